@@ -1,0 +1,169 @@
+//! Indexes, and what is counted in them.
+
+use std::path::PathBuf;
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use wortfeld::count::{Relation, Windows, WordPairs};
+use wortfeld::index::{self, Example, Index, Phrase, Share};
+use wortfeld::read::Source;
+
+use crate::convert::{Array, CsrParts, csr_parts, from_json, from_name, to_vec};
+use crate::job::Job;
+use crate::text::PyAnnotator;
+
+type PairArrays<'py> = (Array<'py, u32>, Array<'py, u32>, Array<'py, u64>);
+
+fn pair_arrays(py: Python<'_>, pairs: WordPairs) -> PairArrays<'_> {
+    let (first, second, counts): (Vec<_>, Vec<_>, Vec<_>) = pairs.into_iter().collect();
+    (first.into_pyarray(py), second.into_pyarray(py), counts.into_pyarray(py))
+}
+
+/// Each slot's types, and the first and the end of the focus.
+type PyPhrase = (Vec<Vec<u32>>, usize, usize);
+
+fn phrases(phrases: Vec<PyPhrase>) -> Vec<Phrase> {
+    phrases.into_iter().map(|(slots, start, end)| Phrase { slots, focus: start..end }).collect()
+}
+
+/// The source, the tokens, and the first and the end of those that matched.
+type PyExample<'a> = (&'a str, Vec<&'a str>, usize, usize);
+
+#[pyfunction]
+pub fn build_index(
+    py: Python,
+    job: &Job,
+    sources: &str,
+    annotator: &PyAnnotator,
+    settings: &str,
+    folder: PathBuf,
+) -> PyResult<()> {
+    let (sources, settings): (Vec<Source>, _) = (from_json(sources)?, from_json(settings)?);
+    job.run(py, |runtime| index::build(&sources, &annotator.0, settings, &folder, runtime))
+}
+
+#[pyfunction]
+pub fn merge_indexes(
+    py: Python,
+    job: &Job,
+    indexes: Vec<PathBuf>,
+    folder: PathBuf,
+) -> PyResult<()> {
+    job.run(py, |runtime| index::merge(&indexes, &folder, runtime))
+}
+
+#[pyfunction]
+pub fn index_manifest(folder: PathBuf) -> PyResult<String> {
+    let manifest = index::Manifest::read(&folder).map_err(crate::convert::raise)?;
+    Ok(serde_json::to_string(&manifest).expect("a manifest is plain data"))
+}
+
+#[pyfunction]
+pub fn count_files<'py>(
+    py: Python<'py>,
+    job: &Job,
+    sources: &str,
+    annotator: &PyAnnotator,
+    relation: &str,
+) -> PyResult<(Vec<String>, PairArrays<'py>, u64)> {
+    let (sources, relation): (Vec<Source>, Relation) = (from_json(sources)?, from_name(relation)?);
+    let pairs = job.run(py, |runtime| relation.count_files(&sources, &annotator.0, runtime))?;
+    Ok((pairs.lemmas, pair_arrays(py, pairs.counts), pairs.skipped_lines))
+}
+
+#[pyclass(frozen, name = "Index", module = "wortfeld._core")]
+pub struct PyIndex(Index);
+
+#[pymethods]
+impl PyIndex {
+    #[new]
+    fn new(py: Python, job: &Job, folder: PathBuf) -> PyResult<Self> {
+        job.run(py, |runtime| Index::open(folder, runtime)).map(Self)
+    }
+
+    /// Each word's part of speech and frequency, and each type's word.
+    fn vocabulary<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (Array<'py, u8>, Array<'py, u64>, Array<'py, u32>) {
+        (
+            PyArray1::from_iter(py, self.0.word_pos().iter().map(|&pos| pos as u8)),
+            PyArray1::from_slice(py, self.0.word_counts()),
+            PyArray1::from_slice(py, self.0.type_words()),
+        )
+    }
+
+    fn lemmas(&self, words: PyReadonlyArray1<u32>) -> PyResult<Vec<&str>> {
+        let lemma =
+            |word: u32| ((word as usize) < self.0.word_pos().len()).then(|| self.0.lemma(word));
+        let lemmas: Option<_> = to_vec(&words).into_iter().map(lemma).collect();
+        lemmas.ok_or_else(|| PyIndexError::new_err("no such word"))
+    }
+
+    /// For each text, its types as id, form, lemma and frequency.
+    #[allow(clippy::type_complexity)]
+    fn find_types(
+        &self,
+        py: Python,
+        job: &Job,
+        texts: Vec<String>,
+    ) -> PyResult<Vec<Vec<(u32, &str, &str, u64)>>> {
+        let found = job.run(py, |runtime| Ok(self.0.find_types(&texts, runtime)))?;
+        let describe = |id: u32| {
+            let found = self.0.type_of(id);
+            (id, found.form, found.lemma, self.0.type_counts()[id as usize])
+        };
+        Ok(found.into_iter().map(|ids| ids.into_iter().map(describe).collect()).collect())
+    }
+
+    fn count_pairs<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        relation: &str,
+        share: (usize, usize),
+    ) -> PyResult<PairArrays<'py>> {
+        let (relation, share): (Relation, _) =
+            (from_name(relation)?, Share { number: share.0, of: share.1 });
+        Ok(pair_arrays(py, job.run(py, |runtime| relation.count_index(&self.0, share, runtime))?))
+    }
+
+    fn count_windows<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        window: (Vec<usize>, bool),
+        features: PyReadonlyArray1<u32>,
+        targets: (PyReadonlyArray1<u32>, Vec<PyPhrase>, usize),
+        share: (usize, usize),
+    ) -> PyResult<(CsrParts<'py>, Array<'py, u64>, Array<'py, u64>)> {
+        let ((sizes, within_sentence), share) = (window, Share { number: share.0, of: share.1 });
+        let (features, words) = (to_vec(&features), to_vec(&targets.0));
+        let windows = Windows {
+            sizes,
+            within_sentence,
+            features,
+            words,
+            phrases: phrases(targets.1),
+            folds: targets.2,
+        };
+        let result = job.run(py, |runtime| windows.count(&self.0, share, runtime))?;
+        let (frequencies, totals) =
+            (result.frequencies.into_pyarray(py), result.feature_totals.into_pyarray(py));
+        Ok((csr_parts(py, result.counts), frequencies, totals))
+    }
+
+    fn examples(
+        &self,
+        py: Python,
+        job: &Job,
+        wanted: Vec<PyPhrase>,
+        limit: usize,
+    ) -> PyResult<Vec<Vec<PyExample<'_>>>> {
+        let wanted = phrases(wanted);
+        let found = job.run(py, |runtime| self.0.examples(&wanted, limit, runtime))?;
+        let plain = |Example { source, forms, focus }| (source, forms, focus.start, focus.end);
+        Ok(found.into_iter().map(|examples| examples.into_iter().map(plain).collect()).collect())
+    }
+}

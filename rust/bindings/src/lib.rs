@@ -1,0 +1,23 @@
+//! `wortfeld._core`. Each function converts its arguments, makes one call without the GIL, and
+//! converts the result. The signatures are in `python/wortfeld/_core.pyi`.
+
+mod convert;
+mod corpus;
+mod job;
+mod models;
+mod text;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::corpus::{PyIndex, build_index, count_files, index_manifest, merge_indexes};
+    #[pymodule_export]
+    use crate::job::Job;
+    #[pymodule_export]
+    use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
+    #[pymodule_export]
+    use crate::text::{Paragraphs, PyAnnotator, head, is_tag, read_table, split_line};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,110 @@
+//! The algorithms on matrices.
+
+use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::prelude::*;
+use wortfeld::bicluster::{self as clustering, Merge, Stop, Topics};
+use wortfeld::jaccard::{self, Search};
+use wortfeld::{lda, lsc};
+
+use crate::convert::{Array, Csr};
+use crate::job::Job;
+
+#[pyfunction]
+pub fn nearest_partners<'py>(
+    py: Python<'py>,
+    job: &Job,
+    rows: Csr,
+    queries: Option<Csr>,
+    partners: usize,
+    min_shared: u32,
+) -> PyResult<(Array<'py, i64>, Array<'py, f32>)> {
+    let (rows, queries) = (rows.pattern()?, queries.map(|queries| queries.pattern()).transpose()?);
+    let search = Search { partners, min_shared, ..Search::default() };
+    let found = job.run(py, |runtime| match &queries {
+        Some(queries) => search.of(queries, &rows, runtime),
+        None => search.among(&rows, runtime),
+    })?;
+    let (rows, distances): (Vec<_>, Vec<_>) =
+        found.iter().map(|p| (if p.exists() { p.row.into() } else { -1 }, p.distance)).unzip();
+    Ok((rows.into_pyarray(py), distances.into_pyarray(py)))
+}
+
+#[pyfunction]
+pub fn mean_jaccard(
+    py: Python,
+    job: &Job,
+    rows: Csr,
+    runs: Vec<(usize, usize)>,
+) -> PyResult<Vec<f64>> {
+    let rows = rows.pattern()?;
+    let runs: Vec<_> = runs.into_iter().map(|(start, end)| start..end).collect();
+    job.run(py, |runtime| jaccard::mean_similarity(&rows, &runs, runtime))
+}
+
+/// Topics, alpha, beta, sweeps and seed.
+type LdaSettings = (usize, f32, f32, usize, u64);
+
+fn lda_settings((topics, alpha, beta, sweeps, seed): LdaSettings) -> lda::Settings {
+    lda::Settings { topics, alpha, beta, sweeps, seed }
+}
+
+type Merges = Vec<(Vec<u32>, u32, f32)>;
+
+#[pyfunction]
+pub fn bicluster(
+    py: Python,
+    job: &Job,
+    pairs: Csr,
+    merging: (u32, f64),
+    limits: (Option<u32>, Option<f64>),
+    topics: Option<(LdaSettings, Option<usize>)>,
+) -> PyResult<(Merges, Merges, u32, &'static str)> {
+    let pairs = pairs.pattern()?;
+    let ((min_shared, top_share), (max_rounds, max_diversity)) = (merging, limits);
+    let topics =
+        topics.map(|(model, warm_sweeps)| Topics { model: lda_settings(model), warm_sweeps });
+    let settings =
+        clustering::Settings { min_shared, top_share, topics, max_rounds, max_diversity };
+    let result = job.run(py, |runtime| settings.fit(&pairs, runtime))?;
+    let plain = |merges: Vec<Merge>| {
+        merges.into_iter().map(|m| (m.children, m.round, m.distance)).collect()
+    };
+    let stop = match result.stop {
+        Stop::NoCandidates => "no_candidates",
+        Stop::MaxRounds => "max_rounds",
+        Stop::TooDiverse => "too_diverse",
+    };
+    Ok((plain(result.rows), plain(result.columns), result.rounds, stop))
+}
+
+#[pyfunction]
+pub fn fit_lda<'py>(
+    py: Python<'py>,
+    job: &Job,
+    pattern: Csr,
+    counts: PyReadonlyArray1<u32>,
+    settings: LdaSettings,
+) -> PyResult<(Array<'py, f32>, Array<'py, f32>, f64)> {
+    let counts = pattern.with(&counts)?;
+    let (theta, words, log_likelihood) = job.run(py, |runtime| {
+        let model = lda_settings(settings).fit(&counts, runtime)?;
+        Ok((model.document_topics(), model.word_counts(), model.log_likelihood()))
+    })?;
+    Ok((theta.into_pyarray(py), words.into_pyarray(py), log_likelihood))
+}
+
+#[pyfunction]
+pub fn fit_lsc<'py>(
+    py: Python<'py>,
+    job: &Job,
+    pattern: Csr,
+    weights: PyReadonlyArray1<f64>,
+    settings: (usize, usize, f64, usize, u64),
+) -> PyResult<([Array<'py, f32>; 3], Vec<f64>, bool)> {
+    let weights = pattern.with(&weights)?;
+    let (classes, iterations, tolerance, restarts, seed) = settings;
+    let settings = lsc::Settings { classes, iterations, tolerance, restarts, seed };
+    let model = job.run(py, |runtime| settings.fit(&weights, runtime))?;
+    let distributions = [model.classes, model.rows, model.columns].map(|p| p.into_pyarray(py));
+    Ok((distributions, model.log_likelihoods, model.converged))
+}

@@ -1,0 +1,102 @@
+//! Which lemma a token is counted under.
+
+use super::Annotator;
+use crate::token::{capitalise, is_capitalised};
+use crate::{Language, Pos, Tag};
+
+/// The lemma that a corpus states. Of alternatives (`Wein|Weinen`) the first is taken.
+pub(super) fn stated<'a>(form: &str, lemma: &'a str) -> Option<&'a str> {
+    if lemma == form {
+        return Some(lemma);
+    }
+    let first = lemma.split('|').map(str::trim).find(|alternative| !alternative.is_empty())?;
+    let unknown = ["_", "--", "<unknown>", "(unknown)", "<UNKNOWN>", "@card@", "@ord@"];
+    (!unknown.contains(&first)).then_some(first)
+}
+
+/// A lemma for a token that came without one.
+pub(super) fn missing(form: &str, tag: Tag, annotator: &Annotator) -> String {
+    tagged(&annotator.normalise(form), tag, None, false, annotator)
+}
+
+/// Chooses between the lemma that the morphemes imply, `certain` if all were known, and the
+/// lexicon's. The first heeds the tag; the second knows more words.
+pub(super) fn tagged(
+    form: &str,
+    tag: Tag,
+    parsed: Option<String>,
+    certain: bool,
+    annotator: &Annotator,
+) -> String {
+    let (lexicon, german) = (&annotator.lexicon, annotator.language == Language::German);
+    let keeps_case = tag == Tag::Name || (german && tag == Tag::Noun);
+    let cased = match keeps_case {
+        true if is_shouted(form) && lexicon.has(&capitalise(&form.to_lowercase())) => {
+            capitalise(&form.to_lowercase())
+        }
+        true => capitalise(form),
+        // *Berliner* is an adjective that keeps its capital and its ending.
+        false if german && tag == Tag::Attributive && is_of_place(form, annotator) => {
+            return form.into();
+        }
+        false => form.to_lowercase(),
+    };
+    let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
+    let listed = match tag {
+        Tag::Name => None,
+        // The lexicon would make *interesting* the verb *interest*.
+        Tag::Attributive if !german => None,
+        _ if german && tag.pos().is_content() => lexicon.compound_lemma(&cased),
+        _ => lexicon.lemma(&cased).map(Into::into),
+    };
+    let listed = listed.filter(|lemma| {
+        is_capitalised(lemma) == is_capitalised(&cased)
+            && (!german || tag.pos() != Pos::Verb || lemma.ends_with('n'))
+    });
+    match (parsed, listed) {
+        (Some(parsed), _) if certain && (lexicon.has(&parsed) || !lexicon.has(&cased)) => parsed,
+        (_, Some(listed)) => listed.into_owned(),
+        (Some(parsed), None) if tag != Tag::Name || lexicon.has(&parsed) => parsed,
+        _ => cased,
+    }
+}
+
+fn is_shouted(form: &str) -> bool {
+    form.len() > 4 && !form.contains(char::is_lowercase)
+}
+
+fn is_of_place(form: &str, annotator: &Annotator) -> bool {
+    let is_ordinary = |word: &str| annotator.lexicon.has(&word.to_lowercase());
+    is_capitalised(form)
+        && form.strip_suffix("er").is_some_and(|stem| !is_ordinary(form) && !is_ordinary(stem))
+}
+
+/// A lower-case lemma with the capitals of its form: *EU-Land*.
+fn with_case_of(form: &str, lemma: &str) -> String {
+    let capitals = form.chars().map(char::is_uppercase).chain(std::iter::repeat(false));
+    let letters = lemma.chars().zip(capitals);
+    letters
+        .map(
+            |(letter, capital)| {
+                if capital { letter.to_uppercase().next().unwrap_or(letter) } else { letter }
+            },
+        )
+        .collect()
+}
+
+/// Where a German adjective was given a verb's infinitive, the participle: *gesunken*.
+pub(super) fn participle(form: &str, lemma: &str, tag: Tag, language: Language) -> Option<String> {
+    let is_infinitive = ["en", "ln", "rn", "tun"].iter().any(|end| lemma.ends_with(end));
+    if language != Language::German || tag.pos() != Pos::Adjective || !is_infinitive {
+        return None;
+    }
+    let form = form.to_lowercase();
+    let endings: &[_] =
+        if tag == Tag::Attributive { &["em", "en", "er", "es", "e"] } else { &[""] };
+    let stem = endings.iter().find_map(|ending| form.strip_suffix(ending))?;
+    let is_participle = match stem.strip_prefix(lemma) {
+        Some(rest) => rest == "d",
+        None => ["t", "en", "an"].iter().any(|end| stem.ends_with(end)),
+    };
+    is_participle.then(|| stem.to_owned())
+}

@@ -1,0 +1,128 @@
+//! A full-form lexicon: which words exist, and their likeliest lemmas.
+
+use std::borrow::Cow;
+
+use crate::interner::{Interner, Strings};
+use crate::token::{capitalise, is_capitalised};
+use crate::{Error, Result};
+
+/// Shorter parts would let nearly any string pass for a compound.
+const MIN_PART_LETTERS: usize = 3;
+
+/// Word forms, each with a lemma.
+#[derive(Default)]
+pub struct Lexicon {
+    forms: Interner,
+    lemmas: Strings,
+}
+
+impl<'a> FromIterator<(&'a str, &'a str)> for Lexicon {
+    fn from_iter<I: IntoIterator<Item = (&'a str, &'a str)>>(entries: I) -> Self {
+        let mut lexicon = Self::default();
+        entries.into_iter().for_each(|(form, lemma)| lexicon.insert(form, lemma));
+        lexicon
+    }
+}
+
+impl Lexicon {
+    /// Reads a dictionary of simplemma 2.0, already decompressed.
+    pub fn from_simplemma(bytes: &[u8]) -> Result<Self> {
+        let unreadable = "simplemma's dictionary has an unknown format; reinstall simplemma 2.0";
+        Self::decode(bytes).ok_or_else(|| Error::Invalid(unreadable.into()))
+    }
+
+    /// Forms are sorted and share a prefix with the form before. A lemma is the one before, or a
+    /// literal, or its form with the end replaced.
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        const SAME_LEMMA: u8 = 254;
+        const LITERAL_LEMMA: u8 = 255;
+        let rest = &mut bytes.strip_prefix(b"SMFC1\0")?;
+        let forms = Interner::with_capacity(varint(rest)?.min(bytes.len()));
+        let mut lexicon = Self { forms, lemmas: Strings::default() };
+        let (mut form, mut lemma) = (Vec::new(), Vec::new());
+        while !rest.is_empty() {
+            form.truncate(varint(rest)?);
+            form.extend_from_slice(counted(rest)?);
+            let dropped = *rest.split_off_first()?;
+            if dropped != SAME_LEMMA {
+                lemma.clear();
+                if dropped != LITERAL_LEMMA {
+                    lemma.extend_from_slice(&form[..form.len().checked_sub(dropped.into())?]);
+                }
+                lemma.extend_from_slice(counted(rest)?);
+            }
+            lexicon.insert(str::from_utf8(&form).ok()?, str::from_utf8(&lemma).ok()?);
+        }
+        Some(lexicon)
+    }
+
+    fn insert(&mut self, form: &str, lemma: &str) {
+        if self.forms.intern(form) as usize == self.lemmas.len() {
+            self.lemmas.push(lemma);
+        }
+    }
+
+    /// The lemma of exactly this form.
+    pub fn lemma(&self, form: &str) -> Option<&str> {
+        self.forms.find(form).map(|id| self.lemmas.get(id))
+    }
+
+    pub(crate) fn has(&self, form: &str) -> bool {
+        self.forms.find(form).is_some()
+    }
+
+    /// Whether the word exists, with a capital or without.
+    pub(crate) fn knows(&self, word: &str) -> bool {
+        self.has(word)
+            || self.has(&if is_capitalised(word) { word.to_lowercase() } else { capitalise(word) })
+    }
+
+    /// Whether the word exists, or is made of two that do.
+    pub(crate) fn explains(&self, word: &str) -> bool {
+        let linked =
+            |part: &str| self.knows(part) || part.strip_suffix('s').is_some_and(|p| self.knows(p));
+        self.knows(word)
+            || splits(word)
+                .any(|(first, last)| self.knows(last) && linked(first.trim_end_matches('-')))
+    }
+
+    /// The lemma of a form, or of a compound that inflects like its longest known last part.
+    pub(crate) fn compound_lemma<'a>(&'a self, form: &str) -> Option<Cow<'a, str>> {
+        if let Some(lemma) = self.lemma(form) {
+            return Some(Cow::Borrowed(lemma));
+        }
+        splits(form).find_map(|(first, last)| {
+            let head = match first.ends_with('-') {
+                true => self.lemma(last)?.to_owned(),
+                false if last.chars().count() <= MIN_PART_LETTERS => return None,
+                false if is_capitalised(form) => self.lemma(&capitalise(last))?.to_lowercase(),
+                false => self.lemma(last)?.to_owned(),
+            };
+            Some(Cow::Owned(format!("{first}{head}")))
+        })
+    }
+}
+
+/// The ways to cut a word in two, longest last part first.
+fn splits(word: &str) -> impl Iterator<Item = (&str, &str)> {
+    let cuts = (word.chars().count() + 1).saturating_sub(2 * MIN_PART_LETTERS);
+    word.char_indices().skip(MIN_PART_LETTERS).take(cuts).map(|(at, _)| word.split_at(at))
+}
+
+fn varint(bytes: &mut &[u8]) -> Option<usize> {
+    let mut value = 0;
+    for shift in (0..32).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        value |= usize::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(value);
+        }
+    }
+    None
+}
+
+/// Bytes that follow their length.
+fn counted<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = varint(bytes)?;
+    bytes.split_off(..length)
+}

@@ -1,0 +1,9 @@
+//! From a corpus to sparse counts: adjective-noun pairs, coordinations and windows.
+
+mod pairs;
+mod relations;
+mod windows;
+
+pub use pairs::{Pairs, WordPairs};
+pub use relations::Relation;
+pub use windows::{WindowCounts, Windows};

@@ -1,0 +1,213 @@
+//! Counting pairs: straight from corpus files, or from an index.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::Relation;
+use crate::annotate::Annotator;
+use crate::index::{Index, Share};
+use crate::interner::{Counter, Interner};
+use crate::read::{self, Format, Piece, Source};
+use crate::token::{Link, Sink, Token};
+use crate::{Pos, Result, Runtime, Tag};
+
+/// Pairs as `(first, second, count)`, in no particular order. A pair may be listed repeatedly.
+pub type WordPairs = Vec<(u32, u32, u64)>;
+
+/// Pair counts, with the words that they refer to.
+#[derive(Debug, Default)]
+pub struct Pairs {
+    /// Lemmas, which may repeat.
+    pub lemmas: Vec<String>,
+    /// The pairs, as indexes into `lemmas`.
+    pub counts: WordPairs,
+    /// Malformed lines that were left out.
+    pub skipped_lines: u64,
+}
+
+impl Relation {
+    /// Counts pairs of word ids in an index.
+    pub fn count_index(self, index: &Index, share: Share, runtime: &Runtime) -> Result<WordPairs> {
+        let blocks = index.sentence_blocks(share)?;
+        runtime.progress.start(blocks.len());
+        let count = |mut counts: HashMap<(u32, u32), u64>, block: Range<usize>| {
+            index.with_tokens(block.clone(), |tokens| {
+                let ids = &tokens[block];
+                let tags: Vec<_> = ids.iter().map(|&id| index.tags[id as usize]).collect();
+                let word = |at: usize| index.word_of_type[ids[at] as usize];
+                let head = |at: usize| match index.head_offsets[ids[at] as usize] {
+                    0 => None,
+                    offset => at.checked_add_signed(offset.into()),
+                };
+                self.find(
+                    ids.len(),
+                    |at| tags[at],
+                    head,
+                    |a, b| *counts.entry((word(a), word(b))).or_default() += 1,
+                );
+            });
+            runtime.progress.advance(1).map(|()| counts)
+        };
+        // One table a thread: the memory then follows the distinct pairs, not the text.
+        let per_thread = blocks.len().div_ceil(runtime.threads()).max(1);
+        let tables = blocks
+            .into_par_iter()
+            .with_min_len(per_thread / 2 + 1)
+            .try_fold(HashMap::default, count);
+        let tables: Vec<_> = runtime.install(|| tables.collect::<Result<_>>())?;
+        Ok(tables.into_iter().flatten().map(|((a, b), count)| (a, b, count)).collect())
+    }
+
+    /// Counts pairs of lemmas in corpus files, without building an index.
+    pub fn count_files(
+        self,
+        sources: &[Source],
+        annotator: &Annotator,
+        runtime: &Runtime,
+    ) -> Result<Pairs> {
+        let mut tallies: Vec<_> = (0..runtime.threads()).map(|_| Tally::new(self)).collect();
+        let count = |tally: &mut Tally, piece: &Piece| tally.read(piece, annotator);
+        let skipped_lines = read::in_parallel(sources, &mut tallies, runtime, count)?;
+        let mut pairs = Pairs { skipped_lines, ..Pairs::default() };
+        let mut views = Counter::default();
+        for tally in tallies {
+            tally.views.iter().for_each(|(key, count)| _ = views.add(key, count));
+            let first = pairs.lemmas.len() as u32;
+            let lemmas = (0..tally.tokens.strings.len() as u32).into_par_iter().map(|id| {
+                let key = tally.tokens.strings.get(id);
+                let (form, lemma) = key[1..].split_once('\t').expect("written by `Tally::token`");
+                annotator.settle_lemma(
+                    form,
+                    lemma,
+                    Tag::from_code(key.as_bytes()[0]).unwrap_or(Tag::Other),
+                )
+            });
+            runtime.install(|| pairs.lemmas.par_extend(lemmas));
+            pairs
+                .counts
+                .extend(tally.counts.into_iter().map(|((a, b), n)| (first + a, first + b, n)));
+        }
+        if !views.counts.is_empty() {
+            add_ngrams(&views, annotator, &mut pairs, runtime)?;
+        }
+        Ok(pairs)
+    }
+}
+
+/// One thread's counts, of tokens as the corpus gives them.
+struct Tally {
+    relation: Relation,
+    tokens: Interner,
+    counts: HashMap<(u32, u32), u64>,
+    /// From n-grams: `adjective TAB noun TAB view`.
+    views: Counter,
+    key: String,
+}
+
+const TAGGED_VIEW: &str = "T";
+
+impl Tally {
+    fn new(relation: Relation) -> Self {
+        let (tokens, counts, views, key) = Default::default();
+        Self { relation, tokens, counts, views, key }
+    }
+
+    fn read(&mut self, piece: &Piece, annotator: &Annotator) -> Result<()> {
+        let Format::Ngrams(ngrams) = &piece.source.format else {
+            return piece.sentences(annotator, self);
+        };
+        ngrams.read(piece, annotator.language(), |adjective, noun, view, count| {
+            let kind = if view.tagged {
+                TAGGED_VIEW
+            } else if view.after_article {
+                "A"
+            } else {
+                "B"
+            };
+            self.key.clear();
+            self.key.extend([adjective, "\t", noun, "\t", kind]);
+            self.key.push(char::from(b'0' + view.length.min(9) as u8));
+            self.views.add(&self.key, count);
+        })
+    }
+
+    fn token(&mut self, token: &Token) -> u32 {
+        self.key.clear();
+        self.key.push(char::from(token.tag as u8));
+        self.key.extend([token.form, "\t", token.lemma]);
+        self.tokens.intern(&self.key)
+    }
+}
+
+impl Sink for Tally {
+    #[inline]
+    fn sentence(&mut self, tokens: &[Token]) {
+        let head = |at: usize| match tokens[at].link {
+            Link::Modifies(head) => Some(head as usize),
+            _ => None,
+        };
+        self.relation.find(
+            tokens.len(),
+            |at| tokens[at].tag,
+            head,
+            |a, b| {
+                let pair = (self.token(&tokens[a]), self.token(&tokens[b]));
+                *self.counts.entry(pair).or_default() += 1;
+            },
+        );
+    }
+}
+
+/// Lemmatises the pairs of n-grams, and gives each the count of its largest view.
+fn add_ngrams(
+    views: &Counter,
+    annotator: &Annotator,
+    pairs: &mut Pairs,
+    runtime: &Runtime,
+) -> Result<()> {
+    let (mut adjectives, mut nouns) = (Interner::default(), Interner::default());
+    let mut largest = HashMap::<_, [u64; 2]>::default();
+    for (key, count) in views.iter() {
+        let mut parts = key.split('\t');
+        let mut part = || parts.next().expect("written by `Tally::read`");
+        let best = largest.entry((adjectives.intern(part()), nouns.intern(part()))).or_default();
+        let best = &mut best[usize::from(part().starts_with(TAGGED_VIEW))];
+        *best = count.max(*best);
+    }
+    // Each form's lemma, and whether the tagger agrees that it can have this role.
+    let mut lemmatise = |forms: &Interner, role: Tag| -> Result<(u32, Vec<bool>)> {
+        let fits = |tag: Tag| tag == role || (tag.pos(), role.pos()) == (Pos::Noun, Pos::Noun);
+        let batch = |forms: &[&str]| {
+            let mut tagging = annotator.tagging()?;
+            let settle = |form: &&str| {
+                let lemma = tagging.lemma_as(form, fits);
+                (
+                    annotator.settle_lemma(form, lemma.as_deref().unwrap_or(""), role),
+                    lemma.is_some(),
+                )
+            };
+            runtime.progress.check().map(|()| forms.iter().map(settle).collect::<Vec<_>>())
+        };
+        let forms: Vec<_> = forms.strings.iter().collect();
+        let batches: Vec<_> =
+            runtime.install(|| forms.par_chunks(1024).map(batch).collect::<Result<_>>())?;
+        let first = pairs.lemmas.len() as u32;
+        let (lemmas, plausible): (Vec<_>, _) = batches.into_iter().flatten().unzip();
+        pairs.lemmas.extend(lemmas);
+        Ok((first, plausible))
+    };
+    let (first_adjective, is_adjective) = lemmatise(&adjectives, Tag::Attributive)?;
+    let (first_noun, is_noun) = lemmatise(&nouns, Tag::Noun)?;
+    for ((adjective, noun), [untagged, tagged]) in largest {
+        let plausible = is_adjective[adjective as usize] && is_noun[noun as usize];
+        let count = tagged.max(if plausible { untagged } else { 0 });
+        pairs.counts.extend((count > 0).then_some((
+            first_adjective + adjective,
+            first_noun + noun,
+            count,
+        )));
+    }
+    Ok(())
+}

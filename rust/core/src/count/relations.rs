@@ -1,0 +1,64 @@
+//! The patterns that make two tokens a pair.
+
+use serde::Deserialize;
+
+use crate::{Pos, Tag};
+
+/// The longest run of adjectives that is taken to modify one noun, with its commas.
+const MAX_STACK: usize = 12;
+
+/// What is counted as a pair.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Relation {
+    /// An attributive adjective and the noun right after it, as in the paper.
+    Adjacent,
+    /// Also the adjectives before that one: *ein altes, schiefes und leeres Haus*.
+    Stacked,
+    /// An adjective and the noun that a dependency parse attaches it to.
+    Amod,
+    /// Two adjectives or two nouns around a conjunction or comma: *heiß und kalt*.
+    Coordination,
+}
+
+impl Relation {
+    /// Shows `found` the positions of each pair among `length` tokens. `head` gives the position
+    /// that a parse attaches a token to.
+    #[inline]
+    pub(super) fn find(
+        self,
+        length: usize,
+        tag: impl Fn(usize) -> Tag,
+        head: impl Fn(usize) -> Option<usize>,
+        mut found: impl FnMut(usize, usize),
+    ) {
+        let is_noun = |at: usize| at < length && tag(at).pos() == Pos::Noun;
+        let joins = |at: usize| matches!(tag(at), Tag::Comma | Tag::Coordinator);
+        for at in 0..length {
+            match self {
+                Self::Adjacent | Self::Stacked
+                    if tag(at) == Tag::Attributive && is_noun(at + 1) =>
+                {
+                    let reach = if self == Self::Stacked { MAX_STACK } else { 1 };
+                    let run = (0..=at).rev().take(reach);
+                    run.take_while(|&a| tag(a) == Tag::Attributive || (joins(a) && !joins(a + 1)))
+                        .filter(|&a| tag(a) == Tag::Attributive)
+                        .for_each(|adjective| found(adjective, at + 1));
+                }
+                Self::Amod if tag(at).pos() == Pos::Adjective => {
+                    head(at)
+                        .filter(|&noun| is_noun(noun))
+                        .into_iter()
+                        .for_each(|noun| found(at, noun));
+                }
+                Self::Coordination if at + 2 < length && joins(at + 1) => {
+                    let alike = tag(at) == tag(at + 2);
+                    if alike && matches!(tag(at).pos(), Pos::Adjective | Pos::Noun) {
+                        found(at, at + 2);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}

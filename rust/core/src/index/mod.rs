@@ -1,0 +1,246 @@
+//! A corpus held once, as memory-mapped ids.
+//!
+//! A *type* is a distinct form with its lemma and tag; a *word* is a lemma with its part of
+//! speech. The text is a sequence of type ids, and everything else follows the vocabulary.
+//! A shard is an index like any other, and [`merge`] joins indexes.
+
+mod assemble;
+mod build;
+mod manifest;
+mod search;
+mod types;
+
+use std::fs::{self, File};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use memmap2::Mmap;
+use rayon::prelude::*;
+
+use crate::interner::{Interner, Strings};
+use crate::{Error, Pos, Result, Runtime, Tag};
+pub use assemble::merge;
+pub use build::build;
+pub use manifest::{Manifest, SourceEntry};
+pub(crate) use search::Matcher;
+pub use search::{Example, Phrase};
+pub use types::Type;
+
+/// The id that ends a sentence.
+pub(crate) const SENTENCE_END: u32 = 0;
+/// The id that, after a sentence's end, also ends a paragraph.
+pub(crate) const PARAGRAPH_END: u32 = 1;
+
+const TOKENS_FILE: &str = "tokens.u32";
+const TYPES_FILE: &str = "types.tsv";
+const COUNTS_FILE: &str = "counts.u64";
+/// Tokens that a thread takes at a time.
+pub(crate) const BLOCK_TOKENS: usize = 1 << 21;
+
+/// An open index.
+pub struct Index {
+    path: PathBuf,
+    manifest: Manifest,
+    tokens: Mmap,
+    types: Strings,
+    type_counts: Vec<u64>,
+    pub(crate) tags: Vec<Tag>,
+    /// For each type, how far away the noun is that it modifies by a parse, or 0.
+    pub(crate) head_offsets: Vec<i16>,
+    pub(crate) word_of_type: Vec<u32>,
+    /// Each is its lemma, then its part of speech as a digit.
+    words: Strings,
+    word_pos: Vec<Pos>,
+    word_counts: Vec<u64>,
+}
+
+impl Index {
+    /// Opens the index in the folder `path`, after checking every byte of it.
+    pub fn open(path: impl AsRef<Path>, runtime: &Runtime) -> Result<Self> {
+        let path = path.as_ref();
+        let manifest = Manifest::read(path)?;
+        let read = |name: &str| {
+            let bytes = fs::read(path.join(name)).map_err(|_| damaged(path, name))?;
+            manifest.verify(path, name, crc32fast::hash(&bytes)).map(|()| bytes)
+        };
+        let file = File::open(path.join(TOKENS_FILE)).map_err(|_| damaged(path, TOKENS_FILE))?;
+        // SAFETY: A mapped file must not change. An index is written once, in another folder, and
+        // is replaced only by renaming, which leaves the mapped file as it is.
+        let tokens = unsafe { Mmap::map(&file) }.map_err(Error::io(path))?;
+        let (types, counts) = (read(TYPES_FILE)?, read(COUNTS_FILE)?);
+        let mut index = Self {
+            path: path.to_owned(),
+            manifest,
+            tokens,
+            types: Strings::default(),
+            type_counts: counts
+                .as_chunks()
+                .0
+                .iter()
+                .map(|count| u64::from_le_bytes(*count))
+                .collect(),
+            tags: Vec::new(),
+            head_offsets: Vec::new(),
+            word_of_type: Vec::new(),
+            words: Strings::default(),
+            word_pos: Vec::new(),
+            word_counts: Vec::new(),
+        };
+        index.load_types(&types).ok_or_else(|| damaged(path, TYPES_FILE))?;
+        index.verify_tokens(runtime)?;
+        Ok(index)
+    }
+
+    fn load_types(&mut self, bytes: &[u8]) -> Option<()> {
+        let (mut words, mut key) = (Interner::with_capacity(self.type_counts.len()), String::new());
+        let lines = simdutf8::basic::from_utf8(bytes).ok()?.split_terminator('\n');
+        for line in lines {
+            let count = *self.type_counts.get(self.types.push(line) as usize)?;
+            let Type { lemma, tag, head_offset, .. } = Type::parse(line)?;
+            key.clear();
+            key.push_str(lemma);
+            key.push(char::from(b'0' + tag.pos() as u8));
+            let word = words.intern(&key);
+            if word as usize == self.word_pos.len() {
+                self.word_pos.push(tag.pos());
+                self.word_counts.push(0);
+            }
+            self.word_counts[word as usize] = self.word_counts[word as usize].checked_add(count)?;
+            self.word_of_type.push(word);
+            self.tags.push(tag);
+            self.head_offsets.push(head_offset);
+        }
+        self.words = words.strings;
+        let has_boundaries = self.tags.starts_with(&[Tag::Punctuation; 2]);
+        (has_boundaries && self.types.len() == self.type_counts.len()).then_some(())
+    }
+
+    fn verify_tokens(&self, runtime: &Runtime) -> Result<()> {
+        let damaged = || damaged(&self.path, TOKENS_FILE);
+        let stated = self.manifest.sources.iter().map(|source| u128::from(source.tokens) * 4);
+        if stated.sum::<u128>() != self.tokens.len() as u128 {
+            return Err(damaged());
+        }
+        let check = |block: Range<usize>| {
+            self.with_tokens(block.clone(), |tokens| {
+                let mut checksum = crc32fast::Hasher::new();
+                checksum.update(bytemuck::cast_slice(&tokens[block.clone()]));
+                let largest = tokens[block].iter().fold(0, |largest, &id| id.max(largest));
+                runtime.progress.check()?;
+                if (largest as usize) < self.types.len() { Ok(checksum) } else { Err(damaged()) }
+            })
+        };
+        let blocks = blocks(0..self.tokens().len());
+        let parts: Vec<_> =
+            runtime.install(|| blocks.into_par_iter().map(check).collect::<Result<_>>())?;
+        let mut checksum = crc32fast::Hasher::new();
+        parts.iter().for_each(|part| checksum.combine(part));
+        self.manifest.verify(&self.path, TOKENS_FILE, checksum.finalize())
+    }
+
+    /// How the index was made, and from what.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    fn tokens(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.tokens)
+    }
+
+    /// Lends all tokens to `work`, which reads about `block`. That block then leaves memory.
+    pub(crate) fn with_tokens<T>(&self, block: Range<usize>, work: impl FnOnce(&[u32]) -> T) -> T {
+        let result = work(self.tokens());
+        #[cfg(unix)]
+        // SAFETY: The mapping is a read-only view of a file, so dropped pages come back unchanged.
+        let _ = unsafe {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            self.tokens.unchecked_advise_range(advice, block.start * 4, block.len() * 4)
+        };
+        result
+    }
+
+    /// The blocks of whole sentences that make up one of several equal shares of the text.
+    pub(crate) fn sentence_blocks(&self, share: Share) -> Result<Vec<Range<usize>>> {
+        crate::error::require!(
+            share.number < share.of,
+            "no share {} of {}",
+            share.number,
+            share.of
+        );
+        let tokens = self.tokens();
+        let sentence_start = |at: usize| match at {
+            0 => 0,
+            _ => tokens[at - 1..]
+                .iter()
+                .position(|&id| id == SENTENCE_END)
+                .map_or(tokens.len(), |end| at + end),
+        };
+        let edge =
+            |number: usize| (tokens.len() as u128 * number as u128 / share.of as u128) as usize;
+        let blocks = blocks(edge(share.number)..edge(share.number + 1)).into_iter();
+        Ok(blocks.map(|block| sentence_start(block.start)..sentence_start(block.end)).collect())
+    }
+
+    /// The number of types, the two boundaries included.
+    pub fn n_types(&self) -> usize {
+        self.types.len()
+    }
+
+    /// The type with this id.
+    pub fn type_of(&self, id: u32) -> Type<'_> {
+        Type::parse(self.types.get(id)).expect("checked on opening")
+    }
+
+    /// Each type's frequency.
+    pub fn type_counts(&self) -> &[u64] {
+        &self.type_counts
+    }
+
+    /// Each type's word.
+    pub fn type_words(&self) -> &[u32] {
+        &self.word_of_type
+    }
+
+    /// A word's lemma.
+    pub fn lemma(&self, word: u32) -> &str {
+        let key = self.words.get(word);
+        &key[..key.len() - 1]
+    }
+
+    /// Each word's part of speech.
+    pub fn word_pos(&self) -> &[Pos] {
+        &self.word_pos
+    }
+
+    /// Each word's frequency.
+    pub fn word_counts(&self) -> &[u64] {
+        &self.word_counts
+    }
+}
+
+/// One of several equal parts of a corpus. Counts over all parts add up to those of the whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    /// Which part, from 0.
+    pub number: usize,
+    /// How many there are.
+    pub of: usize,
+}
+
+impl Share {
+    /// The whole corpus.
+    pub const WHOLE: Self = Self { number: 0, of: 1 };
+}
+
+fn blocks(tokens: Range<usize>) -> Vec<Range<usize>> {
+    tokens
+        .clone()
+        .step_by(BLOCK_TOKENS)
+        .map(|start| start..tokens.end.min(start + BLOCK_TOKENS))
+        .collect()
+}
+
+fn damaged(path: &Path, file: &str) -> Error {
+    let cause = format!("this index is damaged ({file}); build it again");
+    Error::Index { path: path.to_owned(), cause }
+}

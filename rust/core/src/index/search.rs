@@ -1,0 +1,179 @@
+//! Finding types by their text, and phrases and example sentences by their types.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{Index, PARAGRAPH_END, SENTENCE_END, Share};
+use crate::error::require;
+use crate::interner::Interner;
+use crate::{Pattern, Result, Runtime};
+
+/// An example of this many tokens is preferred to a longer or shorter one.
+const READABLE_LENGTHS: Range<usize> = 6..28;
+const MAX_EXAMPLE_TOKENS: usize = 80;
+
+/// Adjacent tokens, each given as the types that it may have.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    /// For each token, its types, ascending.
+    pub slots: Vec<Vec<u32>>,
+    /// The tokens that are the target; the others only have to be there.
+    pub focus: Range<usize>,
+}
+
+/// A sentence that holds a phrase.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Example<'a> {
+    /// The file that it is from.
+    pub source: &'a str,
+    /// Its tokens.
+    pub forms: Vec<&'a str>,
+    /// Those that matched.
+    pub focus: Range<usize>,
+}
+
+/// Finds many phrases in one pass.
+pub(crate) struct Matcher<'a> {
+    phrases: &'a [Phrase],
+    /// For each type, the phrases that may start with it.
+    starting: Pattern,
+    /// One bit a type, which stays in the cache where `starting` would not.
+    may_start: Vec<u64>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(phrases: &'a [Phrase], index: &Index) -> Result<Self> {
+        require!(
+            phrases.iter().all(|Phrase { slots, focus }| !focus.is_empty()
+                && focus.end <= slots.len()
+                && slots.iter().all(|types| types.is_sorted())),
+            "a phrase needs a focus among its slots, and sorted types in each"
+        );
+        let first_slots = phrases.iter().map(|phrase| &phrase.slots[0]);
+        let starting = Pattern::from_rows(first_slots, index.n_types())?.transpose();
+        let mut may_start = vec![0; index.n_types().div_ceil(64)];
+        phrases
+            .iter()
+            .flat_map(|phrase| &phrase.slots[0])
+            .for_each(|&id| may_start[id as usize / 64] |= 1 << (id % 64));
+        Ok(Self { phrases, starting, may_start })
+    }
+
+    /// Shows `found` the phrases that start at the first of `tokens`.
+    #[inline]
+    pub fn at_start(&self, tokens: &[u32], mut found: impl FnMut(u32, &Phrase)) {
+        let first = tokens[0] as usize;
+        if self.may_start[first / 64] >> (first % 64) & 1 == 0 {
+            return;
+        }
+        for &id in self.starting.row(first) {
+            let phrase = &self.phrases[id as usize];
+            let mut rest = phrase.slots.iter().zip(tokens).skip(1);
+            if phrase.slots.len() <= tokens.len()
+                && rest.all(|(types, id)| types.binary_search(id).is_ok())
+            {
+                found(id, phrase);
+            }
+        }
+    }
+}
+
+/// Lower is better: awkward lengths last, and otherwise an order that is arbitrary but fixed.
+type Rank = (bool, u32);
+
+#[derive(Clone)]
+struct Hit {
+    rank: Rank,
+    sentence: Range<usize>,
+    start: usize,
+}
+
+impl Index {
+    /// For each lower-case text, the types whose form or lemma it is in any letter case.
+    pub fn find_types(&self, texts: &[String], runtime: &Runtime) -> Vec<Vec<u32>> {
+        let mut wanted = Interner::default();
+        let keys: Vec<_> = texts.iter().map(|text| wanted.intern(text)).collect();
+        let matches = |lower: &mut String, id: u32| {
+            let found = self.type_of(id);
+            let [form, lemma] = [found.form, found.lemma].map(|text| {
+                lower.clear();
+                match text.is_ascii() {
+                    true => {
+                        lower.extend(text.bytes().map(|byte| char::from(byte.to_ascii_lowercase())))
+                    }
+                    false => lower.push_str(&text.to_lowercase()),
+                }
+                wanted.find(lower)
+            });
+            [form, lemma.filter(|_| lemma != form)].into_iter().flatten().map(move |key| (key, id))
+        };
+        let ids = (PARAGRAPH_END + 1..self.n_types() as u32).into_par_iter();
+        let hits: Vec<_> =
+            runtime.install(|| ids.map_init(String::new, matches).flatten_iter().collect());
+        let mut types = vec![Vec::new(); wanted.strings.len()];
+        hits.into_iter().for_each(|(key, id)| types[key as usize].push(id));
+        keys.into_iter().map(|key| types[key as usize].clone()).collect()
+    }
+
+    /// Up to `limit` sentences for each phrase, from all over the corpus.
+    pub fn examples(
+        &self,
+        phrases: &[Phrase],
+        limit: usize,
+        runtime: &Runtime,
+    ) -> Result<Vec<Vec<Example<'_>>>> {
+        let matcher = Matcher::new(phrases, self)?;
+        let blocks = self.sentence_blocks(Share::WHOLE)?;
+        runtime.progress.start(blocks.len());
+        let keep = |best: &mut Vec<Hit>, hit: Hit| {
+            if let Err(place) = best.binary_search_by_key(&hit.rank, |other| other.rank) {
+                best.insert(place, hit);
+                best.truncate(limit);
+            }
+        };
+        let search = |block: Range<usize>| {
+            let mut best = vec![Vec::new(); phrases.len()];
+            self.with_tokens(block.clone(), |tokens| {
+                let mut first = block.start;
+                for ids in tokens[block].split(|&id| id == SENTENCE_END || id == PARAGRAPH_END) {
+                    let mut rank = None;
+                    for start in (0..ids.len()).filter(|_| ids.len() <= MAX_EXAMPLE_TOKENS) {
+                        matcher.at_start(&ids[start..], |phrase, _| {
+                            let awkward = !READABLE_LENGTHS.contains(&ids.len());
+                            let rank = *rank.get_or_insert_with(|| {
+                                (awkward, crc32fast::hash(bytemuck::cast_slice(ids)))
+                            });
+                            keep(
+                                &mut best[phrase as usize],
+                                Hit { rank, sentence: first..first + ids.len(), start },
+                            );
+                        });
+                    }
+                    first += ids.len() + 1;
+                }
+            });
+            runtime.progress.advance(1).map(|()| best)
+        };
+        let join = |mut best: Vec<Vec<Hit>>, other: Vec<Vec<Hit>>| {
+            best.iter_mut()
+                .zip(other)
+                .for_each(|(best, hits)| hits.into_iter().for_each(|hit| keep(best, hit)));
+            Ok(best)
+        };
+        let none = || vec![Vec::new(); phrases.len()];
+        let best = runtime.install(|| blocks.into_par_iter().map(search).try_reduce(none, join))?;
+        let ends =
+            crate::sparse::running_totals(self.manifest.sources.iter().map(|s| s.tokens as usize));
+        let example = |Hit { sentence, start, .. }: Hit, phrase: &Phrase| Example {
+            source: &self.manifest.sources[ends.partition_point(|&end| end <= sentence.start) - 1]
+                .name,
+            forms: self.tokens()[sentence].iter().map(|&id| self.type_of(id).form).collect(),
+            focus: start + phrase.focus.start..start + phrase.focus.end,
+        };
+        let examples = best.into_iter().zip(phrases);
+        Ok(examples
+            .map(|(hits, phrase)| hits.into_iter().map(|hit| example(hit, phrase)).collect())
+            .collect())
+    }
+}

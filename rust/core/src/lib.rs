@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+#![deny(missing_docs)]
+
+pub mod annotate;
+pub mod bicluster;
+pub mod count;
+mod error;
+pub mod index;
+mod interner;
+pub mod jaccard;
+mod lanes;
+pub mod lda;
+pub mod lsc;
+mod random;
+pub mod read;
+mod runtime;
+mod sparse;
+mod token;
+
+pub use error::{Error, Result};
+pub use runtime::{Progress, Runtime, Vectors};
+pub use sparse::{Matrix, Pattern};
+pub use token::{Language, Pos, Tag};

@@ -1,0 +1,135 @@
+//! The E step and the sums of the M step, fused into one pass over the entries.
+//!
+//! An entry of weight w and probability p owes class c the share w a_c b_c / p. So each factor's
+//! update is the factor itself times a sum of (w / p) x the other factor.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x16, prelude::*, u32x16};
+
+use super::em::FLOOR;
+use crate::lanes::{LANES, Line, Padded};
+use crate::{Matrix, Progress, Result};
+
+/// Entries whose divisions and logarithms are done together.
+const BATCH: usize = 4 * LANES;
+
+/// A run of rows of the long side, with their factors.
+pub(super) struct Block<'a> {
+    pub weights: &'a Matrix<f32>,
+    pub rows: Range<usize>,
+    pub factors: &'a mut [Line<f32>],
+    pub update: bool,
+}
+
+/// What a block contributes to the short side and to the objective.
+pub(super) struct Tally {
+    pub ratios: Vec<Line<f32>>,
+    pub log_likelihood: f64,
+}
+
+impl Tally {
+    pub fn new(short: &Padded) -> Self {
+        Self { ratios: vec![Line::default(); short.lines.len()], log_likelihood: 0.0 }
+    }
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    pub fn expect<S: Simd>(
+        &mut self,
+        simd: S,
+        short: &Padded,
+        tally: &mut Tally,
+        progress: &Progress,
+    ) -> Result<()> {
+        // With arrays of a known length, the compiler keeps a row in registers.
+        let zero = f32x16::splat(simd, 0.0);
+        match short.stride {
+            1 => self.expect_with(simd, short, tally, progress, [zero; 1]),
+            2 => self.expect_with(simd, short, tally, progress, [zero; 2]),
+            n => self.expect_with(simd, short, tally, progress, vec![zero; n]),
+        }
+    }
+
+    #[inline(always)]
+    fn expect_with<S: Simd>(
+        &mut self,
+        simd: S,
+        short: &Padded,
+        tally: &mut Tally,
+        progress: &Progress,
+        blank: impl AsMut<[f32x16<S>]> + Clone,
+    ) -> Result<()> {
+        let (mut own, mut sums) = (blank.clone(), blank);
+        let (own, sums) = (own.as_mut(), sums.as_mut());
+        let stride = own.len();
+        let floors = Padded::from_fn(1, short.width, |_, _| FLOOR);
+        let (others, tallies) = (&short.lines[..], &mut tally.ratios[..short.lines.len()]);
+        let mut ratios = [0.0; BATCH];
+        for (row, factor) in self.rows.clone().zip(self.factors.chunks_exact_mut(stride)) {
+            for line in 0..stride {
+                (own[line], sums[line]) = (factor[line].load(simd), f32x16::splat(simd, 0.0));
+            }
+            let (columns, weights) = self.weights.row(row);
+            for (columns, weights) in columns.chunks(BATCH).zip(weights.chunks(BATCH)) {
+                for (probability, &column) in ratios.iter_mut().zip(columns) {
+                    let other = &others[column as usize * stride..][..stride];
+                    let mut products = own[0] * other[0].load(simd);
+                    for line in 1..stride {
+                        products += own[line] * other[line].load(simd);
+                    }
+                    *probability = products.reduce_sum();
+                }
+                tally.log_likelihood += f64::from(divide(simd, weights, &mut ratios));
+                for (&ratio, &column) in ratios.iter().zip(columns) {
+                    let other = &others[column as usize * stride..][..stride];
+                    let tally = &mut tallies[column as usize * stride..][..stride];
+                    for line in 0..stride {
+                        sums[line] += other[line].load(simd) * ratio;
+                        tally[line].store(tally[line].load(simd) + own[line] * ratio);
+                    }
+                }
+            }
+            if self.update {
+                for line in 0..stride {
+                    factor[line].store((own[line] * sums[line]).max(floors.lines[line].load(simd)));
+                }
+            }
+            progress.check()?;
+        }
+        Ok(())
+    }
+}
+
+/// Replaces each probability p by w / p, and returns the sum of w ln p.
+#[inline(always)]
+fn divide<S: Simd>(simd: S, weights: &[f32], probabilities: &mut [f32; BATCH]) -> f32 {
+    let mut padded = [0.0; BATCH];
+    padded[..weights.len()].copy_from_slice(weights);
+    let lines = probabilities.as_chunks_mut::<LANES>().0.iter_mut().zip(padded.as_chunks().0);
+    let mut sum = f32x16::splat(simd, 0.0);
+    for (line, weights) in lines.take(weights.len().div_ceil(LANES)) {
+        let weight = f32x16::load_array_ref(simd, weights);
+        // The lanes past the batch's end hold leftovers, which may be zero.
+        let probability = f32x16::load_array_ref(simd, line).max(FLOOR * FLOOR);
+        sum += weight * ln(probability);
+        (weight / probability).store_array(line);
+    }
+    sum.reduce_sum()
+}
+
+/// The natural logarithm of normal positive numbers, to about 1e-7.
+#[inline(always)]
+fn ln<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    // Split x into 2^exponent times a mantissa between sqrt(1/2) and sqrt(2).
+    let low = std::f32::consts::FRAC_1_SQRT_2.to_bits();
+    let offset: u32x16<S> = x.to_bits() - low;
+    let exponent: f32x16<S> = (offset.cast_signed() >> 23).to_float();
+    let mantissa = f32x16::from_bits((offset & 0x007f_ffff) + low);
+    // ln m = 2 artanh((m - 1) / (m + 1))
+    let s = (mantissa - 1.0) / (mantissa + 1.0);
+    let square = s * s;
+    let series = ((square * (2.0 / 7.0) + 2.0 / 5.0) * square + 2.0 / 3.0) * square + 2.0;
+    exponent * std::f32::consts::LN_2 + s * series
+}

@@ -1,0 +1,208 @@
+//! From a file's bytes to pieces of valid text that can be parsed independently.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserialize;
+
+use crate::{Error, Result};
+
+/// Small enough to stay in the second-level cache while it is parsed.
+const CHUNK_BYTES: usize = 1 << 18;
+/// The longest line, or sentence or wiki page, that is read.
+const MAX_UNIT_BYTES: usize = 1 << 26;
+
+/// A text file, compressed (gzip, bzip2, xz, zstd) or not.
+#[derive(Clone, Debug, Deserialize)]
+pub struct TextFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What to call it in messages and examples.
+    pub name: String,
+    /// A WHATWG label, or `None` for UTF-8. A byte-order mark overrules it.
+    pub encoding: Option<String>,
+}
+
+/// Whole lines, ending in `\n` whatever the file used.
+pub(crate) struct Chunk {
+    bytes: Vec<u8>,
+    pub first_line: u64,
+    /// Its place among the chunks of its file.
+    pub number: usize,
+}
+
+impl TextFile {
+    /// A UTF-8 file.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { name: path.display().to_string(), path, encoding: None }
+    }
+
+    /// The first lines, from which the format can be told.
+    pub fn head(&self) -> Result<String> {
+        match self.open()?.next(|lines| Some(lines.len()))? {
+            Some(chunk) => self.text(&chunk).map(str::to_owned),
+            None => Ok(String::new()),
+        }
+    }
+
+    pub(crate) fn size(&self) -> Result<usize> {
+        Ok(self.path.metadata().map_err(Error::io(&self.path))?.len() as usize)
+    }
+
+    pub(crate) fn error(&self, line: u64, cause: impl Into<String>) -> Error {
+        Error::Input { file: self.name.clone(), line, cause: cause.into() }
+    }
+
+    /// Validation is left to the thread that parses, since reading a file is serial.
+    pub(crate) fn text<'a>(&self, chunk: &'a Chunk) -> Result<&'a str> {
+        let line = |at: usize| chunk.first_line + count_lines(&chunk.bytes[..at]);
+        if let Some(at) = memchr::memchr(0, &chunk.bytes) {
+            let cause = "this is not text; save it as plain text, or for UTF-16 give --encoding";
+            return Err(self.error(line(at), cause));
+        }
+        simdutf8::compat::from_utf8(&chunk.bytes).map_err(|invalid| {
+            let cause = "this is not UTF-8; name its encoding, as in --encoding windows-1252";
+            self.error(line(invalid.valid_up_to()), cause)
+        })
+    }
+
+    pub(crate) fn open(&self) -> Result<Chunks> {
+        let named = |label: &String| {
+            Encoding::for_label_no_replacement(label.as_bytes())
+                .ok_or_else(|| Error::Invalid(format!("the encoding {label} is not supported")))
+        };
+        let encoding = self.encoding.as_ref().map(named).transpose()?;
+        let consumed = Arc::new(AtomicUsize::new(0));
+        let file = File::open(&self.path).map_err(Error::io(&self.path))?;
+        let bytes = decompress(Metered(file, consumed.clone())).map_err(Error::io(&self.path))?;
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes);
+        Ok(Chunks {
+            file: self.clone(),
+            text: Box::new(text),
+            consumed,
+            rest: Vec::new(),
+            after_return: false,
+            line: 1,
+            number: 0,
+        })
+    }
+}
+
+fn decompress(file: Metered) -> io::Result<Box<dyn Read + Send>> {
+    let mut file = BufReader::with_capacity(1 << 16, file);
+    Ok(match file.fill_buf()? {
+        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(file))
+        }
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::with_buffer(file)?),
+        _ => Box::new(file),
+    })
+}
+
+/// Counts the bytes read from disk, which is the only measure of progress known in advance.
+struct Metered(File, Arc<AtomicUsize>);
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&read| _ = self.1.fetch_add(read, Relaxed))
+    }
+}
+
+/// An open file.
+pub(crate) struct Chunks {
+    file: TextFile,
+    text: Box<dyn Read + Send>,
+    consumed: Arc<AtomicUsize>,
+    rest: Vec<u8>,
+    after_return: bool,
+    line: u64,
+    number: usize,
+}
+
+impl Chunks {
+    /// Bytes of the file read since the last call.
+    pub fn take_consumed(&self) -> usize {
+        self.consumed.swap(0, Relaxed)
+    }
+
+    /// Given whole lines, `cut` says how many of their bytes form whole units of the format.
+    pub fn next(&mut self, cut: impl Fn(&[u8]) -> Option<usize>) -> Result<Option<Chunk>> {
+        let mut bytes = std::mem::take(&mut self.rest);
+        loop {
+            if !self.read_more(&mut bytes)? {
+                if bytes.last().is_some_and(|&last| last != b'\n') {
+                    bytes.push(b'\n');
+                }
+                break;
+            }
+            if let Some(end) = memchr::memrchr(b'\n', &bytes).and_then(|last| cut(&bytes[..=last]))
+            {
+                self.rest = bytes.split_off(end);
+                break;
+            }
+            if bytes.len() >= MAX_UNIT_BYTES {
+                let cause = "a line, sentence or page exceeds the limit of 64 MiB; break it up";
+                return Err(self.file.error(self.line, cause));
+            }
+        }
+        let chunk = Chunk { first_line: self.line, number: self.number, bytes };
+        self.line += count_lines(&chunk.bytes);
+        self.number += 1;
+        Ok(Some(chunk).filter(|chunk| !chunk.bytes.is_empty()))
+    }
+
+    /// Appends text; false at the end of the file.
+    fn read_more(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
+        let start = bytes.len();
+        let wanted = CHUNK_BYTES.max(start);
+        bytes.reserve(wanted + 1);
+        let read = (&mut self.text).take(wanted as u64).read_to_end(bytes).map_err(|cause| {
+            let cause = format!("the file is damaged or cut short ({cause}); get a whole copy");
+            self.file.error(self.line + count_lines(bytes), cause)
+        })?;
+        if self.after_return || memchr::memchr(b'\r', &bytes[start..]).is_some() {
+            self.unify_line_ends(bytes, start);
+        }
+        Ok(read == wanted)
+    }
+
+    fn unify_line_ends(&mut self, bytes: &mut Vec<u8>, start: usize) {
+        let mut kept = start;
+        for at in start..bytes.len() {
+            let byte = bytes[at];
+            bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
+            kept += usize::from(!(byte == b'\n' && self.after_return));
+            self.after_return = byte == b'\r';
+        }
+        bytes.truncate(kept);
+    }
+}
+
+pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', bytes).count() as u64
+}
+
+/// The end of the last of these whole lines that satisfies `ends_unit`.
+pub(crate) fn after_last_line(lines: &[u8], ends_unit: impl Fn(&[u8]) -> bool) -> Option<usize> {
+    let mut end = lines.len();
+    for line in lines[..end - 1].rsplit(|&byte| byte == b'\n') {
+        if ends_unit(line) {
+            return Some(end);
+        }
+        end -= line.len() + 1;
+    }
+    None
+}

@@ -1,0 +1,101 @@
+//! One token a line, with XML tags on lines of their own: TreeTagger and the Corpus Workbench.
+
+use serde::Deserialize;
+
+use super::Piece;
+use super::fields::for_each_line;
+use super::source::after_last_line;
+use crate::token::{Sink, Token};
+use crate::{Language, Result, Tag};
+
+/// In a file that marks no sentences at all, a sentence is ended after this many bytes.
+const MAX_SENTENCE_BYTES: usize = 1 << 20;
+
+/// Which columns of a vertical file hold what, counted from 0.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Columns {
+    /// The word form.
+    pub form: usize,
+    /// The tag.
+    pub tag: usize,
+    /// The lemma, if there is one.
+    pub lemma: Option<usize>,
+    /// Whether `<s>` tags or blank lines end sentences. Otherwise `.`, `!` and `?` do.
+    pub marks_sentences: bool,
+}
+
+enum Boundary {
+    Sentence,
+    Paragraph,
+}
+
+/// What a line of markup ends. Other elements, such as names or chunks, lie inside sentences.
+fn boundary(markup: &[u8]) -> Option<Boundary> {
+    let inside = markup.strip_prefix(b"</").or(markup.strip_prefix(b"<"))?;
+    match inside.split(|byte| !byte.is_ascii_alphanumeric()).next()? {
+        b"s" | b"sentence" => Some(Boundary::Sentence),
+        b"p" | b"paragraph" | b"div" | b"text" | b"doc" | b"document" | b"article" | b"posting"
+        | b"head" | b"title" | b"source" => Some(Boundary::Paragraph),
+        _ => None,
+    }
+}
+
+fn is_final_mark(form: &[u8]) -> bool {
+    matches!(form, b"." | b"!" | b"?")
+}
+
+impl Columns {
+    pub(super) fn cut(&self, lines: &[u8]) -> Option<usize> {
+        let ends_sentence = |line: &[u8]| match line.contains(&b'\t') {
+            true if self.marks_sentences => false,
+            true => line.split(|&byte| byte == b'\t').nth(self.form).is_some_and(is_final_mark),
+            false => line.trim_ascii().is_empty() || boundary(line).is_some(),
+        };
+        after_last_line(lines, ends_sentence)
+            .or((lines.len() > MAX_SENTENCE_BYTES).then_some(lines.len()))
+    }
+
+    pub(super) fn read<K: Sink>(
+        &self,
+        piece: &Piece,
+        language: Language,
+        sink: &mut K,
+    ) -> Result<()> {
+        let last = self.form.max(self.tag).max(self.lemma.unwrap_or(0)).max(1);
+        let mut sentence = Vec::new();
+        let flush = |sentence: &mut Vec<Token>, sink: &mut K| {
+            if !sentence.is_empty() {
+                sink.sentence(sentence);
+            }
+            sentence.clear();
+        };
+        for_each_line(piece, |fields| {
+            let line = || fields.whole().trim_ascii();
+            if fields.len() > last && !fields.get(self.tag).is_empty() {
+                let form = fields.get(self.form);
+                let tag = Tag::parse(fields.get(self.tag), form, language).unwrap_or(Tag::Other);
+                let token = Token::new(form, self.lemma.map_or("", |lemma| fields.get(lemma)), tag);
+                sentence.push(if piece.admits(form, fields.line)? { token } else { Token::GAP });
+                if !self.marks_sentences && is_final_mark(form.as_bytes()) {
+                    flush(&mut sentence, sink);
+                }
+            } else if fields.is_blank() {
+                flush(&mut sentence, sink);
+            } else if line().starts_with('<') && line().contains('>') {
+                if let Some(boundary) = boundary(line().as_bytes()) {
+                    flush(&mut sentence, sink);
+                    if matches!(boundary, Boundary::Paragraph) {
+                        sink.end_paragraph();
+                    }
+                }
+            } else if !line().starts_with('#') {
+                let cause = format!("a token needs {} tab-separated fields, with a tag", last + 1);
+                piece.bad_line(fields.line, &cause)?;
+                sentence.push(Token::GAP);
+            }
+            Ok(())
+        })?;
+        flush(&mut sentence, sink);
+        Ok(())
+    }
+}

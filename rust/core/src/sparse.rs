@@ -1,0 +1,230 @@
+//! Sparse matrices in compressed rows, valid by construction.
+
+use std::ops::Range;
+
+use crate::error::{Result, require};
+
+/// The most rows or columns, which leaves `u32::MAX` free to mean "none".
+const MAX_SIDE: usize = i32::MAX as usize;
+
+/// A binary matrix: for each row, the columns that hold a one, ascending.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    offsets: Vec<usize>,
+    columns: Vec<u32>,
+    n_columns: usize,
+}
+
+impl Pattern {
+    /// Takes the `indptr` and `indices` of a CSR matrix in canonical form.
+    pub fn new(offsets: Vec<usize>, columns: Vec<u32>, n_columns: usize) -> Result<Self> {
+        require!(
+            offsets.len() <= MAX_SIDE && n_columns <= MAX_SIDE,
+            "a matrix may have at most {MAX_SIDE} rows and columns"
+        );
+        require!(
+            offsets.first() == Some(&0)
+                && offsets.last() == Some(&columns.len())
+                && offsets.is_sorted(),
+            "the matrix is malformed: its row offsets must ascend from 0 to the number of entries"
+        );
+        let pattern = Self { offsets, columns, n_columns };
+        require!(
+            pattern.rows().all(|row| row.is_sorted_by(|a, b| a < b)
+                && row.last().is_none_or(|&last| (last as usize) < n_columns)),
+            "the matrix is malformed: each row's columns must ascend and stay below {n_columns}"
+        );
+        Ok(pattern)
+    }
+
+    /// Builds the matrix from each row's columns, ascending.
+    pub fn from_rows<R: AsRef<[u32]>>(
+        rows: impl IntoIterator<Item = R>,
+        n_columns: usize,
+    ) -> Result<Self> {
+        let mut pattern = Self::empty(n_columns);
+        rows.into_iter().for_each(|row| pattern.push_row(row.as_ref().iter().copied()));
+        Self::new(pattern.offsets, pattern.columns, n_columns)
+    }
+
+    pub(crate) fn empty(n_columns: usize) -> Self {
+        Self { offsets: vec![0], columns: Vec::new(), n_columns }
+    }
+
+    pub(crate) fn push_row(&mut self, columns: impl IntoIterator<Item = u32>) {
+        self.columns.extend(columns);
+        self.offsets.push(self.columns.len());
+    }
+
+    /// The number of rows.
+    pub fn n_rows(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The number of columns.
+    pub fn n_columns(&self) -> usize {
+        self.n_columns
+    }
+
+    /// The number of ones.
+    pub fn n_entries(&self) -> usize {
+        self.columns.len()
+    }
+
+    #[inline]
+    pub(crate) fn span(&self, row: usize) -> Range<usize> {
+        self.offsets[row]..self.offsets[row + 1]
+    }
+
+    /// The columns of one row.
+    #[inline]
+    pub fn row(&self, row: usize) -> &[u32] {
+        &self.columns[self.span(row)]
+    }
+
+    /// The columns of each row.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        (0..self.n_rows()).map(|row| self.row(row))
+    }
+
+    /// The ones in each column.
+    pub(crate) fn column_sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.n_columns];
+        self.columns.iter().for_each(|&column| sizes[column as usize] += 1);
+        sizes
+    }
+
+    /// The given rows, in the given order.
+    pub(crate) fn select(&self, rows: &[u32]) -> Self {
+        let mut selection = Self::empty(self.n_columns);
+        rows.iter().for_each(|&row| selection.push_row(self.row(row as usize).iter().copied()));
+        selection
+    }
+
+    /// Swaps rows and columns.
+    pub fn transpose(&self) -> Self {
+        self.transpose_with(|_, _| {})
+    }
+
+    /// Transposes, telling `moved` each entry's old and new position.
+    fn transpose_with(&self, mut moved: impl FnMut(usize, usize)) -> Self {
+        let offsets = running_totals(self.column_sizes());
+        let mut next = offsets.clone();
+        let mut columns = vec![0; self.n_entries()];
+        for row in 0..self.n_rows() {
+            for (entry, &column) in self.span(row).zip(self.row(row)) {
+                let place = &mut next[column as usize];
+                columns[*place] = row as u32;
+                moved(entry, *place);
+                *place += 1;
+            }
+        }
+        Self { offsets, columns, n_columns: self.n_rows() }
+    }
+
+    /// Splits the rows into `parts` runs with about equally many entries.
+    pub(crate) fn balanced_runs(&self, parts: usize) -> Vec<Range<usize>> {
+        let start = |part: usize| match part {
+            _ if part == parts => self.n_rows(),
+            _ => self.offsets.partition_point(|&offset| offset < self.n_entries() * part / parts),
+        };
+        (0..parts).map(|part| start(part)..start(part + 1)).collect()
+    }
+}
+
+/// 0, then the sum up to and including each size.
+pub(crate) fn running_totals(sizes: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut total = 0;
+    let totals = sizes.into_iter().map(|size| {
+        total += size;
+        total
+    });
+    std::iter::once(0).chain(totals).collect()
+}
+
+/// A sparse matrix with a value for each entry of its [`Pattern`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix<T = f64> {
+    pattern: Pattern,
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> Matrix<T> {
+    /// Takes the values in the order of the pattern's entries.
+    pub fn new(pattern: Pattern, values: Vec<T>) -> Result<Self> {
+        require!(
+            values.len() == pattern.n_entries(),
+            "the matrix is malformed: it has {} values for {} entries",
+            values.len(),
+            pattern.n_entries()
+        );
+        Ok(Self { pattern, values })
+    }
+
+    pub(crate) fn empty(n_columns: usize) -> Self {
+        Self { pattern: Pattern::empty(n_columns), values: Vec::new() }
+    }
+
+    pub(crate) fn push_row(&mut self, entries: impl IntoIterator<Item = (u32, T)>) {
+        let values = &mut self.values;
+        self.pattern.push_row(entries.into_iter().map(|(column, value)| {
+            values.push(value);
+            column
+        }));
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.values.shrink_to_fit();
+        self.pattern.columns.shrink_to_fit();
+    }
+
+    /// The rows of all `parts`, each of which is freed as soon as it is copied.
+    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize) -> Self {
+        let mut whole = Self::empty(n_columns);
+        let n_entries = parts.iter().map(|part| part.values.len()).sum();
+        whole.values.reserve_exact(n_entries);
+        whole.pattern.columns.reserve_exact(n_entries);
+        for Self { pattern, values } in parts {
+            let first = whole.values.len();
+            whole.pattern.offsets.extend(pattern.offsets[1..].iter().map(|offset| first + offset));
+            whole.pattern.columns.extend(pattern.columns);
+            whole.values.extend(values);
+        }
+        whole
+    }
+
+    /// Where the entries are.
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// All values, row by row.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The columns and values of one row.
+    #[inline]
+    pub fn row(&self, row: usize) -> (&[u32], &[T]) {
+        (self.pattern.row(row), &self.values[self.pattern.span(row)])
+    }
+
+    /// One row as `(column, value)`.
+    #[inline]
+    pub fn entries(&self, row: usize) -> impl Iterator<Item = (u32, T)> {
+        let (columns, values) = self.row(row);
+        columns.iter().copied().zip(values.iter().copied())
+    }
+
+    /// Swaps rows and columns.
+    pub fn transpose(&self) -> Self {
+        let mut values = vec![T::default(); self.values.len()];
+        let pattern = self.pattern.transpose_with(|from, to| values[to] = self.values[from]);
+        Self { pattern, values }
+    }
+
+    /// SciPy's `data`, `indices` and `indptr`.
+    pub fn into_parts(self) -> (Vec<T>, Vec<u32>, Vec<usize>) {
+        (self.values, self.pattern.columns, self.pattern.offsets)
+    }
+}

@@ -1,0 +1,193 @@
+//! Tokens, in the few distinctions that counting needs, whatever tag set they came in.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+/// The language of a corpus.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+pub enum Language {
+    /// German.
+    #[serde(rename = "de")]
+    German,
+    /// English.
+    #[serde(rename = "en")]
+    English,
+}
+
+/// The part of speech that, with its lemma, makes a word: *Essen* is not *essen*.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Pos {
+    /// Common and proper nouns.
+    Noun,
+    /// Full verbs.
+    Verb,
+    /// Adjectives in any use.
+    Adjective,
+    /// Function words, auxiliaries and numbers.
+    Other,
+    /// Not a word.
+    Punctuation,
+}
+
+impl Pos {
+    pub(crate) fn is_content(self) -> bool {
+        matches!(self, Self::Noun | Self::Verb | Self::Adjective)
+    }
+}
+
+/// A token's role. The letters are its code in a saved index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Tag {
+    /// A common noun.
+    Noun = b'N',
+    /// A proper noun.
+    Name = b'E',
+    /// An adjective that can modify the noun after it.
+    Attributive = b'A',
+    /// A predicative or adverbial adjective.
+    Predicative = b'D',
+    /// A full verb that is, or may be, finite.
+    Finite = b'F',
+    /// An infinitive or participle of a full verb.
+    NonFinite = b'V',
+    /// A finite auxiliary or modal.
+    Auxiliary = b'X',
+    /// A separated verb particle.
+    Particle = b'K',
+    /// A preposition or postposition.
+    Adposition = b'P',
+    /// *und*, *oder*, *aber*.
+    Coordinator = b'C',
+    /// What opens a subordinate clause: *dass*, a relative pronoun.
+    Subordinator = b'S',
+    /// Any other word.
+    Other = b'O',
+    /// A comma.
+    Comma = b',',
+    /// Any other punctuation.
+    Punctuation = b'.',
+}
+
+impl Tag {
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
+        use Tag::*;
+        let words = [Noun, Name, Attributive, Predicative, Finite, NonFinite, Auxiliary];
+        let glue = [Particle, Adposition, Coordinator, Subordinator, Other, Comma, Punctuation];
+        words.into_iter().chain(glue).find(|&tag| tag as u8 == code)
+    }
+
+    /// The part of speech.
+    pub fn pos(self) -> Pos {
+        match self {
+            Self::Noun | Self::Name => Pos::Noun,
+            Self::Attributive | Self::Predicative => Pos::Adjective,
+            Self::Finite | Self::NonFinite => Pos::Verb,
+            Self::Comma | Self::Punctuation => Pos::Punctuation,
+            _ => Pos::Other,
+        }
+    }
+
+    /// Reads an STTS, UPOS or Penn tag (TreeTagger's variants too); `None` for any other.
+    ///
+    /// UPOS and Penn do not tell attributive adjectives from others. In German the ending does.
+    #[inline]
+    pub fn parse(name: &str, form: &str, language: Language) -> Option<Self> {
+        Some(match name {
+            "NN" | "NOUN" | "NNS" => Self::Noun,
+            "NE" | "PROPN" | "NNP" | "NNPS" | "NP" | "NPS" => Self::Name,
+            "ADJA" => Self::Attributive,
+            "ADJD" => Self::Predicative,
+            "ADJ" | "JJ" | "JJR" | "JJS" if language == Language::English || is_inflected(form) => {
+                Self::Attributive
+            }
+            "ADJ" | "JJ" | "JJR" | "JJS" => Self::Predicative,
+            "VVFIN" | "VVIMP" | "VERB" | "VBD" | "VBP" | "VBZ" | "VVD" | "VVP" | "VVZ" => {
+                Self::Finite
+            }
+            "VVINF" | "VVIZU" | "VVPP" | "VB" | "VBG" | "VBN" | "VV" | "VVG" | "VVN" => {
+                Self::NonFinite
+            }
+            "VAFIN" | "VAIMP" | "VMFIN" | "AUX" | "MD" | "VHD" | "VHP" | "VHZ" => Self::Auxiliary,
+            "PTKVZ" | "RP" => Self::Particle,
+            "APPR" | "APPRART" | "APPO" | "APZR" | "ADP" | "IN" => Self::Adposition,
+            "KON" | "CCONJ" | "CONJ" | "CC" => Self::Coordinator,
+            "KOUS" | "KOUI" | "PRELS" | "PRELAT" | "PWAV" | "PWS" | "SCONJ" | "WDT" | "WP"
+            | "WRB" => Self::Subordinator,
+            "$," | "$." | "$(" | "$[" | "PUNCT" | "SENT" | "," | "." | ":" | "(" | ")" | "``"
+            | "''" | "-LRB-" | "-RRB-" | "HYPH" | "NFP" => Self::of_punctuation(form),
+            "ART" | "ADV" | "CARD" | "FM" | "ITJ" | "KOKOM" | "PAV" | "PROAV" | "PDS" | "PDAT"
+            | "PIS" | "PIAT" | "PIDAT" | "PPER" | "PPOSS" | "PPOSAT" | "PRF" | "PWAT" | "PTKZU"
+            | "PTKNEG" | "PTKANT" | "PTKA" | "TRUNC" | "VAINF" | "VAPP" | "VMINF" | "VMPP"
+            | "XY" | "DET" | "PRON" | "NUM" | "PART" | "INTJ" | "SYM" | "X" | "CD" | "DT"
+            | "EX" | "FW" | "LS" | "PDT" | "POS" | "PRP" | "PRP$" | "PP" | "PP$" | "RB" | "RBR"
+            | "RBS" | "TO" | "UH" | "WP$" | "VH" | "VHG" | "VHN" => Self::Other,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn of_punctuation(form: &str) -> Self {
+        if form == "," { Self::Comma } else { Self::Punctuation }
+    }
+}
+
+/// Whether a German adjective has an ending, or is an ordinal or one of those that take none.
+fn is_inflected(form: &str) -> bool {
+    matches!(form.as_bytes(), [.., b'e' | b'a' | b'.'] | [.., b'e', b'm' | b'n' | b'r' | b's'])
+}
+
+/// What a dependency parse says of a token. Heads are positions in the sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Link {
+    Unparsed,
+    Modifies(u32),
+    ParticleOf(u32),
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Token<'a> {
+    pub form: &'a str,
+    /// As the corpus gives it; `Annotator::settle_lemma` cleans it, once per distinct token.
+    pub lemma: &'a str,
+    pub tag: Tag,
+    pub link: Link,
+}
+
+impl<'a> Token<'a> {
+    /// Stands for a skipped line, so that no pair spans it.
+    pub const GAP: Self = Self::new("\u{fffd}", "\u{fffd}", Tag::Punctuation);
+
+    pub const fn new(form: &'a str, lemma: &'a str, tag: Tag) -> Self {
+        Self { form, lemma, tag, link: Link::Unparsed }
+    }
+}
+
+/// Where a reader puts what it reads.
+pub(crate) trait Sink {
+    fn sentence(&mut self, tokens: &[Token]);
+    fn end_paragraph(&mut self) {}
+}
+
+/// Composes decomposed umlauts and drops soft hyphens, which editors do not show.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    use unicode_normalization::UnicodeNormalization;
+    // In UTF-8, combining accents start with 0xcc or 0xcd, and a soft hyphen ends with 0xad.
+    let suspect = |at: usize| text.as_bytes()[at] != 0xad || text.as_bytes()[at - 1] == 0xc2;
+    if memchr::memchr3_iter(0xcc, 0xcd, 0xad, text.as_bytes()).any(suspect) {
+        Cow::Owned(text.chars().filter(|&letter| letter != '\u{ad}').nfc().collect())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+pub(crate) fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase)
+}
+
+pub(crate) fn capitalise(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
