@@ -5,6 +5,7 @@
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::prelude::*;
+use wortfeld::bicluster::Merge;
 use wortfeld::{Error, Matrix, Pattern};
 
 pyo3::import_exception!(wortfeld.errors, InputError);
@@ -59,4 +60,11 @@ pub type CsrParts<'py> = (Array<'py, f64>, Array<'py, u32>, Array<'py, usize>);
 pub fn csr_parts(py: Python<'_>, matrix: Matrix) -> CsrParts<'_> {
     let (values, columns, offsets) = matrix.into_parts();
     (values.into_pyarray(py), columns.into_pyarray(py), offsets.into_pyarray(py))
+}
+
+/// Children, round and distance.
+pub type Merges = Vec<(Vec<u32>, u32, f32)>;
+
+pub fn plain_merges(merges: Vec<Merge>) -> Merges {
+    merges.into_iter().map(|merge| (merge.children, merge.round, merge.distance)).collect()
 }

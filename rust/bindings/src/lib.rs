@@ -6,6 +6,7 @@ mod corpus;
 mod job;
 mod models;
 mod text;
+mod vectors;
 
 #[pyo3::pymodule]
 mod _core {
@@ -17,6 +18,10 @@ mod _core {
     use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
     #[pymodule_export]
     use crate::text::{Paragraphs, PyAnnotator, head, is_tag, read_table, split_line};
+    #[pymodule_export]
+    use crate::vectors::{
+        average_linkage, class_shares, dot_rows, nearest_vectors, sparse_product,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -2,11 +2,11 @@
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
-use wortfeld::bicluster::{self as clustering, Merge, Stop, Topics};
+use wortfeld::bicluster::{self as clustering, Stop, Topics};
 use wortfeld::jaccard::{self, Search};
 use wortfeld::{lda, lsc};
 
-use crate::convert::{Array, Csr};
+use crate::convert::{Array, Csr, Merges, plain_merges};
 use crate::job::Job;
 
 #[pyfunction]
@@ -48,8 +48,6 @@ fn lda_settings((topics, alpha, beta, sweeps, seed): LdaSettings) -> lda::Settin
     lda::Settings { topics, alpha, beta, sweeps, seed }
 }
 
-type Merges = Vec<(Vec<u32>, u32, f32)>;
-
 #[pyfunction]
 pub fn bicluster(
     py: Python,
@@ -66,15 +64,12 @@ pub fn bicluster(
     let settings =
         clustering::Settings { min_shared, top_share, topics, max_rounds, max_diversity };
     let result = job.run(py, |runtime| settings.fit(&pairs, runtime))?;
-    let plain = |merges: Vec<Merge>| {
-        merges.into_iter().map(|m| (m.children, m.round, m.distance)).collect()
-    };
     let stop = match result.stop {
         Stop::NoCandidates => "no_candidates",
         Stop::MaxRounds => "max_rounds",
         Stop::TooDiverse => "too_diverse",
     };
-    Ok((plain(result.rows), plain(result.columns), result.rounds, stop))
+    Ok((plain_merges(result.rows), plain_merges(result.columns), result.rounds, stop))
 }
 
 #[pyfunction]

@@ -61,6 +61,17 @@ impl Padded {
         table
     }
 
+    /// From cells in row-major order.
+    pub fn from_rows(cells: &[f32], width: usize) -> Self {
+        let mut table = Self::zeros(cells.len() / width, width);
+        for (lines, row) in table.lines.chunks_mut(table.stride).zip(cells.chunks(width)) {
+            for (line, cells) in lines.iter_mut().zip(row.chunks(LANES)) {
+                line.0[..cells.len()].copy_from_slice(cells);
+            }
+        }
+        table
+    }
+
     pub fn n_rows(&self) -> usize {
         self.lines.len() / self.stride
     }

@@ -4,6 +4,7 @@
 pub mod annotate;
 pub mod bicluster;
 pub mod count;
+pub mod dense;
 mod error;
 pub mod index;
 mod interner;

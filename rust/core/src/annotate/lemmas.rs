@@ -53,12 +53,57 @@ pub(super) fn tagged(
         is_capitalised(lemma) == is_capitalised(&cased)
             && (!german || tag.pos() != Pos::Verb || lemma.ends_with('n'))
     });
+    if german
+        && tag == Tag::Attributive
+        && let Some(lemma) = cited_adjective(&cased, annotator)
+    {
+        return lemma.into();
+    }
+    let is_infinitive = |word: &str| word.ends_with('n') && lexicon.lemma(word) == Some(word);
+    let is_inflected = |lemma: &str| {
+        uninflected(&cased).is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem))
+    };
     match (parsed, listed) {
-        (Some(parsed), _) if certain && (lexicon.has(&parsed) || !lexicon.has(&cased)) => parsed,
+        (Some(parsed), _) if certain && (lexicon.has(&parsed) || !lexicon.knows(&cased)) => parsed,
+        // *das Herumsitzen*
+        _ if german
+            && tag == Tag::Noun
+            && !lexicon.has(&cased)
+            && is_infinitive(&cased.to_lowercase()) =>
+        {
+            cased
+        }
+        // Neither source has seen through the ending.
+        (parsed, listed)
+            if german
+                && tag == Tag::Attributive
+                && listed.as_deref().or(parsed.as_deref()).is_none_or(is_inflected) =>
+        {
+            uninflected(&cased).unwrap_or(&cased).into()
+        }
         (_, Some(listed)) => listed.into_owned(),
-        (Some(parsed), None) if tag != Tag::Name || lexicon.has(&parsed) => parsed,
+        (Some(parsed), None) if lexicon.has(&parsed) => parsed,
+        (Some(parsed), None) if !keeps_case || (tag == Tag::Noun && !lexicon.knows(&cased)) => {
+            parsed
+        }
         _ => cased,
     }
+}
+
+/// The lexicon's lemma for an inflected German adjective. A single form such as *weiße* or
+/// *lange* may be listed as something else, so two cases must agree.
+fn cited_adjective<'a>(form: &str, annotator: &'a Annotator) -> Option<&'a str> {
+    let stem = uninflected(form)?;
+    let [dative, accusative] =
+        ["em", "en"].map(|ending| annotator.lexicon.lemma(&[stem, ending].concat()));
+    // Where it lacks the adjective, it has taken the form in *-en* for an infinitive.
+    let is_spurious =
+        |lemma: &str| lemma.strip_prefix(stem).is_some_and(|rest| rest.ends_with("en"));
+    dative.filter(|lemma| dative == accusative && !is_spurious(lemma))
+}
+
+fn uninflected(adjective: &str) -> Option<&str> {
+    ["em", "en", "er", "es", "e"].iter().find_map(|ending| adjective.strip_suffix(ending))
 }
 
 fn is_shouted(form: &str) -> bool {
@@ -66,9 +111,11 @@ fn is_shouted(form: &str) -> bool {
 }
 
 fn is_of_place(form: &str, annotator: &Annotator) -> bool {
-    let is_ordinary = |word: &str| annotator.lexicon.has(&word.to_lowercase());
-    is_capitalised(form)
-        && form.strip_suffix("er").is_some_and(|stem| !is_ordinary(form) && !is_ordinary(stem))
+    let inflects = |stem: &str| annotator.lexicon.has(&(stem.to_lowercase() + "em"));
+    let is_derived =
+        |stem: &str| ["isch", "lich", "ig", "end"].iter().any(|suffix| stem.ends_with(suffix));
+    let is_ordinary = |stem: &str| inflects(stem) || inflects(form) || is_derived(stem);
+    is_capitalised(form) && form.strip_suffix("er").is_some_and(|stem| !is_ordinary(stem))
 }
 
 /// A lower-case lemma with the capitals of its form: *EU-Land*.
@@ -91,9 +138,7 @@ pub(super) fn participle(form: &str, lemma: &str, tag: Tag, language: Language) 
         return None;
     }
     let form = form.to_lowercase();
-    let endings: &[_] =
-        if tag == Tag::Attributive { &["em", "en", "er", "es", "e"] } else { &[""] };
-    let stem = endings.iter().find_map(|ending| form.strip_suffix(ending))?;
+    let stem = if tag == Tag::Attributive { uninflected(&form)? } else { &form };
     let is_participle = match stem.strip_prefix(lemma) {
         Some(rest) => rest == "d",
         None => ["t", "en", "an"].iter().any(|end| stem.ends_with(end)),

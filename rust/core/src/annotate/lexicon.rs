@@ -96,7 +96,7 @@ impl Lexicon {
                 true => self.lemma(last)?.to_owned(),
                 false if last.chars().count() <= MIN_PART_LETTERS => return None,
                 false if is_capitalised(form) => self.lemma(&capitalise(last))?.to_lowercase(),
-                false => self.lemma(last)?.to_owned(),
+                false => self.lemma(last).filter(|lemma| !is_capitalised(lemma))?.to_owned(),
             };
             Some(Cow::Owned(format!("{first}{head}")))
         })

@@ -1,7 +1,6 @@
 //! The parameters of a tagger. All probabilities are natural logarithms.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Deserialize;
 
 /// A HanTa model, with its tags and its morpheme classes each numbered from 1. The number 0

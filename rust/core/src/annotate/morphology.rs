@@ -24,6 +24,8 @@ pub(super) struct Morphology {
     classes: Vec<MorphemeClass>,
     open_classes: Vec<u8>,
     morphemes: HashMap<String, Vec<(u8, f32)>>,
+    /// For an unseen morpheme's last letters, their score under each of `open_classes`.
+    endings: HashMap<String, Vec<(usize, f32)>>,
     continuations: HashMap<State, Continuations>,
     unanalysed: f32,
 }
@@ -65,8 +67,21 @@ impl Morphology {
             continuations.entry((first, second)).or_default().ends.push((tag, score));
         }
         let open = (0..).zip(&classes).filter(|(_, class)| !class.unseen_lengths.is_empty());
-        let open_classes = open.map(|(id, _)| id).collect();
-        Self { classes, open_classes, morphemes, continuations, unanalysed: model.unanalysed }
+        let open_classes: Vec<u8> = open.map(|(id, _)| id).collect();
+        let mut endings = HashMap::<_, Vec<_>>::default();
+        for (open_class, &class) in open_classes.iter().enumerate() {
+            for (ending, score) in classes[class as usize].unseen_endings.drain() {
+                endings.entry(ending).or_default().push((open_class, score));
+            }
+        }
+        Self {
+            classes,
+            open_classes,
+            morphemes,
+            endings,
+            continuations,
+            unanalysed: model.unanalysed,
+        }
     }
 
     /// The Viterbi algorithm over all ways to cut a lower-case word.
@@ -129,15 +144,13 @@ impl Morphology {
     ) {
         let end = cuts.len() - 1;
         scores.clear();
-        scores.extend(self.open_classes.iter().map(|&class| {
-            let mut longest_known = IMPOSSIBLE;
-            std::array::from_fn(|length| {
-                let ending = &word[cuts[end.saturating_sub(length)]..cuts[end]];
-                let known = self.classes[class as usize].unseen_endings.get(ending);
-                longest_known = known.copied().unwrap_or(longest_known);
-                longest_known
-            })
-        }));
+        scores.resize(self.open_classes.len(), [IMPOSSIBLE; MAX_ENDING_LETTERS + 1]);
+        for length in 0..=MAX_ENDING_LETTERS.min(end) {
+            let known = self.endings.get(&word[cuts[end - length]..cuts[end]]);
+            for &(open_class, score) in known.into_iter().flatten() {
+                scores[open_class][length..].fill(score);
+            }
+        }
     }
 
     /// The classes that `morpheme` can have, each with its score and whether it is unseen there.

@@ -7,25 +7,26 @@ use super::Lexicon;
 const MAX_WORD_BYTES: usize = 64;
 const MAX_SITES: usize = 5;
 
-/// Tried on words that the lexicon lacks.
-const ANYWHERE: [(&str, &str); 16] = [
-    ("th", "t"),
-    ("Th", "T"),
-    ("ey", "ei"),
-    ("ſ", "s"),
-    ("niß", "nis"),
-    ("c", "k"),
-    ("c", "z"),
-    ("C", "K"),
-    ("C", "Z"),
-    ("ir", "ier"),
-    ("gie", "gi"),
-    ("odt", "ot"),
-    ("ödt", "öt"),
-    ("aa", "a"),
-    ("ooß", "oß"),
-    ("ammt", "amt"),
+/// Old, new, and what must follow (anything, if nothing is listed). Tried on unknown words.
+const RULES: [(&str, &str, &[&str]); 15] = [
+    ("th", "t", &[]),
+    ("Th", "T", &[]),
+    ("ſ", "s", &[]),
+    ("niß", "nis", &[]),
+    ("ey", "ei", &[]),
+    ("c", "k", HARD),
+    ("C", "K", HARD),
+    ("c", "z", SOFT),
+    ("C", "Z", SOFT),
+    ("ir", "ier", &["en", "t", "ung"]),
+    ("gie", "gi", &["b", "ng"]),
+    ("odt", "ot", &[]),
+    ("ödt", "öt", &[]),
+    ("aa", "a", &["r", "ß"]),
+    ("ammt", "amt", &[]),
 ];
+const HARD: &[&str] = &["a", "o", "u", "l", "r", "t", "c"];
+const SOFT: &[&str] = &["e", "i", "ä", "y"];
 /// Fraktur had no capital umlauts, and one letter for I and J.
 const INITIAL: [(&str, &str); 7] =
     [("Ae", "Ä"), ("Oe", "Ö"), ("Ue", "Ü"), ("Ia", "Ja"), ("Ie", "Je"), ("Io", "Jo"), ("Iu", "Ju")];
@@ -52,7 +53,7 @@ pub(super) fn modernise(word: &str, lexicon: &Lexicon) -> Option<String> {
     if !(3..=MAX_WORD_BYTES).contains(&word.len()) {
         return None;
     }
-    let mut sites = sites(word);
+    let mut sites = sites(word, lexicon);
     if sites.is_empty() {
         return None;
     }
@@ -62,15 +63,22 @@ pub(super) fn modernise(word: &str, lexicon: &Lexicon) -> Option<String> {
     sites.truncate(MAX_SITES);
     let mut choices: Vec<u32> = (1..1 << sites.len()).collect();
     choices.sort_by_key(|choice| choice.count_ones());
-    let respellings = choices.iter().filter_map(|&choice| apply(word, &sites, choice));
-    let respellings: Vec<_> = respellings.collect();
-    let found = respellings.iter().find(|word| lexicon.knows(word));
-    let found = found.or_else(|| {
-        // A compound with an old part, unless it is one as it stands: *Gasthof*.
-        let compound = respellings.iter().find(|word| lexicon.explains(word));
+    let respellings =
+        || choices.iter().filter_map(|&choice| Some((choice, apply(word, &sites, choice)?)));
+    let (_, found) = respellings().find(|(_, modern)| lexicon.knows(modern)).or_else(|| {
+        // A compound with an old part, unless it is one as it stands: *Gasthof*. The other rules
+        // would turn too many foreign words into chance compounds.
+        let is_native = |site: &Site| {
+            site.old.contains(['h', 'ß', 'ſ']) || site.new.starts_with(['Ä', 'Ö', 'Ü'])
+        };
+        let native = |choice: u32| {
+            (0..).zip(&sites).all(|(bit, site)| choice >> bit & 1 == 0 || is_native(site))
+        };
+        let compound =
+            respellings().find(|(choice, modern)| native(*choice) && lexicon.explains(modern));
         compound.filter(|_| word.contains('ß') || !lexicon.explains(word))
     })?;
-    Some(respell_listed(found, self::sites(found), lexicon).unwrap_or_else(|| found.clone()))
+    Some(respell_listed(&found, self::sites(&found, lexicon), lexicon).unwrap_or(found))
 }
 
 /// The lexicon has some old spellings too: *daß*, *thun*, *Rath*.
@@ -89,19 +97,29 @@ fn respell_listed(word: &str, mut sites: Vec<Site>, lexicon: &Lexicon) -> Option
     (lexicon.knows(&modern) || (shortens && lexicon.explains(&modern))).then_some(modern)
 }
 
-fn sites(word: &str) -> Vec<Site> {
+fn sites(word: &str, lexicon: &Lexicon) -> Vec<Site> {
     let mut sites = Vec::new();
+    let initial = INITIAL.iter().filter(|(old, _)| word.starts_with(old));
+    sites.extend(initial.map(|&(old, new)| Site { at: 0, old, new }));
     for (at, _) in word.char_indices() {
         let rest = &word[at..];
-        let rules = ANYWHERE.iter().chain(INITIAL.iter().filter(|_| at == 0));
-        let digraph = matches!(rest.as_bytes(), [b'c' | b'C', b'h' | b'k', ..]);
-        for &(old, new) in rules.filter(|(old, _)| rest.starts_with(old) && !digraph) {
-            sites.push(Site { at, old, new });
+        // Comparing first bytes spares nearly every call to compare strings.
+        for &(old, new, before) in
+            RULES.iter().filter(|rule| rule.0.as_bytes()[0] == rest.as_bytes()[0])
+        {
+            let Some(after) = rest.strip_prefix(old) else { continue };
+            let is_greek = old == "th" && (after.starts_with("isch") || after.starts_with("ik"));
+            if !is_greek && (before.is_empty() || before.iter().any(|next| after.starts_with(next)))
+            {
+                sites.push(Site { at, old, new });
+            }
         }
         let stem = || word[..at].to_lowercase();
+        // In *aussetzen* the second s starts a word.
+        let joins_words = || rest.len() > 4 && lexicon.knows(&rest[1..]);
         if rest.starts_with('ß') && is_short(&stem(), word) {
             sites.push(Site { at, old: "ß", new: "ss" });
-        } else if rest.starts_with("ss") && is_surely_long(&stem()) {
+        } else if rest.starts_with("ss") && is_surely_long(&stem()) && !joins_words() {
             sites.push(Site { at, old: "ss", new: "ß" });
         }
     }

@@ -1,10 +1,10 @@
 //! The readings of each form, and the choice among them in a sentence.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use dashmap::DashMap;
+use foldhash::HashMap;
 
 use super::model::{TaggerModel, WordTag};
 use super::morphology::{BEAM, Morphology};
@@ -12,7 +12,7 @@ use super::{Annotator, lemmas};
 use crate::error::require;
 use crate::interner::Interner;
 use crate::token::{Token, is_capitalised};
-use crate::{Result, Tag};
+use crate::{Language, Result, Tag};
 
 const MAX_READINGS: usize = 5;
 /// A reading this much less likely than a form's best is never chosen by context.
@@ -238,6 +238,25 @@ impl<'a> Tagging<'a> {
             })
             .collect();
         tokens.reverse();
+        if self.annotator.language == Language::English {
+            retag_participles(&mut tokens);
+        }
         tokens
+    }
+}
+
+/// English models tag *the flooded valley* as a verb; we want the adjective, as in German.
+fn retag_participles(tokens: &mut [Token]) {
+    for at in 1..tokens.len().saturating_sub(1) {
+        let (before, Token { form, tag, .. }) = (&tokens[at - 1], tokens[at].clone());
+        let opens_phrase = before.tag == Tag::Attributive
+            || ["a", "an", "the"].iter().any(|article| before.form.eq_ignore_ascii_case(article))
+            || (before.tag == Tag::Adposition && form.ends_with("ed"));
+        let is_participle = matches!(tag, Tag::Finite | Tag::NonFinite)
+            && (form.ends_with("ed") || form.ends_with("ing"))
+            && !is_capitalised(form);
+        if is_participle && opens_phrase && tokens[at + 1].tag == Tag::Noun {
+            tokens[at] = Token::new(form, form, Tag::Attributive);
+        }
     }
 }

@@ -44,6 +44,7 @@ impl Relation {
                 self.find(
                     ids.len(),
                     |at| tags[at],
+                    |at| index.type_of(ids[at]).form,
                     head,
                     |a, b| *counts.entry((word(a), word(b))).or_default() += 1,
                 );
@@ -151,6 +152,7 @@ impl Sink for Tally {
         self.relation.find(
             tokens.len(),
             |at| tokens[at].tag,
+            |at| tokens[at].form,
             head,
             |a, b| {
                 let pair = (self.token(&tokens[a]), self.token(&tokens[b]));

@@ -6,6 +6,7 @@ use crate::{Pos, Tag};
 
 /// The longest run of adjectives that is taken to modify one noun, with its commas.
 const MAX_STACK: usize = 12;
+const DISJUNCTIONS: [&str; 6] = ["oder", "noch", "bis", "or", "nor", "to"];
 
 /// What is counted as a pair.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
@@ -19,21 +20,29 @@ pub enum Relation {
     Amod,
     /// Two adjectives or two nouns around a conjunction or comma: *heiß und kalt*.
     Coordination,
+    /// Two that are alternatives or the ends of a range: *rot oder blau*, *gelb bis braun*.
+    Disjunction,
 }
 
 impl Relation {
     /// Shows `found` the positions of each pair among `length` tokens. `head` gives the position
     /// that a parse attaches a token to.
     #[inline]
-    pub(super) fn find(
+    pub(super) fn find<'a>(
         self,
         length: usize,
         tag: impl Fn(usize) -> Tag,
+        form: impl Fn(usize) -> &'a str,
         head: impl Fn(usize) -> Option<usize>,
         mut found: impl FnMut(usize, usize),
     ) {
         let is_noun = |at: usize| at < length && tag(at).pos() == Pos::Noun;
         let joins = |at: usize| matches!(tag(at), Tag::Comma | Tag::Coordinator);
+        let are_alike = |at: usize| {
+            at + 2 < length
+                && tag(at) == tag(at + 2)
+                && matches!(tag(at).pos(), Pos::Adjective | Pos::Noun)
+        };
         for at in 0..length {
             match self {
                 Self::Adjacent | Self::Stacked
@@ -51,11 +60,9 @@ impl Relation {
                         .into_iter()
                         .for_each(|noun| found(at, noun));
                 }
-                Self::Coordination if at + 2 < length && joins(at + 1) => {
-                    let alike = tag(at) == tag(at + 2);
-                    if alike && matches!(tag(at).pos(), Pos::Adjective | Pos::Noun) {
-                        found(at, at + 2);
-                    }
+                Self::Coordination if are_alike(at) && joins(at + 1) => found(at, at + 2),
+                Self::Disjunction if are_alike(at) && DISJUNCTIONS.contains(&form(at + 1)) => {
+                    found(at, at + 2)
                 }
                 _ => {}
             }

@@ -1,10 +1,15 @@
-//! Drawing one token's topic, sixteen topics to a vector.
+//! Drawing topics, sixteen to a vector.
+//!
+//! One draw is a long chain of dependent instructions. A batch of tokens therefore goes through
+//! it stage by stage, which lets the processor overlap them.
 
 use fearless_simd::{f32x16, prelude::*};
 
 use super::Settings;
 use crate::lanes::{LANES, Line, Padded};
 use crate::random::Random;
+
+pub(super) const MAX_BATCH: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Token {
@@ -42,14 +47,14 @@ pub(super) struct Sampler {
     alpha: Padded,
     beta: f32,
     word_mass: f32,
-    /// Tokens between updates of the totals. Waiting for each would chain all draws together.
-    lag: usize,
+    /// Tokens that are drawn from the same counts.
+    batch: usize,
 }
 
 impl Sampler {
-    pub fn new(settings: &Settings, n_words: usize, lag: usize) -> Self {
+    pub fn new(settings: &Settings, n_words: usize, batch: usize) -> Self {
         let alpha = Padded::from_fn(1, settings.topics, |_, _| settings.alpha);
-        Self { alpha, beta: settings.beta, word_mass: settings.beta * n_words as f32, lag }
+        Self { alpha, beta: settings.beta, word_mass: settings.beta * n_words as f32, batch }
     }
 
     /// One Gibbs step for each token.
@@ -61,10 +66,10 @@ impl Sampler {
         counts: &mut Counts,
         random: &mut Random,
     ) {
-        // With arrays of one line, the compiler keeps everything in registers.
+        // With a constant stride, the compiler drops the loops over lines.
         match self.alpha.stride {
-            1 => self.resample_with(simd, tokens, counts, random, [Line::default(); 1]),
-            n => self.resample_with(simd, tokens, counts, random, vec![Line::default(); n]),
+            1 => self.resample_with(simd, tokens, counts, random, 1),
+            stride => self.resample_with(simd, tokens, counts, random, stride),
         }
     }
 
@@ -74,44 +79,59 @@ impl Sampler {
         simd: S,
         tokens: &mut [Token],
         counts: &mut Counts,
-        shared_random: &mut Random,
-        blank: impl AsMut<[Line<f32>]> + Clone,
+        random: &mut Random,
+        stride: usize,
     ) {
-        let (mut totals, mut moved, mut sums) = (blank.clone(), blank.clone(), blank);
-        let (totals, moved, sums) = (totals.as_mut(), moved.as_mut(), sums.as_mut());
-        let stride = sums.len();
-        let (alpha, topics) = (&self.alpha.lines[..stride], self.alpha.width);
+        let (alpha, topics, beta) = (&self.alpha.lines[..stride], self.alpha.width, self.beta);
         let (documents, words) = (&mut counts.documents.lines[..], &mut counts.words.lines[..]);
-        let (beta, word_mass) = (self.beta, self.word_mass);
-        let mut random = shared_random.clone();
-        for batch in tokens.chunks_mut(self.lag) {
-            for (topic, &total) in counts.totals.iter().enumerate() {
-                totals[topic / LANES].0[topic % LANES] = total as f32;
+        let totals = Padded::from_fn(1, topics, |_, topic| counts.totals[topic] as f32);
+        let (mut moved, mut sums) = (Padded::zeros(1, topics), Padded::zeros(MAX_BATCH, topics));
+        let mut drawn = [0; MAX_BATCH];
+        for batch in tokens.chunks_mut(self.batch) {
+            for line in 0..stride {
+                let total = totals.lines[line].load(simd) + moved.lines[line].load(simd);
+                let share = (total + self.word_mass).recip();
+                let without_own = ((total - 1.0).max(0.0) + self.word_mass).recip() - share;
+                let alpha = alpha[line].load(simd);
+                for (token, sums) in batch.iter().zip(sums.lines.chunks_exact_mut(stride)) {
+                    let own = unit(simd, token.topic as usize, line);
+                    let document = documents[token.document as usize * stride + line].load(simd);
+                    let word = words[token.word as usize * stride + line].load(simd);
+                    let weight = (document - own + alpha)
+                        * (word - own + beta)
+                        * (share + own * without_own);
+                    sums[line].store(if line == 0 {
+                        weight
+                    } else {
+                        sums[line - 1].load(simd) + weight
+                    });
+                }
             }
-            for token in batch {
+            pick(simd, &sums.lines, stride, random, &mut drawn[..batch.len()]);
+            let mut changes = f32x16::splat(simd, 0.0);
+            for (token, &new) in batch.iter_mut().zip(&drawn) {
+                let (old, new) = (token.topic as usize, new.min(topics - 1));
+                token.topic = new as u32;
                 let document = &mut documents[token.document as usize * stride..][..stride];
                 let word = &mut words[token.word as usize * stride..][..stride];
-                let old = token.topic as usize;
-                let mut sum = f32x16::splat(simd, 0.0);
-                for line in 0..stride {
-                    let own = unit(simd, old, line);
-                    let weight = (document[line].load(simd) - own + alpha[line].load(simd))
-                        * (word[line].load(simd) - own + beta)
-                        / (totals[line].load(simd) - own + word_mass);
-                    sum = if line == 0 { weight } else { sum + weight };
-                    sums[line].store(sum);
-                }
-                let new = pick(simd, sums, random.unit()).min(topics - 1);
-                token.topic = new as u32;
-                for row in [document, word, &mut *moved] {
-                    move_one(simd, row, old, new);
+                if stride == 1 {
+                    let change = unit(simd, new, 0) - unit(simd, old, 0);
+                    document[0].store(document[0].load(simd) + change);
+                    word[0].store(word[0].load(simd) + change);
+                    changes += change;
+                } else {
+                    for row in [document, word, &mut moved.lines] {
+                        row[old / LANES].0[old % LANES] -= 1.0;
+                        row[new / LANES].0[new % LANES] += 1.0;
+                    }
                 }
             }
-            for (topic, total) in counts.totals.iter_mut().enumerate() {
-                *total += f64::from(std::mem::take(&mut moved[topic / LANES].0[topic % LANES]));
-            }
+            changes += moved.lines[0].load(simd);
+            moved.lines[0].store(changes);
         }
-        *shared_random = random;
+        for (topic, total) in counts.totals.iter_mut().enumerate() {
+            *total += f64::from(moved.cell(0, topic));
+        }
     }
 
     /// Draws each token's topic in proportion to theta times phi.
@@ -124,45 +144,63 @@ impl Sampler {
         phi: &Padded,
         random: &mut Random,
     ) {
-        let mut sums = vec![Line::default(); theta.stride];
-        for token in tokens {
-            let factors =
-                theta.row(token.document as usize).iter().zip(phi.row(token.word as usize));
-            let mut sum = f32x16::splat(simd, 0.0);
-            for (line, (theta, phi)) in sums.iter_mut().zip(factors) {
-                sum += theta.load(simd) * phi.load(simd);
-                Line::<f32>::store(line, sum);
+        let (mut sums, mut drawn) = (Padded::zeros(MAX_BATCH, theta.width), [0; MAX_BATCH]);
+        for batch in tokens.chunks_mut(MAX_BATCH) {
+            for (token, sums) in batch.iter().zip(sums.lines.chunks_exact_mut(theta.stride)) {
+                let (theta, phi) =
+                    (theta.row(token.document as usize), phi.row(token.word as usize));
+                let mut sum = f32x16::splat(simd, 0.0);
+                for line in 0..sums.len() {
+                    sum += theta[line].load(simd) * phi[line].load(simd);
+                    sums[line].store(sum);
+                }
             }
-            token.topic = pick(simd, &sums, random.unit()).min(theta.width - 1) as u32;
+            pick(simd, &sums.lines, theta.stride, random, &mut drawn[..batch.len()]);
+            for (token, &topic) in batch.iter_mut().zip(&drawn) {
+                token.topic = topic.min(theta.width - 1) as u32;
+            }
         }
     }
 }
 
-/// The topic at the quantile `unit`, given the weights summed up line by line within each lane.
-/// It finds the lane first and then the line, so that only one sum runs across lanes.
+/// Draws a topic for each row of `sums`, which holds weights summed line by line within each
+/// lane. It finds the lane first and then the line, so that only one sum runs across lanes.
 #[inline(always)]
-fn pick<S: Simd>(simd: S, sums: &[Line<f32>], unit: f32) -> usize {
-    let (last, earlier) = sums.split_last().expect("there is a topic");
-    let mut running = last.load(simd);
-    running += running.shift_elements_right::<1>(0.0);
-    running += running.shift_elements_right::<2>(0.0);
-    running += running.shift_elements_right::<4>(0.0);
-    running += running.shift_elements_right::<8>(0.0);
-    let target = running[LANES - 1] * unit;
-    let lane = (running.simd_gt(target).to_bitmask() | 1 << (LANES - 1)).trailing_zeros() as usize;
-    if earlier.is_empty() {
-        return lane;
+fn pick<S: Simd>(
+    simd: S,
+    sums: &[Line<f32>],
+    stride: usize,
+    random: &mut Random,
+    drawn: &mut [usize],
+) {
+    let mut across = [Line::<f32>::default(); MAX_BATCH];
+    let mut targets = [0.0; MAX_BATCH];
+    let rows = || sums.chunks_exact(stride).take(drawn.len());
+    for (sums, across) in rows().zip(&mut across) {
+        let mut running = sums[stride - 1].load(simd);
+        running += shifted::<S, 1>(simd, running);
+        running += shifted::<S, 2>(simd, running);
+        running += shifted::<S, 4>(simd, running);
+        running += shifted::<S, 8>(simd, running);
+        across.store(running);
     }
-    let within = target - (running[lane] - last.0[lane]);
-    earlier.iter().filter(|sum| sum.0[lane] <= within).count() * LANES + lane
+    for (target, across) in targets[..drawn.len()].iter_mut().zip(&across) {
+        *target = across.0[LANES - 1] * random.unit();
+    }
+    for (topic, (across, &target)) in drawn.iter_mut().zip(across.iter().zip(&targets)) {
+        let beyond = across.load(simd).simd_gt(target).to_bitmask();
+        *topic = (beyond | 1 << (LANES - 1)).trailing_zeros() as usize;
+    }
+    for (at, (topic, sums)) in drawn.iter_mut().zip(sums.chunks_exact(stride)).enumerate() {
+        let (lane, (last, earlier)) = (*topic % LANES, (&sums[stride - 1], &sums[..stride - 1]));
+        let within = targets[at] - (across[at].0[lane] - last.0[lane]);
+        *topic += LANES * earlier.iter().filter(|sum| sum.0[lane] <= within).count();
+    }
 }
 
+/// Moves the lanes up, with zeros coming in. A plain shift would compile to `vexpandpd`, which
+/// on Zen waits for its last result and so chains all tokens together.
 #[inline(always)]
-fn move_one<S: Simd>(simd: S, row: &mut [Line<f32>], from: usize, to: usize) {
-    if let [line] = row {
-        line.store(line.load(simd) - unit(simd, from, 0) + unit(simd, to, 0));
-    } else {
-        row[from / LANES].0[from % LANES] -= 1.0;
-        row[to / LANES].0[to % LANES] += 1.0;
-    }
+fn shifted<S: Simd, const BY: usize>(simd: S, vector: f32x16<S>) -> f32x16<S> {
+    vector.rotate_elements_right::<BY>() * f32x16::from_fn(simd, |lane| f32::from(lane >= BY))
 }

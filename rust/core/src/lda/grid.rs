@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::draw::{Counts, Sampler, Token};
+use super::draw::{Counts, MAX_BATCH, Sampler, Token};
 use super::{MAX_COUNT, MAX_TOKENS, Model, Settings};
 use crate::error::require;
 use crate::lanes::Padded;
@@ -15,9 +15,8 @@ use crate::{Pattern, Result, Runtime};
 /// With fewer tokens in a block, handing it to a thread would cost more than it saves.
 const MIN_BLOCK_TOKENS: u64 = 4096;
 const MAX_PARTS: u64 = 64;
-/// The topic totals may lag by one token in so many of an average topic's.
-const LAG_DIVISOR: u64 = 64;
-const MAX_LAG: u64 = 256;
+/// A batch may hold one token in so many of the corpus.
+const TOKENS_PER_BATCHED: u64 = 256;
 
 /// Documents or words, dealt into parts with about equally many tokens.
 struct Deal {
@@ -83,7 +82,7 @@ impl Grid {
         let (document_lengths, word_lengths) = lengths(pattern, count)?;
         let n_tokens: u64 = document_lengths.iter().sum();
         let parts = 1 << (n_tokens / MIN_BLOCK_TOKENS).isqrt().clamp(1, MAX_PARTS).ilog2();
-        let lag = (n_tokens / settings.topics as u64 / LAG_DIVISOR).clamp(1, MAX_LAG);
+        let batch = (n_tokens / TOKENS_PER_BATCHED).clamp(1, MAX_BATCH as u64);
         let (document_deal, word_deal) =
             rayon::join(|| Deal::new(&document_lengths, parts), || Deal::new(&word_lengths, parts));
 
@@ -102,13 +101,13 @@ impl Grid {
                 }
                 runtime.progress.check()?;
             }
-            // Neighbours that share no counts let the processor overlap their draws.
+            // The tokens of a batch should share neither document nor word.
             blocks.iter_mut().for_each(|tokens| random.shuffle(tokens));
             Ok(Stripe { documents: Padded::zeros(members.len(), settings.topics), blocks, random })
         };
         let mut grid = Self {
             settings: *settings,
-            sampler: Sampler::new(settings, pattern.n_columns(), lag as usize),
+            sampler: Sampler::new(settings, pattern.n_columns(), batch as usize),
             stripes: document_deal
                 .members
                 .par_iter()

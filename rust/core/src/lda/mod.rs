@@ -1,9 +1,10 @@
 //! Latent Dirichlet allocation by collapsed Gibbs sampling (Griffiths & Steyvers 2004).
 //!
 //! Documents and words are dealt into P parts each. Blocks on one diagonal of that P x P grid
-//! share no document and no word, so they are sampled in parallel with exact counts. Only the
-//! topic totals lag. P and that lag follow from the size of the corpus, never from the threads,
-//! and both vanish for a small corpus, where the sampler is exact.
+//! share no document and no word, so they are sampled in parallel, and pool their topic totals
+//! afterwards. Within a block, up to sixteen tokens are drawn before their counts are updated.
+//! Both numbers follow from the size of the corpus, never from the threads, and both are 1 for a
+//! small corpus, where the sampler is exact.
 //!
 //! ```
 //! use wortfeld::{Matrix, Pattern, Runtime, lda::Settings};

@@ -15,11 +15,13 @@
 
 mod em;
 mod expect;
+mod shares;
 
 use crate::error::{require, require_room};
 use crate::random::Random;
 use crate::{Matrix, Result, Runtime};
 use em::{Factors, Table};
+pub use shares::class_shares;
 
 /// The size of the model and when to stop. Classes and iterations default to Schmid's example.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,80 @@
+//! The algorithms on dense vectors. Results are flat.
+
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use wortfeld::dense::{self, Dense};
+
+use crate::convert::{Array, Csr, Merges, plain_merges, raise, to_vec};
+use crate::job::Job;
+
+type Vectors<'py> = PyReadonlyArray2<'py, f32>;
+
+fn dense(vectors: &Vectors) -> PyResult<Dense> {
+    let view = vectors.as_array();
+    let cells = view.as_slice().map_or_else(|| view.iter().copied().collect(), <[f32]>::to_vec);
+    Dense::new(cells, vectors.shape()[1]).map_err(raise)
+}
+
+#[pyfunction]
+pub fn dot_rows<'py>(
+    py: Python<'py>,
+    job: &Job,
+    left: Vectors,
+    right: Vectors,
+) -> PyResult<Array<'py, f32>> {
+    let (left, right) = (dense(&left)?, dense(&right)?);
+    Ok(job.run(py, |runtime| left.dot_rows(&right, runtime))?.into_cells().into_pyarray(py))
+}
+
+#[pyfunction]
+pub fn sparse_product<'py>(
+    py: Python<'py>,
+    job: &Job,
+    pattern: Csr,
+    values: PyReadonlyArray1<f32>,
+    right: Vectors,
+) -> PyResult<Array<'py, f32>> {
+    let (left, right) = (pattern.with(&values)?, dense(&right)?);
+    Ok(job.run(py, |runtime| right.premultiply(&left, runtime))?.into_cells().into_pyarray(py))
+}
+
+#[pyfunction]
+pub fn nearest_vectors<'py>(
+    py: Python<'py>,
+    job: &Job,
+    vectors: Vectors,
+    queries: Vectors,
+    count: usize,
+) -> PyResult<(Array<'py, u32>, Array<'py, f32>)> {
+    let (vectors, queries) = (dense(&vectors)?, dense(&queries)?);
+    let found = job.run(py, |runtime| vectors.nearest_to(&queries, count, runtime))?;
+    let (rows, similarities): (Vec<_>, Vec<_>) =
+        found.iter().map(|n| (n.row, n.similarity)).unzip();
+    Ok((rows.into_pyarray(py), similarities.into_pyarray(py)))
+}
+
+#[pyfunction]
+pub fn average_linkage(
+    py: Python,
+    job: &Job,
+    vectors: Vectors,
+    weights: PyReadonlyArray1<f32>,
+) -> PyResult<Merges> {
+    let (vectors, weights) = (dense(&vectors)?, to_vec(&weights));
+    job.run(py, |runtime| dense::average_linkage(vectors, &weights, runtime)).map(plain_merges)
+}
+
+#[pyfunction]
+pub fn class_shares<'py>(
+    py: Python<'py>,
+    job: &Job,
+    pattern: Csr,
+    weights: PyReadonlyArray1<f64>,
+    columns: Vectors,
+    prior: f32,
+) -> PyResult<Array<'py, f32>> {
+    let (weights, columns) = (pattern.with(&weights)?, dense(&columns)?);
+    let shares =
+        job.run(py, |runtime| wortfeld::lsc::class_shares(&weights, &columns, prior, runtime))?;
+    Ok(shares.into_pyarray(py))
+}

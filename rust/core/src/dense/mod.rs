@@ -1,0 +1,133 @@
+//! Dense word vectors: products, neighbours and average linkage, with no n x n table.
+//!
+//! BLAS would do the products too, but its last bits depend on the processor, and a hierarchy
+//! amplifies them.
+
+mod linkage;
+mod neighbours;
+mod panels;
+
+use fearless_simd::{dispatch, f32x16, prelude::*};
+use rayon::prelude::*;
+
+use crate::error::{require, require_room};
+use crate::lanes::{LANES, Padded};
+use crate::{Matrix, Result, Runtime};
+pub use linkage::average_linkage;
+pub use neighbours::Neighbour;
+use panels::{Panels, QUERIES_PER_TASK, Receiver};
+
+/// A matrix in row-major order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dense {
+    cells: Vec<f32>,
+    width: usize,
+}
+
+impl Dense {
+    /// Takes rows of `width` finite cells each.
+    pub fn new(cells: Vec<f32>, width: usize) -> Result<Self> {
+        require!(
+            width > 0 && cells.len().is_multiple_of(width),
+            "vectors must have one length above 0"
+        );
+        require!(
+            cells.iter().fold(true, |all, cell| all & cell.is_finite()),
+            "vectors must be finite"
+        );
+        Ok(Self { cells, width })
+    }
+
+    /// The number of rows.
+    pub fn n_rows(&self) -> usize {
+        self.cells.len() / self.width
+    }
+
+    /// One row.
+    pub fn row(&self, row: usize) -> &[f32] {
+        &self.cells[row * self.width..][..self.width]
+    }
+
+    /// All cells, row by row.
+    pub fn into_cells(self) -> Vec<f32> {
+        self.cells
+    }
+
+    fn rows(&self) -> Vec<&[f32]> {
+        self.cells.chunks(self.width).collect()
+    }
+
+    fn zeros(rows: usize, width: usize) -> Result<Self> {
+        require!(width > 0, "a product needs at least one column");
+        require_room(rows, width, "dimensions")?;
+        Ok(Self { cells: vec![0.0; rows * width], width })
+    }
+
+    /// The dot product of each row with each row of `other`.
+    pub fn dot_rows(&self, other: &Self, runtime: &Runtime) -> Result<Self> {
+        require!(self.width == other.width, "the vectors differ in length");
+        let mut product = Self::zeros(self.n_rows(), other.n_rows())?;
+        let (queries, width) = (self.rows(), product.width);
+        runtime.install(|| {
+            let panels = Panels::new(&other.rows(), other.width);
+            let tasks = queries
+                .par_chunks(QUERIES_PER_TASK)
+                .zip(product.cells.par_chunks_mut(QUERIES_PER_TASK * width));
+            tasks.try_for_each(|(queries, cells)| {
+                panels.compare(queries, &mut Cells { cells, width }, runtime)
+            })
+        })?;
+        Ok(product)
+    }
+
+    /// The product of a sparse matrix and this one.
+    pub fn premultiply(&self, sparse: &Matrix<f32>, runtime: &Runtime) -> Result<Self> {
+        require!(sparse.pattern().n_columns() == self.n_rows(), "the matrices do not fit");
+        let mut product = Self::zeros(sparse.pattern().n_rows(), self.width)?;
+        let padded = Padded::from_rows(&self.cells, self.width);
+        let fill = |(row, cells): (usize, &mut [f32])| {
+            dispatch!(runtime.level, simd => weighted_sum(simd, sparse.row(row), &padded, cells));
+            runtime.progress.check()
+        };
+        runtime
+            .install(|| product.cells.par_chunks_mut(self.width).enumerate().try_for_each(fill))?;
+        Ok(product)
+    }
+}
+
+/// Sums the given rows of `table`, a few lines at a time so that the sums stay in registers.
+#[inline(always)]
+fn weighted_sum<S: Simd>(
+    simd: S,
+    (rows, weights): (&[u32], &[f32]),
+    table: &Padded,
+    cells: &mut [f32],
+) {
+    const LINES: usize = 4;
+    for (first, cells) in (0..).step_by(LINES).zip(cells.chunks_mut(LINES * LANES)) {
+        let mut sums = [f32x16::splat(simd, 0.0); LINES];
+        for (&row, &weight) in rows.iter().zip(weights) {
+            let lines = &table.row(row as usize)[first..];
+            for (at, sum) in sums.iter_mut().enumerate() {
+                *sum += lines[at.min(lines.len() - 1)].load(simd) * weight;
+            }
+        }
+        for (cells, sum) in cells.chunks_mut(LANES).zip(sums) {
+            cells.copy_from_slice(&sum.as_slice()[..cells.len()]);
+        }
+    }
+}
+
+struct Cells<'a> {
+    cells: &'a mut [f32],
+    width: usize,
+}
+
+impl Receiver for Cells<'_> {
+    #[inline(always)]
+    fn receive<S: Simd>(&mut self, query: usize, first: usize, products: f32x16<S>) {
+        let length = LANES.min(self.width - first);
+        self.cells[query * self.width + first..][..length]
+            .copy_from_slice(&products.as_slice()[..length]);
+    }
+}
