@@ -1,0 +1,122 @@
+"""Attribute classes of adjectives, and the compositionality of compounds, from any corpus.
+
+>>> import wortfeld
+>>> model = wortfeld.cluster(wortfeld.sample("pairs"))
+>>> classes = model.classes()
+>>> scores = wortfeld.compositionality(wortfeld.sample("contexts"), ["Löwenzahn", "Apfelbaum"])
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wortfeld.attributes.baseline import Baseline, baseline
+    from wortfeld.attributes.clustering import cluster
+    from wortfeld.attributes.model import Model
+    from wortfeld.corpus.corpus import Corpus
+    from wortfeld.corpus.indexing import index
+    from wortfeld.corpus.inputs import Reading, texts
+    from wortfeld.corpus.pair_counts import pairs
+    from wortfeld.counts import Counts
+    from wortfeld.errors import InputError, MissingExtraError, UnknownWordError, WortfeldError
+    from wortfeld.estimators import (
+        BidirectionalClustering,
+        GibbsLDA,
+        JaccardNeighbors,
+        LatentSemanticClasses,
+    )
+    from wortfeld.evaluation import evaluate
+    from wortfeld.experiments.attributes import attribute_experiment
+    from wortfeld.experiments.compositionality import compositionality_experiment
+    from wortfeld.latent_classes import LscModel, lsc
+    from wortfeld.report import write_report
+    from wortfeld.runtime import config
+    from wortfeld.samples import sample
+    from wortfeld.tables.table import Table
+    from wortfeld.transparency.method import Method
+    from wortfeld.transparency.scores import Scores, compositionality
+    from wortfeld.transparency.words import (
+        WordVectors,
+        cooccurrences,
+        senses,
+        similar,
+        word_vectors,
+    )
+
+    __version__: str
+
+# Imported on first use, so that `wortfeld --help` need not wait for SciPy.
+_EXPORTS = {
+    "attributes.baseline": "Baseline baseline",
+    "attributes.clustering": "cluster",
+    "attributes.model": "Model",
+    "corpus.corpus": "Corpus",
+    "corpus.indexing": "index",
+    "corpus.inputs": "Reading texts",
+    "corpus.pair_counts": "pairs",
+    "counts": "Counts",
+    "errors": "InputError MissingExtraError UnknownWordError WortfeldError",
+    "estimators": "BidirectionalClustering GibbsLDA JaccardNeighbors LatentSemanticClasses",
+    "evaluation": "evaluate",
+    "experiments.attributes": "attribute_experiment",
+    "experiments.compositionality": "compositionality_experiment",
+    "latent_classes": "LscModel lsc",
+    "report": "write_report",
+    "runtime": "config",
+    "samples": "sample",
+    "tables.table": "Table",
+    "transparency.method": "Method",
+    "transparency.scores": "Scores compositionality",
+    "transparency.words": "WordVectors cooccurrences senses similar word_vectors",
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+__all__ = [
+    "Baseline",
+    "BidirectionalClustering",
+    "Corpus",
+    "Counts",
+    "GibbsLDA",
+    "InputError",
+    "JaccardNeighbors",
+    "LatentSemanticClasses",
+    "LscModel",
+    "Method",
+    "MissingExtraError",
+    "Model",
+    "Reading",
+    "Scores",
+    "Table",
+    "UnknownWordError",
+    "WordVectors",
+    "WortfeldError",
+    "attribute_experiment",
+    "baseline",
+    "cluster",
+    "compositionality",
+    "compositionality_experiment",
+    "config",
+    "cooccurrences",
+    "evaluate",
+    "index",
+    "lsc",
+    "pairs",
+    "sample",
+    "senses",
+    "similar",
+    "texts",
+    "word_vectors",
+    "write_report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return importlib.import_module("wortfeld._core").VERSION
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'wortfeld' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"wortfeld.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""From files to an indexed corpus, and from either to counts."""

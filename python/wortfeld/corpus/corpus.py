@@ -1,0 +1,221 @@
+"""An indexed corpus: its words, its counts and its sentences."""
+
+import functools
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from wortfeld import _core
+from wortfeld.counts import Counts, numbered
+from wortfeld.errors import InputError
+from wortfeld.files import INDEX_MANIFEST, is_index
+from wortfeld.language.spelling import Spelling
+from wortfeld.runtime import distribute, job, worker_count
+from wortfeld.saving import StrPath
+from wortfeld.sparse import Csr, Floats, Ints, from_core
+
+POS_NAMES = ("noun", "verb", "adjective", "other", "punctuation")
+NOUN, VERB, ADJECTIVE, OTHER, PUNCTUATION = range(len(POS_NAMES))
+
+_PARAGRAPH_END = 1
+_BLOCK_TOKENS = 1 << 22
+
+Result = TypeVar("Result")
+Phrase = tuple[list[list[int]], int, int]
+"""The types that each of several adjacent tokens may have; then the start and end of the focus."""
+
+
+class Match(NamedTuple):
+    """A type: a distinct form with its lemma and tag."""
+
+    type: int
+    form: str
+    lemma: str
+    frequency: int
+    word: int
+    pos: int
+
+
+class Example(NamedTuple):
+    before: str
+    match: str
+    after: str
+    source: str
+
+    def __str__(self) -> str:
+        return f"{self.before}[{self.match}]{self.after} ({self.source})"
+
+
+@dataclass(frozen=True)
+class WindowCounts:
+    counts: Csr
+    frequencies: Ints
+    """Each row's occurrences."""
+    feature_totals: Floats
+    """Each column's sum if all content words of the corpus were rows."""
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    manifest = json.loads(_core.index_manifest(path))
+    if not (
+        isinstance(manifest["settings"], dict)
+        and vars(Spelling()).keys() <= manifest["settings"].keys()
+    ):
+        raise InputError(
+            f"{path}: this index does not state its language and spelling; build it again"
+        )
+    return manifest
+
+
+class Corpus:
+    """An open index. A *word* is a lemma with a part of speech, and goes by its number."""
+
+    def __init__(self, path: StrPath) -> None:
+        if not is_index(path):
+            raise InputError(f"{path} is not a Wortfeld index; make one with `wortfeld index`")
+        self.path = Path(path).absolute()
+        self.manifest = read_manifest(Path(path))
+        self.spelling = Spelling.from_facts(self.manifest["settings"])
+        self._index = _core.Index(job("opening the index"), Path(path))
+        self.pos, counts, self._type_words = self._index.vocabulary()
+        self.frequencies = counts.astype(np.int64)
+
+    @property
+    def n_words(self) -> int:
+        """The running words, without punctuation."""
+        return int(self.frequencies[self.pos != PUNCTUATION].sum())
+
+    def __repr__(self) -> str:
+        files, lemmas = len(self.manifest["sources"]), int((self.pos != PUNCTUATION).sum())
+        return (
+            f"{self.n_words:,} words ({self.spelling.lang}) of {lemmas:,} lemmas in {files:,} files"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker opens the index itself, once."""
+        return _reopen, (self.path, (self.path / INDEX_MANIFEST).stat().st_mtime_ns)
+
+    def lemmas(self, words: Ints) -> list[str]:
+        return self._index.lemmas(np.asarray(words, dtype=np.uint32))
+
+    def words_of(self, pos: Sequence[int], min_frequency: int = 1) -> Ints:
+        """The words with these parts of speech, most frequent first."""
+        words = np.flatnonzero(np.isin(self.pos, pos) & (self.frequencies >= min_frequency))
+        return words[np.argsort(-self.frequencies[words], kind="stable")]
+
+    def numbers(self, lemmas: Sequence[str], pos: int) -> Ints:
+        """Each lemma's word with this part of speech, or -1."""
+        words = np.flatnonzero(self.pos == pos)
+        return np.append(words, -1)[numbered(lemmas, self.lemmas(words))]
+
+    def types_of(self, words: Ints) -> list[list[int]]:
+        types: dict[int, list[int]] = {word: [] for word in words.tolist()}
+        found = np.flatnonzero(np.isin(self._type_words, words))
+        for number, word in zip(found.tolist(), self._type_words[found].tolist(), strict=True):
+            types[word].append(number)
+        return [types[word] for word in words.tolist()]
+
+    def find(self, texts: Sequence[str]) -> dict[str, list[Match]]:
+        """For each text, the types whose form or lemma it is in any letter case."""
+        found = self._index.find_types(job(), [text.lower() for text in texts])
+        return {
+            text: [
+                Match(*t, word := int(self._type_words[t[0]]), int(self.pos[word])) for t in types
+            ]
+            for text, types in zip(texts, found, strict=True)
+        }
+
+    def word_pairs(self, relation: str) -> Csr:
+        """Words x words: how often two stand in a relation."""
+        total = sparse.csr_array((len(self.pos), len(self.pos)))
+        for first, second, counts in self._over_shares(_count_pairs, relation, "counting pairs"):
+            entries = counts.astype(np.float64), (first.view(np.int32), second.view(np.int32))
+            total += sparse.csr_array(entries, shape=total.shape)
+        return total
+
+    def pairs(self, relation: str = "adjacent") -> Counts:
+        """Adjective-noun counts."""
+        pairs = self.word_pairs(relation).tocoo()
+        sides = (np.unique(words, return_inverse=True) for words in (pairs.row, pairs.col))
+        rows, columns = ((self.lemmas(words), codes) for words, codes in sides)
+        return Counts.from_codes(rows, columns, pairs.data)
+
+    def windows(
+        self,
+        sizes: Sequence[int],
+        features: Ints,
+        words: Ints | None = None,
+        phrases: Sequence[Phrase] = (),
+        *,
+        folds: int = 1,
+        within_sentence: bool = False,
+    ) -> WindowCounts:
+        """Count features around `words`, a row each, and around `phrases`, `folds` rows each."""
+        if not all(0 < size < 2**32 for size in sizes):
+            raise InputError("a window must have between 1 and 1000 words")
+        targets = np.asarray([] if words is None else words, dtype=np.uint32), list(phrases), folds
+        request = (list(sizes), within_sentence), features.astype(np.uint32), targets
+        parts = self._over_shares(_count_windows, request, "counting contexts")
+        counts, frequencies, totals = functools.reduce(
+            lambda sums, part: tuple(a + b for a, b in zip(sums, part, strict=True)), parts
+        )
+        return WindowCounts(counts, frequencies.astype(np.int64), totals.astype(np.float64))
+
+    def paragraphs(self) -> Iterator[Ints]:
+        """Each paragraph's words, without punctuation. A very long one comes in parts."""
+        with (self.path / "tokens.u32").open("rb") as file:
+            while len(types := np.fromfile(file, dtype="<u4", count=_BLOCK_TOKENS)):
+                words = self._type_words[types]
+                is_word = self.pos[words] != PUNCTUATION
+                ends = np.cumsum(is_word)[types == _PARAGRAPH_END]
+                yield from filter(len, np.split(words[is_word], ends))
+
+    def sentences_with(self, phrases: Sequence[Phrase], limit: int) -> list[list[Example]]:
+        found = self._index.examples(job("finding examples"), phrases, limit)
+        return [[_example(*hit) for hit in hits] for hits in found]
+
+    def examples(self, text: str, limit: int = 5) -> list[Example]:
+        """Sentences with a word, or with several adjacent ones, in any inflection."""
+        words = self.spelling.normalise(text.split())
+        found = self.find(words)
+        slots = [[match.type for match in found[word]] for word in words]
+        return self.sentences_with([(slots, 0, len(slots))], limit)[0]
+
+    def _over_shares(
+        self, count: Callable[[Any], Result], request: Any, label: str
+    ) -> Iterator[Result]:
+        shares = max(1, 2 * worker_count())
+        return distribute(
+            count, [(self, request, (n, shares), label) for n in range(shares)], label
+        )
+
+
+@functools.lru_cache(maxsize=1)
+def _reopen(path: Path, _version: int) -> Corpus:
+    return Corpus(path)
+
+
+def _count_pairs(task: Any) -> tuple[Ints, Ints, Ints]:
+    corpus, relation, share, label = task
+    return corpus._index.count_pairs(job(label), relation, share)
+
+
+def _count_windows(task: Any) -> tuple[Any, ...]:
+    corpus, (window, features, targets), share, label = task
+    counts, *totals = corpus._index.count_windows(job(label), window, features, targets, share)
+    return from_core(counts, len(features)), *totals
+
+
+def _example(source: str, forms: list[str], start: int, end: int) -> Example:
+    text = " ".join([*forms[:start], "\t" + " ".join(forms[start:end]) + "\t", *forms[end:]])
+    before, match, after = _SPACE_AT_PUNCTUATION.sub("", text).split("\t")
+    return Example(before, match, after, Path(source).name)
+
+
+_SPACE_AT_PUNCTUATION = re.compile(r" (?=[.,;:!?)\]«]|['’]s\b)|(?<=[(\[„»]) ")

@@ -1,0 +1,189 @@
+"""Any mix of files, folders, indexes, tables and objects, sorted by what each is."""
+
+import copy
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wortfeld.corpus import formats
+from wortfeld.corpus.corpus import Corpus, read_manifest
+from wortfeld.counts import Counts
+from wortfeld.errors import InputError, require_choice
+from wortfeld.files import TextFile, is_index, walk
+from wortfeld.language import taggers
+from wortfeld.language.spelling import LANGUAGES, Spelling, language_of_text
+from wortfeld.saving import StrPath
+from wortfeld.tables import schemas
+from wortfeld.tables.reading import as_table
+
+Source = dict[str, Any]
+"""A corpus file with its format, as the core's `Source`."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How input is read. Every function that takes inputs takes these as keyword arguments."""
+
+    lang: str | None = None
+    """`de` or `en`. By default an index's own language, or the one that the text looks like."""
+    format: str | None = None
+    """Overrules what the content suggests."""
+    encoding: str | None = None
+    annotator: str = "fast"
+    """`fast`, `hanta` or `spacy:MODEL`, for untagged text."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """A column's header or number for each role, as in `{"count": "Belege"}`."""
+    normalise: bool = True
+    """Whether old German spellings are modernised."""
+    spellings: StrPath | Mapping[str, str] | None = None
+    """Mappings of one's own, or a table `old new` of them."""
+    skip_bad_lines: bool = False
+    years: tuple[int, int] = (0, 9999)
+    """The first and last year of n-grams."""
+    ngram_layer: str = "any"
+    """`pattern`, `tagged`, or `any` for whichever has the most occurrences of a pair."""
+
+    def __post_init__(self) -> None:
+        require_choice("the language", self.lang or "de", LANGUAGES)
+        require_choice("the format", self.format or "text", formats.FORMATS)
+        require_choice("the n-gram layer", self.ngram_layer, ("any", "pattern", "tagged"))
+        taggers.require_annotator(self.annotator)
+
+    def spelling(self, lang: str) -> Spelling:
+        mappings = self.spellings or {}
+        if not isinstance(mappings, Mapping):
+            table = as_table(mappings, schemas.SPELLINGS, self.encoding)
+            mappings = dict(zip(table["old"], table["new"], strict=True))
+        return Spelling(self.lang or lang, self.normalise, tuple(sorted(mappings.items())))
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Text that is in memory: see `wortfeld.texts`."""
+
+    file: TextFile
+    format: str
+
+
+def texts(items: Iterable[Any]) -> Texts:
+    """Make an input of paragraphs (strings), of sentences (lists of tokens) or of spaCy `Doc`s.
+
+    A token is a string or a `(form, lemma, tag)` tuple with an STTS, UPOS or Penn tag.
+    """
+    file = taggers.as_file([items] if isinstance(items, str) else items)
+    return Texts(file, "conllu" if file.head().startswith("# newpar\n") else "text")
+
+
+class Inputs:
+    """What the user gave, by kind. Nothing is read beyond its first lines."""
+
+    def __init__(self, given: Any, reading: Reading) -> None:
+        self.reading = reading
+        self.sources: list[Source] = []
+        self.ngrams: list[Source] = []
+        self.tables: list[TextFile] = []
+        self.indexes: list[Corpus | Path] = []
+        self.counts: list[Counts] = []
+        self._samples: list[str] = []
+        self._seen: set[Path] = set()
+        for item in listed(given):
+            self._add(item)
+        if not (self.sources or self.ngrams or self.tables or self.indexes or self.counts):
+            raise InputError("there is no input: the folder is empty; name a corpus or a table")
+        self.sources.sort(key=lambda source: source["file"]["name"])
+        self.spelling = self._spelling()
+
+    def _add(self, item: Any) -> None:
+        if isinstance(item, Corpus):
+            self.indexes.append(item)
+        elif isinstance(item, Counts):
+            self.counts.append(item)
+        elif isinstance(item, Texts):
+            self._add_file(item.file, item.format)
+        elif hasattr(item, "columns"):
+            table = as_table(item, schemas.COOCCURRENCES, names=self.reading.columns)
+            columns = (table[role] for role in schemas.COOCCURRENCES.columns)
+            self.counts.append(Counts.from_rows(zip(*columns, strict=True)))
+        else:
+            for path in walk(Path(item)):
+                if (real := path.resolve()) in self._seen:
+                    continue
+                self._seen.add(real)
+                if is_index(path):
+                    self.indexes.append(path)
+                else:
+                    self._add_file(TextFile.at(path, self.reading.encoding), self.reading.format)
+
+    def _add_file(self, file: TextFile, stated: str | None) -> None:
+        reading, head = self.reading, file.head()
+        kind = stated or formats.detect(head, file.name, reading.columns)
+        if kind == "table":
+            self.tables.append(file)
+            return
+        if len(self._samples) < 20:
+            self._samples.append(head[:50_000])
+        described: Any = "conllu" if kind == "conllx" else kind
+        if kind == "vertical":
+            described = {kind: formats.vertical_columns(head, file.name, reading.columns)}
+        elif kind == "ngrams":
+            described = {kind: {"layer": reading.ngram_layer, "years": reading.years}}
+        source = {"file": vars(file), "format": described, "skip_bad_lines": reading.skip_bad_lines}
+        (self.ngrams if kind == "ngrams" else self.sources).append(source)
+
+    def _spelling(self) -> Spelling:
+        """An index fixes the spelling of whatever is read beside it."""
+        asked = self.reading.spelling(language_of_text("\n".join(self._samples)))
+        paths = [index.path if isinstance(index, Corpus) else index for index in self.indexes]
+        saved = [Spelling.from_facts(read_manifest(path)["settings"]) for path in paths]
+        for path, spelling in zip(paths, saved, strict=True):
+            if (
+                spelling != saved[0]
+                or self.reading.lang not in (None, spelling.lang)
+                or (spelling.modernise and not asked.modernise)
+                or asked.mappings not in ((), spelling.mappings)
+            ):
+                raise InputError(
+                    f"{path} was indexed with another language or spelling "
+                    f"({json.dumps(vars(spelling))}); index it again, or drop the option"
+                )
+        return saved[0] if saved else asked
+
+    def only_text(self) -> "Inputs":
+        text = copy.copy(self)
+        text.ngrams, text.tables, text.counts = [], [], []
+        return text
+
+    def with_corpus(self, corpus: Corpus | None) -> "Inputs":
+        """The same inputs, with `corpus` in place of all their running text."""
+        replaced = copy.copy(self)
+        replaced.sources, replaced.indexes = [], [corpus] if corpus else []
+        return replaced
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.sources or self.indexes)
+
+    @property
+    def knows_language(self) -> bool:
+        """False where there are only tables, whose words must tell."""
+        return bool(self.has_text or self.ngrams or self.reading.lang)
+
+
+def gather(given: Any, reading: Mapping[str, Any]) -> Inputs:
+    return given if isinstance(given, Inputs) else Inputs(given, Reading(**reading))
+
+
+def listed(given: Any) -> list[Any]:
+    """The separate inputs in what a user passed."""
+
+    def is_one_input(item: Any) -> bool:
+        return isinstance(item, str | os.PathLike | Corpus | Texts) or hasattr(item, "columns")
+
+    if is_one_input(given):
+        return [given]
+    if isinstance(given, list | tuple) and all(map(is_one_input, given)):
+        return list(given)
+    return [texts(given)]

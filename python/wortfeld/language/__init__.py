@@ -1,0 +1,1 @@
+"""What is known about German and English: lexicons, spelling and taggers."""

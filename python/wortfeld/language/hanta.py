@@ -1,0 +1,104 @@
+"""HanTa's models, as the core's tagger takes them."""
+
+import functools
+import json
+from typing import Any
+
+_MODEL_FILES = {"de": "morphmodel_ger.pgz", "en": "morphmodel_en.pgz"}
+_IMPOSSIBLE = -1e9
+_UNANALYSED = -4.6
+"""What HanTa charges for reading a whole word as one unseen morpheme."""
+
+_STTS_OF_GERMAN = {"NNI": "NN", "NNA": "NN"}
+_PENN_OF_CLAWS = {
+    **dict.fromkeys(["NN", "NN0", "NN1", "NN2"], "NN"),
+    **dict.fromkeys(["AJ0", "AJC", "AJS"], "JJ"),
+    **dict.fromkeys(["VVB", "VVD", "VVZ"], "VBD"),
+    **dict.fromkeys(["VVG", "VVI", "VVN"], "VB"),
+    **dict.fromkeys(["PUN", "PUQ", "PUL", "PUR"], "PUNCT"),
+    **{"NP0": "NNP", "CJC": "CC", "PRP": "IN", "PRF": "IN", "AVP": "RP"},
+}
+
+
+@functools.cache
+def tagger(lang: str) -> Any:
+    from importlib.resources import files
+
+    from HanTa import HanoverTagger
+
+    # By its full path: given a bare name, HanTa would unpickle a file from the working folder.
+    return HanoverTagger.HanoverTagger(str(files("HanTa") / _MODEL_FILES[lang]))
+
+
+def common_tag(name: str, lang: str) -> str:
+    """One of HanTa's tags in STTS or Penn."""
+    if lang == "en":
+        return _PENN_OF_CLAWS.get(name, "X")
+    return _STTS_OF_GERMAN.get(
+        name, name if name.startswith("$") else name.replace("(", "").rstrip(")")
+    )
+
+
+def model_json(lang: str) -> str:
+    """The model in the layout of the core's `TaggerModel`."""
+    from HanTa.HanoverTagger import EMPTY, END, START
+
+    hanta = tagger(lang)
+    edge = dict.fromkeys([EMPTY, START, END], 0)
+    tags = sorted(hanta.LP_wtag)
+    classes = sorted(number for number in hanta.LP_m_t if number > 0 and number not in edge)
+    tag_id = edge | {tag: at for at, tag in enumerate(tags, start=1)}
+    class_id = edge | {number: at for at, number in enumerate(classes, start=1)}
+
+    def trigrams(table: Any, history: dict[int, int], following: dict[int, int]) -> list[Any]:
+        return [
+            (history[first], history[second], following[third], max(score, _IMPOSSIBLE))
+            for (first, second), scores in table.items()
+            if first in history and second in history and END not in (first, second)
+            for third, score in scores.items()
+            if third in following
+        ]
+
+    word_tags = [_word_tag(hanta, tag, class_id, lang) for tag in tags]
+    morpheme_classes = [_morpheme_class(hanta, number) for number in classes]
+    model = {
+        # The edge has the number 0, and no properties of its own.
+        "tags": [word_tags[0], *word_tags],
+        "classes": [_morpheme_class(hanta, None), *morpheme_classes],
+        "tag_trigrams": trigrams(hanta.LP_trans_word, tag_id, tag_id),
+        "class_trigrams": trigrams(hanta.LP_trans, class_id, class_id),
+        "word_ends": trigrams(hanta.LP_trans, class_id, {-tag: tag_id[tag] for tag in tags}),
+        "frequent_words": {
+            word: [(tag_id[tag], score) for tag, score in readings if tag in tag_id]
+            for word, readings in hanta.cache.items()
+        },
+        "unanalysed": _UNANALYSED,
+    }
+    return json.dumps(model).replace("-Infinity", str(_IMPOSSIBLE))
+
+
+def _word_tag(hanta: Any, tag: int, class_id: dict[int, int], lang: str) -> dict[str, Any]:
+    name = hanta.int2tag[tag]
+    family = name.split("(")[0]
+    return {
+        "name": common_tag(name, lang),
+        "prior": hanta.LP_wtag[tag],
+        "case": [hanta.LP_case_t[tag][False], hanta.LP_case_t[tag][True]],
+        "inflections": [class_id[c] for c in hanta.nonstemtags.get(family, []) if c in class_id],
+        # A verb's stem is not restored in an adjective, which keeps *gesunken* a participle.
+        "restored": [
+            class_id[c] for c in hanta.stemdict if hanta.int2tag[c].startswith((name[:2], "SUF"))
+        ],
+        "lemma_endings": hanta.lemmasuffixtable.get(family, {}),
+    }
+
+
+def _morpheme_class(hanta: Any, number: int | None) -> dict[str, Any]:
+    is_open = number in hanta.LP_hapax_t and number in hanta.LP_s_t
+    lengths = hanta.LP_len_t[number][:25] if is_open else []
+    return {
+        "morphemes": dict(hanta.LP_m_t.get(number, {})),
+        "stems": hanta.stemdict.get(number, {}),
+        "unseen_lengths": [hanta.Int_t + hanta.LP_hapax_t[number] + score for score in lengths],
+        "unseen_endings": hanta.LP_s_t[number] if is_open else {},
+    }

@@ -1,0 +1,1 @@
+"""Tables: the ones that users bring, and the ones that Wortfeld returns."""

@@ -1,0 +1,94 @@
+"""Finding the table in a file: its delimiter, its header, and the rows above that."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from wortfeld import _core
+from wortfeld.tables.schemas import Schema
+
+_DELIMITERS = "\t;,| "
+_SAMPLE_LINES = 100
+_LINES_ABOVE_HEADER = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    first_line: int
+    width: int
+    roles: dict[str, int]
+    """Each role's column."""
+    header: list[str] | None
+
+
+def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:
+    """The layout whose header names the most columns, the required ones among them."""
+    best: Layout | None = None
+    required = list(schema.columns)[: schema.required]
+    for number, line in enumerate(_sample(head)[:_LINES_ABOVE_HEADER], start=1):
+        for delimiter in _DELIMITERS:
+            cells = _core.split_line(line, delimiter)
+            roles = roles_in(cells, schema, names)
+            # Words in a title or in prose are no header.
+            is_prose = (delimiter == " " or len(roles) == 1) and len(roles) < sum(map(bool, cells))
+            if len(roles) == 1 and delimiter != " " and _is_regular(head, number, delimiter):
+                is_prose = False
+            is_better = best is None or len(roles) > len(best.roles)
+            if is_better and not is_prose and all(role in roles for role in required):
+                best = Layout(delimiter, number + 1, len(cells), roles, cells)
+    if best is not None and len(best.roles) == 1 and any(_sample(head)[: best.first_line - 2][-1:]):
+        # In a bare list, a lone "Wort" further down is one of the words.
+        return None
+    return best
+
+
+def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:
+    """The layout of a table whose columns come in the usual order, or as `names` numbers them."""
+    lines = _sample(head)
+    for delimiter in _DELIMITERS:
+        rows = [_core.split_line(line, delimiter) for line in lines]
+        filled = [sum(map(bool, cells)) for cells in rows]
+        widths = Counter(len(cells) for cells, n in zip(rows, filled, strict=True) if n)
+        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        # *Blatt|salat* and *ivory tower* are one cell each.
+        if width < max(schema.required, 2) or (schema.required == 1 and delimiter in "| "):
+            continue
+        first = next((at for at, n in enumerate(filled) if n >= min(schema.required, 2)), 0)
+        indent = min(
+            next((at for at, cell in enumerate(cells) if cell), width) for cells in rows[first:]
+        )
+        roles = dict(zip(schema.columns, range(indent, width), strict=False))
+        roles |= {role: int(name) - 1 for role, name in names.items() if _is_position(name, width)}
+        return Layout(delimiter, first + 1, width, roles, None)
+    return (
+        Layout("\t", 1, 1, {next(iter(schema.columns)): 0}, None) if schema.required == 1 else None
+    )
+
+
+def _sample(head: str) -> list[str]:
+    return [line[:10_000] for line in head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
+
+
+def _is_regular(head: str, header_line: int, delimiter: str) -> bool:
+    """Whether the lines from the header on all have as many cells."""
+    lines = [line for line in _sample(head)[header_line - 1 :] if line.strip()]
+    return len({len(_core.split_line(line, delimiter)) for line in lines}) == 1
+
+
+def _is_position(name: str, width: int) -> bool:
+    return name.isdecimal() and 1 <= int(name) <= width
+
+
+def roles_in(cells: Sequence[str], schema: Schema, names: Mapping[str, str]) -> dict[str, int]:
+    named = [(schema.role_of(cell), at) for at, cell in enumerate(cells) if len(cell) < 40]
+    best_last = sorted(((*found, at) for found, at in named if found), key=lambda c: (-c[0], -c[2]))
+    roles = {role: at for _, role, at in best_last}
+    folded = [cell.casefold() for cell in cells]
+    for role, name in names.items():
+        if role in schema.columns and name.casefold() in folded:
+            at = folded.index(name.casefold())
+            roles = {other: column for other, column in roles.items() if column != at} | {role: at}
+        elif role in schema.columns and not name.isdecimal():
+            return {}
+    return roles

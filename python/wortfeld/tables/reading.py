@@ -1,0 +1,138 @@
+"""Reading a user's table into columns that have roles."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wortfeld import _core
+from wortfeld.errors import InputError
+from wortfeld.files import TextFile
+from wortfeld.runtime import job
+from wortfeld.sparse import Floats, Ints
+from wortfeld.tables import layout as layouts
+from wortfeld.tables import numbers
+from wortfeld.tables.layout import Layout
+from wortfeld.tables.schemas import Schema
+from wortfeld.tables.table import Table
+from wortfeld.tables.writing import FORMULA_STARTS
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Each column as its distinct cells and, for each row, the number of its cell."""
+
+    name: str
+    columns: dict[str, tuple[list[str], Ints]]
+    lines: Ints
+
+    def error(self, row: int, cause: str) -> InputError:
+        return InputError(f"{self.name}, line {self.lines[row]}: {cause}")
+
+    def words(self, role: str) -> tuple[list[str], Ints]:
+        """A column that must have no empty cell."""
+        cells, codes = self.columns[role]
+        if "" in cells:
+            row = int(np.argmax(codes == cells.index("")))
+            raise self.error(row, f"the {role} is missing; fill it in or delete the row")
+        return cells, codes
+
+    def numbers(self, role: str, kind: numbers.Kind) -> Floats:
+        """Counts and weights must be there and not negative; a missing rating is NaN."""
+        cells, codes = self.columns[role]
+
+        def error(cell: int, cause: str) -> InputError:
+            row = int(np.argmax(codes == cell))
+            hint = (
+                ", or if this is a header, name it with --columns" if self.lines[row] == 1 else ""
+            )
+            return self.error(row, f"the {role} {cause}{hint}")
+
+        values = numbers.parse(cells, kind, error)
+        wrong = np.isinf(values) if kind == "rating" else ~(np.isfinite(values) & (values >= 0))
+        if wrong.any():
+            cell = int(np.argmax(wrong))
+            raise error(
+                cell, f"{cells[cell]!r} must be a finite number and not negative; correct it"
+            )
+        return values[codes]
+
+    def table(self, schema: Schema) -> Table:
+        for role in list(schema.columns)[: schema.required]:
+            self.words(role)
+        columns: dict[str, list[Any]] = {}
+        for role, (cells, codes) in self.columns.items():
+            if role in schema.numeric:
+                values = self.numbers(role, "rating").tolist()
+                columns[role] = [None if np.isnan(value) else value for value in values]
+            else:
+                columns[role] = [cells[code] or None for code in codes.tolist()]
+        return Table(columns)
+
+
+def read_columns(file: TextFile, schema: Schema, names: Mapping[str, str]) -> Columns:
+    """`names` gives for a role the header, or the position, of its column in this file."""
+    head = file.head()
+    layout = layouts.with_header(head, schema, names) or layouts.without_header(head, schema, names)
+    named = {
+        name for role, name in names.items() if role in schema.columns and not name.isdecimal()
+    }
+    if layout is None or not head.strip() or (named and layout.header is None):
+        required = " ".join(list(schema.columns)[: schema.required])
+        raise InputError(
+            f"{file.name}, line 1: found no table of {schema.title}; it needs the columns "
+            f"`{required}` (--columns maps other names)"
+        )
+    return read_layout(file, layout)
+
+
+def read_layout(file: TextFile, layout: Layout) -> Columns:
+    label = f"reading {file.name}"
+    columns, lines = _core.read_table(
+        job(label), file.as_json(), layout.delimiter, layout.first_line, layout.width
+    )
+    header = layout.header or []
+    roles = {name: at for at, name in enumerate(header) if name and at not in layout.roles.values()}
+    roles |= layout.roles
+    rows = ~_repeats_header(columns, header, len(lines))
+    by_role = {role: _cleaned(*columns[at], rows) for role, at in roles.items()}
+    return Columns(file.name, by_role, lines[rows])
+
+
+def _repeats_header(columns: list[tuple[list[str], Any]], header: list[str], n_rows: int) -> Any:
+    """Tables that were joined with `cat` have their header again."""
+    repeats = np.full(n_rows, len(header) > 1)
+    for (cells, codes), name in zip(columns, header, strict=False):
+        named = [at for at, cell in enumerate(cells) if cell.removeprefix("\ufeff") == name]
+        repeats &= np.isin(codes, named)
+    return repeats
+
+
+def _cleaned(cells: list[str], codes: Ints, rows: Any) -> tuple[list[str], Ints]:
+    if not rows.all():
+        used, codes = np.unique(codes[rows], return_inverse=True)
+        cells = [cells[at] for at in used]
+    protected = tuple(f"'{start}" for start in FORMULA_STARTS)
+    return [cell[1:] if cell.startswith(protected) else cell for cell in cells], codes
+
+
+def as_table(
+    given: Any, schema: Schema, encoding: str | None = None, names: Mapping[str, str] | None = None
+) -> Table:
+    """A table with the schema's column names, from a path, a `Table` or a DataFrame."""
+    if not hasattr(given, "columns"):
+        file = given if isinstance(given, TextFile) else TextFile.at(given, encoding)
+        return read_columns(file, schema, names or {}).table(schema)
+    columns: dict[str, list[Any]] = {str(name): list(given[name]) for name in given.columns}
+    roles = layouts.roles_in(list(columns), schema, names or {})
+    missing = [role for role in list(schema.columns)[: schema.required] if role not in roles]
+    if missing:
+        raise InputError(f"a table of {schema.title} needs a column named {missing[0]}")
+    renamed = {list(columns)[at]: role for role, at in roles.items()}
+    return Table(
+        {
+            renamed.get(name, name): [None if value != value else value for value in values]
+            for name, values in columns.items()
+        }
+    )

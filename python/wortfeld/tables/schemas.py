@@ -1,0 +1,103 @@
+"""The tables that users bring, and the names that their columns go by."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`columns` maps each role to its synonyms, in the order that a table with no header has."""
+
+    title: str
+    columns: dict[str, str]
+    required: int
+    """How many of the first columns a table must have."""
+    numeric: tuple[str, ...] = ()
+
+    def role_of(self, header: str) -> tuple[int, str] | None:
+        """The role that a header names, after how good a name it is: 0 for the role's own."""
+        name = re.sub(r"[\W_]+", "", header.casefold())
+        for role, synonyms in self.columns.items():
+            names = [role.replace("_", ""), *synonyms.split()]
+            if name in names:
+                return names.index(name), role
+        return None
+
+
+_COUNT = "freq frequency counts n f weight occurrences häufigkeit anzahl frequenz gewicht"
+_WORD = "wort lemma adjective adjektiv noun nomen substantiv item term"
+_RATING = "gold mean judgement judgment bewertung mittelwert"
+_EXPRESSION = {
+    "expression": "compound mwe particleverb kompositum partikelverb ausdruck word wort verb item",
+    "modifier": "particle modifikator partikel bestimmungswort erstglied mod c1",
+    "head": "base baseverb kopf basisverb grundwort zweitglied c2",
+}
+
+PAIRS = Schema(
+    "pair counts",
+    {
+        "adjective": "adj adjektiv adjectives a",
+        "noun": "nomen substantiv nouns nn",
+        "count": _COUNT,
+    },
+    required=3,
+    numeric=("count",),
+)
+COOCCURRENCES = Schema(
+    "co-occurrence counts",
+    {
+        "target": "word wort adjective verb row word1",
+        "feature": "context kontext merkmal collocate noun column word2",
+        "count": _COUNT,
+    },
+    required=3,
+    numeric=("count",),
+)
+ITEMS = Schema(
+    "items",
+    {
+        **_EXPRESSION,
+        "pos": "partofspeech wortart",
+        "modifier_rating": "modrating ratingmodifier ratingc1",
+        "head_rating": "ratinghead ratingc2 baserating",
+        "rating": f"wholerating compositionality {_RATING}",
+    },
+    required=1,
+    numeric=("modifier_rating", "head_rating", "rating"),
+)
+CLASSES = Schema(
+    "classes",
+    {
+        "word": _WORD,
+        "class": "attribute cluster category label klasse attribut kategorie",
+        "weight": "",
+    },
+    required=2,
+    numeric=("weight",),
+)
+WORD_PAIRS = Schema(
+    "word pairs",
+    {
+        "word1": "w1 wort1 term1",
+        "word2": "w2 wort2 term2",
+        "rating": f"similarity relatedness {_RATING} score",
+    },
+    required=2,
+    numeric=("rating",),
+)
+_SCORE_NUMBERS = tuple(
+    prefix + name
+    for name in ("score", "low", "high", "frequency", "rating")
+    for prefix in ("modifier_", "head_", "")
+)
+SCORES = Schema(
+    "scores", _EXPRESSION | dict.fromkeys(_SCORE_NUMBERS, ""), required=1, numeric=_SCORE_NUMBERS
+)
+PAIR_SCORES = Schema(
+    "scored word pairs",
+    {"word1": "", "word2": "", "score": "similarity"},
+    required=3,
+    numeric=("score",),
+)
+SPELLINGS = Schema("spellings", {"old": "from alt variant", "new": "to neu standard"}, required=2)
+TRIPLES = Schema("test triples", {"word": "v", "feature": "n", "other": "v2"}, required=3)

@@ -1,0 +1,115 @@
+"""Tables as TSV, CSV, workbooks and JSON."""
+
+import csv
+import gzip
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from wortfeld.errors import InputError
+from wortfeld.saving import StrPath, is_model, replacing
+
+Columns = Mapping[str, list[Any]]
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+_WORKBOOK_ROWS = 1_048_575
+_BATCH_ROWS = 100_000
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}" if abs(value) >= 1e6 else f"{value:.7g}"
+    return "" if value is None else str(value)
+
+
+def write(columns: Columns, path: StrPath | None) -> None:
+    if path is None or str(path) == "-":
+        sys.stdout.flush()
+        if hasattr(sys.stdout, "buffer"):
+            _write_tsv(columns, sys.stdout.buffer)
+        else:
+            sys.stdout.writelines(_tsv_batches(columns))
+        sys.stdout.flush()
+        return
+    require_no_model(path)
+    writers = {
+        ".csv": _write_csv,
+        ".xlsx": _write_workbook,
+        ".json": _write_json,
+        ".gz": _write_gzip,
+    }
+    with replacing(path) as file:
+        writers.get(Path(path).suffix.lower(), _write_tsv)(columns, file)
+
+
+def require_no_model(path: StrPath) -> None:
+    if is_model(path):
+        raise InputError(f"{path} is a model, which this would overwrite; choose another name")
+
+
+def _texts(values: list[Any], protect: Callable[[str], str]) -> list[str]:
+    """Each distinct value is formatted once."""
+    text = {v: protect(v) if isinstance(v, str) else as_text(v) for v in set(values)}
+    return list(map(text.__getitem__, values))
+
+
+def _tsv_cell(text: str) -> str:
+    text = " ".join(text.replace("\t", " ").splitlines())
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+
+
+def _tsv_batches(columns: Columns) -> Iterator[str]:
+    yield "\t".join(columns) + "\n"
+    for start in range(0, len(next(iter(columns.values()))), _BATCH_ROWS):
+        cells = (
+            _texts(values[start : start + _BATCH_ROWS], _tsv_cell) for values in columns.values()
+        )
+        yield "\n".join(map("\t".join, zip(*cells, strict=True))) + "\n"
+
+
+def _write_tsv(columns: Columns, file: IO[bytes]) -> None:
+    file.writelines(batch.encode() for batch in _tsv_batches(columns))
+
+
+def _write_gzip(columns: Columns, file: IO[bytes]) -> None:
+    with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
+        compressed.writelines(batch.encode() for batch in _tsv_batches(columns))
+
+
+def _write_csv(columns: Columns, file: IO[bytes]) -> None:
+    def protect(text: str) -> str:
+        return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+
+    # Without the byte-order mark, Excel takes the file for Windows-1252 and garbles umlauts.
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows(zip(*(_texts(values, protect) for values in columns.values()), strict=True))
+    text.detach()
+
+
+def _write_workbook(columns: Columns, file: IO[bytes]) -> None:
+    import xlsxwriter
+
+    if len(next(iter(columns.values()))) > _WORKBOOK_ROWS:
+        raise InputError(f"a workbook holds at most {_WORKBOOK_ROWS:,} rows; write .tsv or .csv")
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, list(columns))
+        for row, values in enumerate(zip(*columns.values(), strict=True), start=1):
+            for column, value in enumerate(values):
+                if isinstance(value, str):
+                    sheet.write_string(row, column, value)
+                elif value is not None:
+                    sheet.write_number(row, column, value)
+    file.write(buffer.getbuffer())
+
+
+def _write_json(columns: Columns, file: IO[bytes]) -> None:
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    file.write(json.dumps(rows, ensure_ascii=False, indent=1).encode())
