@@ -1,0 +1,1 @@
+"""Attribute classes of adjectives, and the nouns that bear them."""

@@ -1,0 +1,149 @@
+"""From any input to a model, in one call."""
+
+from dataclasses import fields
+from typing import Any
+
+from wortfeld.attributes import weighted
+from wortfeld.attributes.model import Model
+from wortfeld.attributes.side import Side
+from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
+from wortfeld.corpus.indexing import indexed
+from wortfeld.corpus.inputs import gather
+from wortfeld.corpus.pair_counts import count_pairs
+from wortfeld.counts import Counts
+from wortfeld.errors import InputError, require_choice
+from wortfeld.kernels import Bidirectional
+from wortfeld.sparse import strongest
+
+METHODS = ("weighted", "bin", "lda")
+
+_MIN_COUNTS = ((50e6, 5), (15e6, 2), (0, 1))
+"""By the number of pair occurrences. The paper's 5 suits a billion words or more."""
+_MIN_PARTNERS = (20, 10, 5, 3, 2)
+_KEPT_SHARE = 0.75
+_LEAST_OCCURRENCES = 5
+_MOST_ADJECTIVES = 20_000
+_EXAMPLES = {"adjectives": 2, "nouns": 1}
+
+
+def cluster(
+    inputs: Any,
+    method: str = "weighted",
+    *,
+    min_count: int | None = None,
+    min_partners: int | None = None,
+    relation: str = "adjacent",
+    resamples: int = 3,
+    seed: int = 0,
+    **options: Any,
+) -> Model:
+    """Cluster the adjectives and nouns of corpora, indexes and pair tables.
+
+    `min_count` and `min_partners` thin the counts; by default they follow the size of the input.
+    `resamples` serves the stability scores of `weighted`. `options` are the fields of `Reading`,
+    and for `bin` and `lda` those of `wortfeld.kernels.Bidirectional`.
+    """
+    require_choice("the method", method, METHODS)
+    paper = {
+        field.name: options.pop(field.name)
+        for field in fields(Bidirectional)
+        if field.name in options
+    }
+    if paper and method == "weighted":
+        raise InputError(
+            f"{next(iter(paper))} is a setting of the methods bin and lda; choose one of them"
+        )
+    algorithm = Bidirectional("bin" if method == "weighted" else method, seed=seed, **paper)
+    given = gather(inputs, options)
+    corpus = indexed(given) if given.has_text else None
+    counts, thinning = thinned_counts(
+        count_pairs(given, corpus, relation), corpus, method, min_count, min_partners
+    )
+    settings = {
+        "method": method,
+        "seed": seed,
+        "relation": relation,
+        **thinning,
+        **vars(given.spelling),
+    }
+    sides = (
+        (counts.rows, counts.columns, counts.matrix),
+        (counts.columns, counts.rows, counts.matrix.T.tocsr()),
+    )
+    if method == "weighted":
+        contexts = weighted.contexts_in(corpus, counts) if corpus else None
+        fits = weighted.fit(counts.matrix, contexts, seed, resamples)
+        found = [
+            Side(*side, fit.hierarchy, fit.replicas, fit.vectors, fit.class_cosine)
+            for side, fit in zip(sides, fits, strict=True)
+        ]
+        settings |= {"resamples": resamples, "stop": "unrelated"}
+    else:
+        result = algorithm.fit(counts.matrix)
+        found = [Side(*sides[0], result.rows), Side(*sides[1], result.columns)]
+        settings |= {**vars(algorithm), "rounds": result.rounds, "stop": result.stop}
+    model = Model(found[0], found[1], settings)
+    if corpus is not None:
+        _add_examples(model, corpus)
+    return model
+
+
+def thinned_counts(
+    counts: Counts,
+    corpus: Corpus | None,
+    method: str,
+    min_count: int | None,
+    min_partners: int | None,
+) -> tuple[Counts, dict[str, int]]:
+    """The counts to cluster, and the thresholds that were used."""
+    if not counts.matrix.nnz:
+        raise InputError("the input has no adjective-noun pairs; check --lang and --format")
+    if min_count is None:
+        weights_are_counts = counts.matrix.data.min() >= 1
+        min_count = (
+            next(n for size, n in _MIN_COUNTS if counts.matrix.sum() >= size)
+            if weights_are_counts
+            else 0
+        )
+    frequent = counts.thinned(min_count)
+    if min_partners is not None:
+        kept = frequent.thinned(0, min_partners)
+    else:
+        candidates = ((n, frequent.thinned(0, n)) for n in _MIN_PARTNERS)
+        enough = (c for c in candidates if c[1].matrix.sum() >= _KEPT_SHARE * frequent.matrix.sum())
+        min_partners, kept = next(enough, (1, frequent))
+        if corpus is not None and method == "weighted":
+            kept = frequent.restricted(
+                sorted({*kept.rows, *_attested_adjectives(corpus)}), kept.columns
+            )
+    if not kept.matrix.nnz:
+        raise InputError(
+            f"nothing is left of {counts} with --min-count {min_count} and "
+            f"--min-partners {min_partners}; lower them"
+        )
+    return kept, {"min_count": min_count, "min_partners": min_partners}
+
+
+def _attested_adjectives(corpus: Corpus) -> list[str]:
+    """With its contexts, an adjective can be placed even if it seldom stands before a noun."""
+    words = corpus.words_of([ADJECTIVE], _LEAST_OCCURRENCES)[:_MOST_ADJECTIVES]
+    return [lemma for lemma in corpus.lemmas(words) if lemma[:1].isalpha()]
+
+
+def _add_examples(model: Model, corpus: Corpus) -> None:
+    """A sentence for each of a word's most typical pairs."""
+    adjectives, nouns = model.adjectives, model.nouns
+    adjective_types = corpus.types_of(corpus.numbers(adjectives.words, ADJECTIVE))
+    noun_types = corpus.types_of(corpus.numbers(nouns.words, NOUN))
+    wanted = [
+        (side, word, (word, partner) if side is adjectives else (partner, word))
+        for side, count in zip((adjectives, nouns), _EXAMPLES.values(), strict=True)
+        for word in range(len(side.words))
+        for partner in strongest(side.associations, word, count).tolist()
+    ]
+    phrases = [
+        ([adjective_types[adjective], noun_types[noun]], 0, 2) for _, _, (adjective, noun) in wanted
+    ]
+    for (side, word, _), found in zip(wanted, corpus.sentences_with(phrases, 1), strict=True):
+        for example in found:
+            side.examples.setdefault(side.words[word], []).append(str(example))

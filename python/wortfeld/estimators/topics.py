@@ -1,0 +1,112 @@
+"""Soft classes of rows and columns: LDA and Latent Semantic Classes."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+
+from wortfeld.estimators.base import CountEstimator, seed_from
+from wortfeld.kernels import Lda, Lsc, class_shares
+from wortfeld.sparse import Floats, with_values
+
+
+class _TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, CountEstimator):
+    components_: Floats
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+
+class GibbsLDA(_TopicModel):
+    """Latent Dirichlet allocation by collapsed Gibbs sampling, on documents x words counts.
+
+    `alpha=None` is 50 / `n_components`. Counts that are not whole are rounded up.
+
+    After `fit`: `components_` is p(word | topic), `doc_topic_` the last sample's theta, and
+    `log_likelihood_` log p(words, topics).
+    """
+
+    def __init__(
+        self,
+        n_components: int = Lda.topics,
+        *,
+        alpha: float | None = None,
+        beta: float = Lda.beta,
+        max_iter: int = Lda.sweeps,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.alpha = alpha
+        self.beta = beta
+        self.max_iter = max_iter
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        counts = self._checked(X, fitting=True)
+        model = Lda(
+            self.n_components, self.alpha, self.beta, self.max_iter, seed_from(self.random_state)
+        )
+        with self._threads():
+            self.doc_topic_, words, self.log_likelihood_ = model.fit(counts)
+        smoothed = words.T.astype(np.float64) + self.beta
+        self.components_ = smoothed / smoothed.sum(axis=1, keepdims=True)
+        self.alpha_, self.n_iter_ = model.for_core()[1], self.max_iter
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """Each document's expected theta under the fitted topics, whatever the other documents."""
+        counts = self._checked(X, fitting=False)
+        with self._threads():
+            return class_shares(
+                with_values(counts, np.ceil(counts.data)), self.components_.T, self.alpha_
+            )
+
+
+class LatentSemanticClasses(_TopicModel):
+    """p(t, f) = sum over c of p(c) p(t|c) p(f|c), fitted by EM to targets x features weights.
+
+    After `fit`: `weights_` is p(c), `row_components_` p(t|c) and `components_` p(f|c), a class a
+    row and the largest first. `log_likelihoods_` has the objective at each iteration.
+    """
+
+    def __init__(
+        self,
+        n_components: int = Lsc.classes,
+        *,
+        max_iter: int = Lsc.iterations,
+        tol: float = Lsc.tolerance,
+        n_init: int = Lsc.restarts,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.max_iter = max_iter
+        self.tol = tol
+        self.n_init = n_init
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        weights = self._checked(X, fitting=True)
+        model = Lsc(
+            self.n_components, self.max_iter, self.tol, self.n_init, seed_from(self.random_state)
+        )
+        with self._threads():
+            fit = model.fit(weights)
+        self.weights_, self.row_components_, self.components_ = (
+            fit.classes,
+            fit.targets.T,
+            fit.features.T,
+        )
+        self.log_likelihoods_, self.converged_ = fit.log_likelihoods, fit.converged
+        self.n_iter_ = len(fit.log_likelihoods) - 1
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """p(c | row) under the fitted p(f|c), whatever the other rows."""
+        weights = self._checked(X, fitting=False)
+        with self._threads():
+            return class_shares(weights, self.components_.T, 0.0)
