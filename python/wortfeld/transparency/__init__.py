@@ -1,0 +1,1 @@
+"""How literally compounds and particle verbs keep the meanings of their parts."""

@@ -1,0 +1,108 @@
+"""What stands around a word or phrase, whether a corpus says so or a table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wortfeld.errors import require_choice
+from wortfeld.language.spelling import Spelling
+from wortfeld.sparse import Csr, Floats, Ints, lmi, membership, ppmi, where
+
+FEATURE_SETS = {
+    "all": ("noun", "verb", "adjective"),
+    "nouns": ("noun",),
+    "verbs": ("verb",),
+    "adjectives": ("adjective",),
+}
+ASSOCIATIONS = {"lmi": lmi, "ppmi": ppmi}
+
+
+@dataclass(frozen=True)
+class Target:
+    """A word, or words with spaces between them."""
+
+    text: str
+    pos: str | None = None
+    outside: str | None = None
+    """An open compound that the word is part of, and whose occurrences do not count for it."""
+
+
+@dataclass(frozen=True)
+class Window:
+    sizes: tuple[int, ...] = (20,)
+    features: str = "all"
+    min_frequency: int = 6
+    """Of a feature in the corpus. Bott & Schulte im Walde ignore "a count of 5 or less"."""
+    within_sentence: bool = False
+    max_features: int | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("the features", self.features, FEATURE_SETS)
+
+
+@dataclass(frozen=True)
+class Features:
+    """The columns, most frequent first."""
+
+    lemmas: Sequence[str]
+    pos: Sequence[str | None]
+    totals: Floats
+    """Each column's sum over the whole corpus."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    counts: Csr
+    frequencies: Floats
+    features: Features
+
+    def select(self, rows: Ints) -> "Rows":
+        return Rows(self.counts[rows], self.frequencies[rows], self.features)
+
+    def summed(self, folds: int) -> "Rows":
+        """Adds up each run of `folds` rows."""
+        sums = membership(np.arange(len(self.frequencies)) // folds, len(self.frequencies) // folds)
+        return Rows((sums @ self.counts).sorted_indices(), sums @ self.frequencies, self.features)
+
+    def with_features(self, name: str) -> "Rows":
+        """Just one of the `FEATURE_SETS`."""
+        wanted = np.array(
+            [pos is None or pos in FEATURE_SETS[name] for pos in self.features.pos], dtype=bool
+        )
+        features = replace(self.features, totals=self.features.totals * wanted)
+        return Rows(where(self.counts, wanted[self.counts.indices]), self.frequencies, features)
+
+    def weights(self, association: str = "lmi", min_pair_count: int = 1) -> Csr:
+        require_choice("the association", association, ASSOCIATIONS)
+        if min_pair_count <= 1:
+            return ASSOCIATIONS[association](self.counts, self.features.totals)
+        # The cut must not change the marginals, so it comes after the weighting.
+        weights = ASSOCIATIONS[association](self.counts, self.features.totals)
+        return weights.multiply(self.counts >= min_pair_count).tocsr()
+
+
+class Contexts(ABC):
+    spelling: Spelling
+    n_words: float
+    """The size of the corpus."""
+
+    @abstractmethod
+    def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:
+        """`folds` rows for each target, among which its occurrences are dealt."""
+
+    @abstractmethod
+    def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
+        """The most frequent nouns, verbs and adjectives, with their rows."""
+
+    @abstractmethod
+    def frequencies(self, lemmas: Sequence[str]) -> dict[str, dict[str, float]]:
+        """For each lemma, in exactly this spelling, its frequency as each part of speech."""
+
+    @abstractmethod
+    def common_lemmas(self) -> list[str]:
+        """Words to suggest in place of an unknown one."""
+
+    def examples(self, targets: Sequence[Target]) -> list[str | None]:
+        return [None] * len(targets)

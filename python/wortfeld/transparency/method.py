@@ -1,0 +1,161 @@
+"""The settings of a comparison, and running it on any input."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from wortfeld.corpus.indexing import indexed
+from wortfeld.corpus.inputs import Inputs, gather
+from wortfeld.corpus.pair_counts import table_counts
+from wortfeld.counts import Counts
+from wortfeld.errors import InputError, require_choice
+from wortfeld.kernels import Lsc
+from wortfeld.tables import schemas
+from wortfeld.transparency import weighted
+from wortfeld.transparency.comparison import (
+    COMBINATIONS,
+    ClassCosines,
+    Comparison,
+    Pairs,
+    by_window,
+)
+from wortfeld.transparency.contexts import Contexts, Target, Window
+from wortfeld.transparency.corpus_contexts import CorpusContexts
+from wortfeld.transparency.space import WINDOW_SIZES, Space
+from wortfeld.transparency.table_contexts import TableContexts
+
+METHODS = ("weighted", "window", "lsc")
+
+_ENOUGH_OCCURRENCES = 10
+_WORDS_PER_OCCURRENCE = 4e6
+_FOR_WINDOW = ("association", "min_pair_count")
+_FOR_LSC = ("classes", "iterations", "restarts", "t_threshold", "f_threshold", "combine")
+
+
+@dataclass(frozen=True)
+class Method:
+    """How words are compared. `compositionality` and `similar` take these as keyword arguments."""
+
+    method: str = "weighted"
+    window: int | None = None
+    """Words to each side: 20 by default; for `weighted`, windows of 2, 5 and 20 together."""
+    features: str = "all"
+    """`all`, `nouns`, `verbs` or `adjectives`."""
+    min_frequency: int = Window.min_frequency
+    """Of a feature in the corpus."""
+    min_occurrences: int | None = None
+    """A rarer word gets no score. By default one in four million words, and at most 10."""
+    within_sentence: bool = False
+    association: str = "lmi"
+    """`lmi` or `ppmi`, for `window` and `lsc`."""
+    min_pair_count: int = 1
+    """For `window` and `lsc`: rarer pairs of a target and a feature are dropped."""
+    classes: int = Lsc.classes
+    iterations: int = Lsc.iterations
+    restarts: int = Lsc.restarts
+    t_threshold: float | None = None
+    """A class holds the targets whose p(t|c) is higher. By default 0.0001 / targets."""
+    f_threshold: float | None = None
+    """A class holds the features whose p(f|c) is higher. By default 0.01 / features."""
+    combine: str = "average"
+    """`average`, `highest` or `lowest` of the cosines in the classes that hold both words."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_choice("the method", self.method, METHODS)
+        require_choice("the combination", self.combine, COMBINATIONS)
+        unused = {"weighted": _FOR_WINDOW + _FOR_LSC, "window": _FOR_LSC, "lsc": ()}[self.method]
+        for name in unused:
+            if getattr(self, name) != getattr(Method, name):
+                raise InputError(
+                    f"{name} is no setting of the method {self.method}; choose the method lsc"
+                )
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> "Method":
+        """Removes its own settings from `options`."""
+        return cls(
+            **{
+                field.name: options.pop(field.name)
+                for field in fields(cls)
+                if field.name in options
+            }
+        )
+
+    @property
+    def counting(self) -> Window:
+        default = WINDOW_SIZES if self.method == "weighted" else Window.sizes
+        sizes = default if self.window is None else (self.window,)
+        return Window(sizes, self.features, self.min_frequency, self.within_sentence)
+
+    def compare(
+        self,
+        contexts: Contexts,
+        listed: Sequence[tuple[Target, Target]],
+        mixes: Sequence[weighted.Mix],
+    ) -> tuple[list[Comparison], dict[Target, float]]:
+        """Each pair's comparison, and each target's frequency."""
+        if not listed:
+            return [], {}
+        pairs = Pairs.of(listed)
+        folds = weighted.FOLDS if self.method == "weighted" else 1
+        folded = contexts.count(pairs.targets, self.counting, folds)
+        rows = folded if folds == 1 else folded.summed(folds)
+        weights = rows.weights(self.association, self.min_pair_count)
+        if not weights.nnz:
+            found = [Comparison()] * len(listed)
+        elif self.method == "weighted":
+            found = weighted.compare(
+                pairs, folded, Space(contexts, self.counting, self.seed), mixes, contexts.n_words
+            )
+        elif self.method == "window":
+            found = by_window(pairs, weights, rows.features.lemmas)
+        else:
+            fit = Lsc(self.classes, self.iterations, restarts=self.restarts, seed=self.seed).fit(
+                weights
+            )
+            cosines = ClassCosines(pairs, weights, fit, self.t_threshold, self.f_threshold)
+            found = cosines.comparisons(self.combine, rows.features.lemmas)
+        least = self.min_occurrences or min(
+            _ENOUGH_OCCURRENCES, int(contexts.n_words / _WORDS_PER_OCCURRENCE)
+        )
+        evidence = zip(pairs.targets, rows.frequencies, np.diff(weights.indptr), strict=True)
+        lacks = [_lack(*target, least) for target in evidence]
+        reasons = (
+            lacks[first] or lacks[second]
+            for first, second in zip(pairs.first, pairs.second, strict=True)
+        )
+        return (
+            [
+                Comparison(reason=reason) if reason else c
+                for c, reason in zip(found, reasons, strict=True)
+            ],
+            dict(zip(pairs.targets, rows.frequencies.tolist(), strict=True)),
+        )
+
+
+def _lack(target: Target, frequency: float, n_features: int, least: int) -> str | None:
+    """Why a target cannot be compared, if it cannot."""
+    if frequency <= 0:
+        return f"{target.text} does not occur" + (
+            f" outside {target.outside}" if target.outside else ""
+        )
+    if frequency < least:
+        return f"{target.text} occurs fewer than {least} times (--min-occurrences)"
+    return None if n_features else f"{target.text} has no typical contexts"
+
+
+def open_contexts(inputs: Any, reading: dict[str, Any]) -> Contexts:
+    given: Inputs = gather(inputs, reading)
+    if given.ngrams:
+        raise InputError("n-grams have no windows; give running text or a co-occurrence table")
+    if not (given.tables or given.counts):
+        return CorpusContexts(indexed(given))
+    if given.has_text:
+        raise InputError(
+            "a co-occurrence table has its own window and cannot be mixed with a corpus; "
+            "count the corpus with `wortfeld cooccurrences` first"
+        )
+    return TableContexts(Counts.merge(table_counts(given, schemas.COOCCURRENCES)), given.spelling)

@@ -1,0 +1,163 @@
+"""Single words: their contexts, vectors, neighbours and senses."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wortfeld.corpus.inputs import Reading
+from wortfeld.counts import Counts
+from wortfeld.errors import InputError, UnknownWordError
+from wortfeld.saving import StrPath
+from wortfeld.sparse import Floats, largest, unit_rows
+from wortfeld.tables import schemas
+from wortfeld.tables.reading import as_table
+from wortfeld.tables.table import Table
+from wortfeld.transparency import weighted
+from wortfeld.transparency.contexts import Contexts, Rows, Target
+from wortfeld.transparency.items import item_table, resolve
+from wortfeld.transparency.method import Method, open_contexts
+from wortfeld.transparency.space import Space
+from wortfeld.transparency.table_contexts import as_counts, label
+from wortfeld.vectors import dot_rows, write_word2vec
+
+VOCABULARY = 20_000
+"""The most frequent words, among which neighbours are sought."""
+_LISTED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class WordVectors:
+    words: list[str]
+    """Lemmas with their part of speech: `Essen/noun`."""
+    vectors: Floats
+
+    def write(self, path: StrPath) -> None:
+        """In word2vec's text format."""
+        write_word2vec(path, self.words, self.vectors)
+
+
+def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
+    """Window counts for items and their constituents, or for the whole vocabulary.
+
+    `options` are `window`, `features`, `min_frequency`, `within_sentence` and those of `Reading`.
+    """
+    window = Method.taken_from(options := {**options, "method": "window"}).counting
+    table = None if items is None else item_table(items, Reading(**options))
+    contexts = open_contexts(inputs, options)
+    if table is None:
+        return as_counts(*contexts.vocabulary(None, window), contexts.n_words)
+    parts = (
+        t for item in resolve(table, contexts) for t in (item.expression, item.modifier, item.head)
+    )
+    # A word that is a head here and a modifier there gets one row.
+    targets = list(
+        {
+            t.text: Target(t.text, t.pos)
+            for t in sorted(filter(None, parts), key=lambda t: t.pos or "")
+        }.values()
+    )
+    return as_counts(targets, contexts.count(targets, window), contexts.n_words)
+
+
+def word_vectors(inputs: Any, size: int = VOCABULARY, **options: Any) -> WordVectors:
+    """The dense vectors of the `size` most frequent nouns, verbs and adjectives."""
+    method = Method.taken_from(options)
+    contexts = open_contexts(inputs, options)
+    space = Space(contexts, method.counting, method.seed)
+    words, rows = contexts.vocabulary(size, space.window)
+    return WordVectors([label(word.text, word.pos) for word in words], space.vectors(rows.counts))
+
+
+def similar(
+    inputs: Any, word: str | None = None, *, pairs: Any = None, limit: int = 20, **options: Any
+) -> Table:
+    """The neighbours of `word`, or a score for each of `pairs`.
+
+    With `method="lsc"`, a pair is compared only in the senses that both words have.
+    """
+    if (word is None) == (pairs is None):
+        raise InputError("give either a word or a table of pairs")
+    method = Method.taken_from(options)
+    if word is None:
+        return _score_pairs(inputs, pairs, method, options)
+    if method.method == "lsc":
+        raise InputError(
+            "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
+        )
+    contexts = open_contexts(inputs, options)
+    target, own = _counted(contexts, word, method)
+    if method.method == "weighted":
+        space = Space(contexts, method.counting, method.seed)
+        words, rows = contexts.vocabulary(VOCABULARY, space.window)
+        cosines = dot_rows(space.vectors(own.counts), space.vectors(rows.counts))[0]
+    else:
+        words, rows = contexts.vocabulary(VOCABULARY, method.counting)
+        mine, theirs = (
+            unit_rows(r.weights(method.association, method.min_pair_count)) for r in (own, rows)
+        )
+        cosines = theirs @ mine.toarray()[0]
+    found = (
+        (words[at].text, words[at].pos, round(float(cosines[at]), 4), round(rows.frequencies[at]))
+        for at in _nearest(cosines, words, target, limit)
+    )
+    return Table.from_rows(("word", "pos", "similarity", "frequency"), found)
+
+
+def senses(inputs: Any, word: str, **options: Any) -> Table:
+    """A word's senses, each with its share of the typical contexts, its features and neighbours."""
+    method = Method.taken_from(options)
+    contexts = open_contexts(inputs, options)
+    target, own = _counted(contexts, word, method)
+    space = Space(contexts, method.counting, method.seed)
+    words, rows = contexts.vocabulary(VOCABULARY, space.window)
+    vectors, found = space.vectors(rows.counts), []
+    for number, sense in enumerate(space.senses(own.weights(), 0, target.text), start=1):
+        features = [own.features.lemmas[feature] for feature in sense.features[:_LISTED]]
+        cosines = dot_rows(sense.vector[None], vectors)[0]
+        neighbours = [words[at].text for at in _nearest(cosines, words, target, _LISTED)]
+        found.append(
+            (target.text, number, round(sense.share, 3), ", ".join(features), ", ".join(neighbours))
+        )
+    return Table.from_rows(("word", "sense", "share", "features", "neighbours"), found)
+
+
+def _counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Rows]:
+    text = " ".join(contexts.spelling.normalise(word.split()))
+    rows = contexts.count([Target(text)], method.counting)
+    if not rows.frequencies[0]:
+        raise UnknownWordError(word, contexts.common_lemmas(), "the corpus")
+    if not rows.counts.nnz:
+        raise InputError(f"{word} has no contexts in the corpus; it is too rare")
+    by_pos = contexts.frequencies([text])[text]
+    return Target(text, max(by_pos, key=by_pos.__getitem__, default=None) or None), rows
+
+
+def _nearest(cosines: Floats, words: Sequence[Target], target: Target, limit: int) -> list[int]:
+    """Among the other words of the target's part of speech."""
+    eligible = [w.text != target.text and target.pos in (None, "other", w.pos) for w in words]
+    return largest(np.where(eligible, cosines, 0), limit).tolist()
+
+
+def _score_pairs(inputs: Any, pairs: Any, method: Method, options: dict[str, Any]) -> Table:
+    if not isinstance(pairs, str | os.PathLike) and not hasattr(pairs, "columns"):
+        pairs = Table.from_rows(("word1", "word2"), pairs)
+    reading = Reading(**options)
+    table = as_table(pairs, schemas.WORD_PAIRS, reading.encoding, reading.columns)
+    contexts = open_contexts(inputs, options)
+    first, second = (
+        [Target(w) for w in contexts.spelling.normalise(table[role])] for role in ("word1", "word2")
+    )
+    listed = list(zip(first, second, strict=True))
+    found, frequencies = method.compare(contexts, listed, [weighted.PLAIN] * len(listed))
+    return Table(
+        {
+            **table.select("word1", "word2").columns,
+            "score": [None if c.score is None else round(c.score, 6) for c in found],
+            "frequency1": [round(frequencies[target]) for target in first],
+            "frequency2": [round(frequencies[target]) for target in second],
+            **{key: [getattr(c, key) for c in found] for key in ("reason", "sense", "shared")},
+        }
+    )
