@@ -1,0 +1,108 @@
+"""Results and gold data, with the result's words matched to the gold's."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from wortfeld.attributes.model import SIDES, Model
+from wortfeld.corpus.inputs import Reading
+from wortfeld.errors import InputError
+from wortfeld.files import TextFile
+from wortfeld.saving import is_model
+from wortfeld.tables import layout, schemas
+from wortfeld.tables.reading import as_table
+from wortfeld.tables.table import Table
+
+Ratings = dict[tuple[str, ...], dict[str, float]]
+"""For each item, its values under `modifier`, `head` and `whole`."""
+
+_RATINGS = {"modifier": "modifier_rating", "head": "head_rating", "whole": "rating"}
+_SCORES = {"modifier": "modifier_score", "head": "head_score", "whole": "score"}
+
+
+class Loader:
+    def __init__(self, reading: Mapping[str, Any]) -> None:
+        self._reading = Reading(**reading)
+        # Both sides are respelled alike, so German rules do no harm to English words.
+        self._spelling = self._reading.spelling("de")
+
+    def gold(self, given: Any) -> tuple[str, Any]:
+        """`classes` and the classes, or `ratings` and the ratings."""
+        names = self._reading.columns
+        if not hasattr(given, "columns"):
+            given = TextFile.at(given, self._reading.encoding)
+        for schema in (schemas.WORD_PAIRS, schemas.ITEMS):
+            if set(_RATINGS.values()) & _header_roles(given, schema, names):
+                return "ratings", self._values(as_table(given, schema, names=names), _RATINGS)
+        if _header_roles(given, schemas.ITEMS, names) > {"expression"}:
+            raise InputError(
+                "the gold table has no ratings; add modifier_rating, head_rating or rating"
+            )
+        return "classes", self._classes(as_table(given, schemas.CLASSES, names=names))
+
+    def classes(
+        self, given: Any, gold: Mapping[str, list[str]], choice: tuple[str, str | None, float]
+    ) -> dict[str, list[str]]:
+        """Each word's classes, the main one first. Of a model, the side with more gold words."""
+        if isinstance(given, str | os.PathLike) and is_model(given):
+            given = Model.load(given)
+        if isinstance(given, Model):
+            cut, side, resolution = choice
+            sides = [side] if side else SIDES
+            side = max(sides, key=lambda s: len(gold.keys() & self._keys(given.side(s).words)))
+            given = given.classes(cut, side, resolution=resolution)
+        found = self._classes(as_table(given, schemas.CLASSES, self._reading.encoding))
+        matched = _matched(found, gold)
+        # The other words stay, to tell which gold words are singletons.
+        respelled = {word.lower() for word in matched.keys() - found.keys()}
+        return {w: names for w, names in found.items() if w.lower() not in respelled} | matched
+
+    def scores(self, given: Any, gold: Ratings) -> Ratings:
+        if len(next(iter(gold), ())) == 2:
+            table = as_table(given, schemas.PAIR_SCORES, self._reading.encoding)
+        else:
+            table = as_table(given, schemas.SCORES, self._reading.encoding)
+        if not table.columns.keys() & _SCORES.values():
+            raise InputError("the gold data has ratings, but the result has no column of scores")
+        return _matched(self._values(table, _SCORES), gold)
+
+    def _keys(self, words: Iterable[str]) -> list[str]:
+        return self._spelling.normalise([" ".join(str(w).replace("|", "").split()) for w in words])
+
+    def _classes(self, table: Table) -> dict[str, list[str]]:
+        weights = table.columns.get("weight") or [None] * len(table)
+        rows = zip(self._keys(table["word"]), table["class"], weights, strict=True)
+        classes: dict[str, dict[str, None]] = defaultdict(dict)
+        for word, name, _ in sorted(rows, key=lambda row: -(row[2] or 0)):
+            classes[word][str(name)] = None
+        return {word: list(names) for word, names in classes.items()}
+
+    def _values(self, table: Table, columns: Mapping[str, str]) -> Ratings:
+        """An item that is listed more than once, as by several raters, gets its mean."""
+        roles = ["word1", "word2"] if "word1" in table.columns else ["expression"]
+        keys = zip(*(self._keys(table[role]) for role in roles), strict=True)
+        listed: dict[tuple[str, ...], dict[str, list[float]]] = {}
+        for key, row in zip(keys, table, strict=True):
+            parts = listed.setdefault(key, defaultdict(list))
+            for part, column in columns.items():
+                if row.get(column) is not None:
+                    parts[part].append(float(row[column]))
+        return {
+            key: {p: sum(v) / len(v) for p, v in parts.items()} for key, parts in listed.items()
+        }
+
+
+def _header_roles(given: Any, schema: schemas.Schema, names: Mapping[str, str]) -> set[str]:
+    if isinstance(given, TextFile):
+        found = layout.with_header(given.head(), schema, names)
+        return set(found.roles) if found else set()
+    roles = set(layout.roles_in([str(name) for name in given.columns], schema, names))
+    return roles if roles >= set(list(schema.columns)[: schema.required]) else set()
+
+
+def _matched(found: Mapping[Any, Any], gold: Mapping[Any, Any]) -> dict[Any, Any]:
+    """The entries for the gold's keys. Letter case decides only where it makes a difference."""
+    folded = {str(key).lower(): value for key, value in found.items()}
+    matches = ((key, found.get(key, folded.get(str(key).lower()))) for key in gold)
+    return {key: value for key, value in matches if value is not None}

@@ -1,0 +1,1 @@
+"""The two papers' experiments, on the user's own corpora."""

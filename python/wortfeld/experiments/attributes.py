@@ -1,0 +1,118 @@
+"""Petersen & Hellwig's Tables 1 to 3 and Figure 1, with our default and the baseline."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from wortfeld import plots
+from wortfeld.attributes import baseline as word2vec
+from wortfeld.attributes.clustering import METHODS, cluster
+from wortfeld.attributes.model import SIDES
+from wortfeld.corpus.corpus import Corpus
+from wortfeld.corpus.inputs import Inputs, Reading, listed
+from wortfeld.errors import import_extra
+from wortfeld.evaluation import evaluate
+from wortfeld.experiments.workspace import Workspace, fingerprint
+from wortfeld.saving import StrPath
+from wortfeld.tables import schemas
+from wortfeld.tables.reading import as_table
+from wortfeld.tables.table import Table
+
+_CLUSTER_OPTIONS = ("min_count", "min_partners", "relation")
+
+
+def attribute_experiment(
+    inputs: Any, gold: Any, output: StrPath, *, baseline: bool = True, seed: int = 0, **options: Any
+) -> dict[str, Table]:
+    """Cluster each input, and all of them merged, by every method. Writes and returns the tables.
+
+    `options` are `min_count`, `min_partners`, `relation` and the fields of `Reading`.
+    """
+    settings = {"seed": seed} | {
+        name: options.pop(name) for name in _CLUSTER_OPTIONS if name in options
+    }
+    reading = Reading(**options)
+    gold = as_table(gold, schemas.CLASSES, reading.encoding, reading.columns)
+    items = listed(inputs)
+    corpora = {
+        _name(item, number): Inputs(item, reading) for number, item in enumerate(items, start=1)
+    }
+    if baseline := baseline and any(given.has_text for given in corpora.values()):
+        import_extra("gensim", "baseline")
+    workspace = Workspace(output)
+    corpora = {name: given.with_corpus(workspace.corpus(given)) for name, given in corpora.items()}
+    everything = _merged(list(corpora.values()))
+    everything = everything.with_corpus(workspace.corpus(everything))
+    if len(corpora) > 1:
+        corpora["merged"] = everything
+
+    runs = [(name, method) for name in corpora for method in METHODS]
+    tasks = {
+        workspace.step(name, method, fingerprint(corpora[name]), gold.columns, settings): (
+            corpora[name],
+            method,
+            gold,
+            settings,
+        )
+        for name, method in runs
+    }
+    results = dict(zip(runs, workspace.results(_cluster, tasks, "clustering"), strict=True))
+    sizes = [{"corpus": name, **results[name, "bin"]["statistics"]} for name in corpora]
+    scores = [
+        {"corpus": name, "method": method, **row}
+        for (name, method), found in results.items()
+        for row in found["scores"]
+    ]
+    tables, figures = {"table1": _table(sizes), "table3": _table(scores)}, {}
+    if baseline:
+        step = workspace.step("baseline", fingerprint(everything), gold.columns, seed)
+        task = everything.indexes[0], gold, results[runs[-1]]["side"], seed
+        found = workspace.results(_baseline, {step: task}, "baseline")[0]
+        tables |= {"table2": _table(found["scores"]), "figure1": Table(found["gaps"])}
+        figures["figure1"] = plots.gap_statistic(tables["figure1"])
+    workspace.save(tables := dict(sorted(tables.items())), figures)
+    return tables
+
+
+def _name(item: Any, number: int) -> str:
+    return str(Path(item)) if isinstance(item, str | os.PathLike) else f"input {number}"
+
+
+def _merged(parts: list[Inputs]) -> Inputs:
+    merged = parts[0].with_corpus(None)
+    for kind in ("indexes", "ngrams", "tables", "counts"):
+        setattr(merged, kind, [item for part in parts for item in getattr(part, kind)])
+    return merged
+
+
+def _table(rows: list[dict[str, Any]]) -> Table:
+    return Table.from_rows(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def _scores(result: Any, gold: Table, seed: int, **choice: Any) -> dict[str, Any]:
+    found = evaluate(result, gold, seed=seed, **choice)
+    low, high = found["intervals"]["ari"]
+    values = {"ri": found["ri"], "ari": found["ari"], "ari_low": low, "ari_high": high}
+    return {name: round(v, 4) for name, v in (values | {"coverage": found["coverage"]}).items()}
+
+
+def _cluster(task: tuple[Inputs, str, Table, dict[str, Any]]) -> dict[str, Any]:
+    given, method, gold, settings = task
+    model = cluster(given, method, resamples=0, **settings)
+    cuts = ["auto"] if method == "weighted" else ["topmost", "jaccard", "leaf"]
+    return {
+        "statistics": model.counts.statistics(),
+        "side": max(SIDES, key=lambda side: len(model.side(side).numbers.keys() & gold["word"])),
+        "scores": [{"cut": cut, **_scores(model, gold, settings["seed"], cut=cut)} for cut in cuts],
+    }
+
+
+def _baseline(task: tuple[Corpus, Table, str, int]) -> dict[str, Any]:
+    corpus, gold, side, seed = task
+    found = word2vec.baseline(corpus, side=side, seed=seed)
+    scores = {
+        "method": "k-means",
+        "k": int(found.labels.max()) + 1,
+        **_scores(found.classes(), gold, seed),
+    }
+    return {"scores": [scores], "gaps": found.gaps.columns}

@@ -1,0 +1,73 @@
+"""An experiment's folder, with the finished steps that a repeated run need not do again."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wortfeld import _core
+from wortfeld.corpus.corpus import Corpus
+from wortfeld.corpus.indexing import index, indexed
+from wortfeld.corpus.inputs import Inputs
+from wortfeld.errors import InputError
+from wortfeld.files import INDEX_MANIFEST, is_index
+from wortfeld.runtime import distribute, log
+from wortfeld.saving import StrPath, replacing, write_text
+from wortfeld.tables.table import Table
+
+_STEPS_FOLDER = ".wortfeld-steps"
+
+
+class Workspace:
+    def __init__(self, folder: StrPath) -> None:
+        self.folder = Path(folder).absolute()
+        self._steps = self.folder / _STEPS_FOLDER
+        if self.folder.exists() and not self._steps.is_dir() and any(self.folder.iterdir()):
+            raise InputError(f"{folder} holds other files; name a new or empty folder")
+        self._steps.mkdir(parents=True, exist_ok=True)
+
+    def step(self, *facts: Any) -> Path:
+        """Where the result of the step with these facts belongs."""
+        text = json.dumps([_core.VERSION, facts], sort_keys=True, default=str)
+        return self._steps / hashlib.sha256(text.encode()).hexdigest()[:20]
+
+    def corpus(self, given: Inputs) -> Corpus | None:
+        """The running text among the inputs, indexed at most once."""
+        if not given.sources and len(given.indexes) <= 1:
+            return indexed(given) if given.indexes else None
+        path = self.step("index", fingerprint(given))
+        return Corpus(path) if is_index(path) else index(given.only_text(), path)
+
+    def results(
+        self, function: Callable[[Any], Any], tasks: Mapping[Path, Any], label: str
+    ) -> list[Any]:
+        """The JSON results of `function` for each step's task. Only missing ones are computed."""
+        missing = [path for path in tasks if not path.exists()]
+        if len(missing) < len(tasks):
+            log.info("resuming: %d of %d steps are done", len(tasks) - len(missing), len(tasks))
+        for path, result in zip(
+            missing, distribute(function, [tasks[p] for p in missing], label), strict=True
+        ):
+            write_text(path, json.dumps(result))
+        return [json.loads(path.read_text(encoding="utf-8")) for path in tasks]
+
+    def save(self, tables: Mapping[str, Table], figures: Mapping[str, Any]) -> None:
+        for name, table in tables.items():
+            table.write(self.folder / f"{name}.tsv")
+        for name, figure in figures.items():
+            with replacing(self.folder / f"{name}.png") as file:
+                figure.savefig(file, format="png", dpi=150)
+
+
+def fingerprint(given: Inputs) -> Sequence[Any]:
+    """Changes when the input or the way it is read does."""
+    files = [source["file"]["path"] for source in given.sources + given.ngrams] + [
+        t.path for t in given.tables
+    ]
+    files += [(i.path if isinstance(i, Corpus) else i) / INDEX_MANIFEST for i in given.indexes]
+    stats = [
+        (str(path), Path(path).stat().st_size, Path(path).stat().st_mtime_ns) for path in files
+    ]
+    counts = [hashlib.sha256(repr(c.table().columns).encode()).hexdigest() for c in given.counts]
+    return [stats, counts, vars(given.reading), vars(given.spelling)]
