@@ -1,0 +1,3 @@
+from wortfeld.cli import main
+
+main()

@@ -1,0 +1,75 @@
+"""The `wortfeld` command: a thin skin on the Python API, which it imports only when needed."""
+
+import os
+import signal
+import sys
+
+import click
+
+from wortfeld.cli import attributes, corpus, results, transparency
+from wortfeld.errors import WortfeldError
+
+_BAD_INPUT = 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="wortfeld")
+def wortfeld() -> None:
+    """Attribute classes of adjectives, and the compositionality of compounds, from any corpus.
+
+    An INPUT is a corpus file, a folder, - for standard input, an index or a table of counts.
+
+    \b
+    Examples:
+      wortfeld demo
+      wortfeld cluster corpus/ -o model && wortfeld report model -o classes.html
+      wortfeld compositionality corpus/ --items compounds.txt -o scores.xlsx
+    """
+
+
+for _module in (attributes, corpus, results, transparency):
+    for _command in _module.COMMANDS:
+        wortfeld.add_command(_command)
+
+
+@wortfeld.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands and options in a shell.
+
+    \b
+    Example:
+      eval "$(wortfeld completion bash)"
+    """
+    from click.shell_completion import get_completion_class
+
+    script = get_completion_class(shell)
+    assert script is not None
+    click.echo(script(wortfeld, {}, "wortfeld", "_WORTFELD_COMPLETE").source())
+
+
+def main() -> None:
+    # Leaving by an exception, unlike being killed, clears away temporary and partial files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        wortfeld.main(prog_name="wortfeld", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        _fail("interrupted", 128 + signal.SIGINT)
+    except WortfeldError as error:
+        _fail(str(error), _BAD_INPUT)
+    except OSError as error:
+        _fail(f"{error.filename or 'output'}: {error.strerror or error}", _BAD_INPUT)
+    except MemoryError:
+        _fail("out of memory; raise --min-count or --min-partners, or ask for less", _BAD_INPUT)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"wortfeld: {message}", err=True)
+    # What could not be written would otherwise fail again when Python exits.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,204 @@
+"""The commands for attribute classes."""
+
+import json
+from typing import Any
+
+import click
+
+import wortfeld
+from wortfeld.cli import options as opt
+
+_model = click.argument("model", type=opt.PATH)
+_vectors = click.option(
+    "--vectors", type=opt.PATH, help="Also write the vectors, as word2vec text."
+)
+thinning = opt.group(
+    click.option(
+        "--min-count", type=opt.NATURAL, help="Drop rarer pairs.  [default: by the input's size]"
+    ),
+    click.option(
+        "--min-partners",
+        type=opt.NATURAL,
+        help="Drop words with fewer partners.  [default: by the input's size]",
+    ),
+)
+
+
+@opt.command
+@opt.inputs
+@click.option(
+    "-o", "--output", required=True, type=opt.PATH, metavar="MODEL", help="The file to write."
+)
+@click.option(
+    "--method",
+    type=opt.choice("weighted", "bin", "lda"),
+    help="Ours, or the paper's two.  [default: weighted]",
+)
+@thinning
+@click.option(
+    "--resamples",
+    type=click.IntRange(0, 100),
+    help="weighted: for the stability scores.  [default: 3]",
+)
+@click.option(
+    "--min-shared", "--t-j", type=opt.POSITIVE, help="bin, lda: the paper's t_J.  [default: 3]"
+)
+@click.option(
+    "--top-share", type=float, help="bin, lda: nearest pairs merged in a round.  [default: 0.05]"
+)
+@click.option("--max-rounds", type=opt.NATURAL, help="bin, lda: stop after so many rounds.")
+@click.option(
+    "--max-diversity", type=float, help="bin, lda: the highest mean Jaccard distance in a cluster."
+)
+@click.option("--topics", type=opt.POSITIVE, help="lda: K.  [default: 15]")
+@click.option("--alpha", type=float, help="lda.  [default: 50 / K]")
+@click.option("--beta", type=float, help="lda.  [default: 0.1]")
+@click.option(
+    "--sweeps",
+    type=opt.NATURAL,
+    help="lda: from a random start.  [default: 200; 2000 with --cold-start]",
+)
+@click.option(
+    "--warm-sweeps", type=opt.NATURAL, help="lda: from the last round's topics.  [default: 20]"
+)
+@opt.flag("--cold-start", help="lda: start each round at random, as the paper does.")
+@opt.seed
+@opt.pair_reading
+@opt.reading
+def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
+    """Cluster adjectives by their nouns, and nouns by their adjectives.
+
+    \b
+    Examples:
+      wortfeld cluster corpus/ -o model
+      wortfeld cluster pairs.tsv --method bin --min-count 5 --min-partners 20 -o model
+    """
+    from wortfeld.saving import require_replaceable
+
+    require_replaceable(output)
+    model = wortfeld.cluster(inputs, **options)
+    model.save(output)
+    opt.note(model.summary())
+
+
+@opt.command
+@_model
+@opt.cutting
+@opt.side
+@opt.flag("--overlap", help="List a word under each of its senses, with a weight and partners.")
+@opt.flag("--describe", help="One row a class: its size, cohesion, stability, partners and words.")
+@opt.table_output
+@_vectors
+def classes(
+    model: str,
+    output: str | None = None,
+    vectors: str | None = None,
+    describe: bool = False,
+    **options: Any,
+) -> None:
+    """List a model's classes: `word class`.
+
+    \b
+    Examples:
+      wortfeld classes model --describe -o classes.xlsx
+      wortfeld classes model --side nouns --resolution 1.5
+    """
+    if describe and options.get("overlap"):
+        raise click.UsageError(
+            "--describe lists classes and --overlap lists words; give one of them"
+        )
+    loaded = wortfeld.Model.load(model)
+    (loaded.class_table if describe else loaded.classes)(**options).write(output)
+    if vectors:
+        loaded.side(options.get("side", "adjectives")).write_vectors(vectors)
+
+
+@opt.command
+@_model
+@click.argument("word")
+@click.option(
+    "--side", type=opt.choice("adjectives", "nouns"), help="[default: the one that has the word]"
+)
+@click.option(
+    "--max-words", type=opt.POSITIVE, help="The size of the cluster shown in full.  [default: 30]"
+)
+def show(model: str, word: str, **options: Any) -> None:
+    """Print a word's tree, with the partners behind each merge.
+
+    \b
+    Example:
+      wortfeld show model heiß
+    """
+    click.echo(wortfeld.Model.load(model).show(word, **options))
+
+
+@opt.command
+@_model
+@click.argument("queries", metavar="[NOUN]...", nargs=-1)
+@opt.flag("--of-class", help="Give the frame of each noun's class.")
+@click.option("--limit", type=opt.POSITIVE, help="Attributes for each noun.  [default: all]")
+@opt.cutting
+@opt.flag("--json", "as_json", help="Nest the values under attributes and nouns.")
+@opt.table_output
+def frames(
+    model: str,
+    queries: tuple[str, ...],
+    output: str | None = None,
+    as_json: bool = False,
+    **options: Any,
+) -> None:
+    """List a noun's attributes and their values, strongest first.
+
+    For a phrase, give the attribute that it most likely sets.
+
+    \b
+    Examples:
+      wortfeld frames model Haar --limit 5
+      wortfeld frames model "süßer Wein" "süßes Kind"
+    """
+    from wortfeld.attributes.frames import nested
+    from wortfeld.saving import write_text
+
+    opt.require_table_output(output)
+    table = wortfeld.Model.load(model).frames(*queries, **options)
+    if not (as_json or (output or "").endswith(".json")):
+        table.write(output)
+        return
+    text = json.dumps(nested(table), ensure_ascii=False, indent=1)
+    if output in (None, "-"):
+        click.echo(text)
+    else:
+        write_text(output, text)
+
+
+@opt.command
+@opt.inputs
+@opt.side
+@click.option("--classes", type=opt.POSITIVE, help="k.  [default: by the gap statistic]")
+@opt.flag(
+    "--unrepeatable",
+    "repeatable",
+    value=False,
+    help="Train on all threads; gensim then varies from run to run.",
+)
+@opt.table_output
+@_vectors
+@opt.seed
+@opt.reading
+def baseline(
+    inputs: tuple[str, ...], output: str | None = None, vectors: str | None = None, **options: Any
+) -> None:
+    """Run the paper's baseline, word2vec and k-means: `word class`.
+
+    \b
+    Example:
+      wortfeld baseline corpus -o baseline.tsv
+    """
+    opt.require_table_output(output)
+    result = wortfeld.baseline(inputs, **options)
+    result.classes().write(output)
+    if vectors:
+        result.write_vectors(vectors)
+
+
+COMMANDS = [cluster, classes, show, frames, baseline]

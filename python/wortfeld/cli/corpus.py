@@ -1,0 +1,71 @@
+"""The commands that read and count."""
+
+from typing import Any
+
+import click
+
+import wortfeld
+from wortfeld.cli import options as opt
+from wortfeld.cli.transparency import counting
+
+
+@opt.command
+@opt.inputs
+@click.option(
+    "-o", "--output", required=True, type=opt.PATH, metavar="CORPUS", help="The folder to write."
+)
+@opt.flag("--add", help="Add the input to the index that is already there.")
+@opt.reading
+def index(inputs: tuple[str, ...], output: str, **options: Any) -> None:
+    """Tag a corpus once, so that later commands take seconds.
+
+    An interrupted run resumes when you repeat it.
+
+    \b
+    Examples:
+      wortfeld index novels/ dewiki.xml.bz2 -o corpus
+      wortfeld index more.conllu -o corpus --add
+    """
+    wortfeld.index(inputs, output, **options)
+
+
+@opt.command
+@opt.inputs
+@opt.table_output
+@click.option("--min-count", type=opt.NATURAL, help="Drop rarer pairs.  [default: 1]")
+@opt.pair_reading
+@opt.reading
+def pairs(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
+    """Count adjective-noun pairs: `adjective noun count`.
+
+    \b
+    Examples:
+      wortfeld pairs corpus/ --min-count 5 -o pairs.tsv
+      wortfeld pairs googlebooks-ger-*.gz --years 1950-2000
+    """
+    opt.require_table_output(output)
+    counts = wortfeld.pairs(inputs, **options)
+    opt.note(counts)
+    counts.table().write(output)
+
+
+@opt.command
+@opt.inputs
+@click.option("--items", type=opt.PATH, help="Count just these expressions and their constituents.")
+@opt.table_output
+@counting
+@opt.reading
+def cooccurrences(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
+    """Count the words around each word: `target feature count`.
+
+    Such a table can stand in for the corpus in `compositionality`, `similar` and `senses`.
+
+    \b
+    Example:
+      wortfeld cooccurrences corpus --items compounds.txt --window 5 -o counts.tsv.gz
+    """
+    opt.require_table_output(output)
+    wortfeld.cooccurrences(inputs, **options).table(("target", "feature", "count")).write(output)
+
+
+COMMANDS = [index, pairs, cooccurrences]

@@ -1,0 +1,189 @@
+"""What the commands share: their common options, and how each is run.
+
+An option that is left out is not passed on, so that its default stands once, in the API.
+"""
+
+import functools
+import logging
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wortfeld.errors import InputError
+
+Decorator = Callable[[Any], Any]
+
+PATH = click.Path(allow_dash=True)
+POSITIVE = click.IntRange(1, 2**32 - 1)
+NATURAL = click.IntRange(0, 2**32 - 1)
+
+
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names)
+
+
+def group(*decorators: Decorator) -> Decorator:
+    return lambda function: functools.reduce(lambda f, add: add(f), reversed(decorators), function)
+
+
+def flag(*names: str, help: str, value: Any = True) -> Decorator:
+    def given(_context: click.Context, _option: click.Parameter, is_set: bool) -> Any:
+        return value if is_set else None
+
+    return click.option(*names, is_flag=True, callback=given, help=help)
+
+
+def _columns(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+    if text and not re.fullmatch(r"\w+=[^,=]+(,\s*\w+=[^,=]+)*", text):
+        raise click.BadParameter("write it as role=column, as in adjective=Adj,count=3")
+    return text and dict(part.strip().split("=") for part in text.split(","))
+
+
+def _years(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+    if text is None:
+        return None
+    found = re.fullmatch(r"(\d{4})?(-?)(\d{4})?", text)
+    if not found or not (found[1] or found[3]):
+        raise click.BadParameter("write it as 1950-2000, 1950- or -2000")
+    years = int(found[1] or 0), int(found[3] or (9999 if found[2] else found[1]))
+    if years[0] > years[1]:
+        raise click.BadParameter("the first year is after the last")
+    return years
+
+
+inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
+seed = click.option("--seed", type=NATURAL, help="Fixes the result.  [default: 0]")
+table_output = click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    help="A .tsv, .csv, .xlsx or .json file.  [default: standard output]",
+)
+table_reading = group(
+    click.option("--encoding", help="Of the input, as in windows-1252.  [default: utf-8]"),
+    click.option(
+        "--columns",
+        callback=_columns,
+        metavar="ROLE=NAME,...",
+        help="Other headers or column numbers, as in count=Belege or form=1,tag=2,lemma=6.",
+    ),
+)
+spelling = group(
+    click.option("--lang", type=choice("de", "en"), help="[default: what the input looks like]"),
+    flag("--no-normalise", "normalise", value=False, help="Keep old German spellings."),
+    click.option("--spellings", type=PATH, help="A table `old new` of your own respellings."),
+)
+reading = group(
+    spelling,
+    click.option(
+        "--format",
+        type=choice("text", "wrapped", "conllu", "conllx", "vertical", "wiki", "ngrams", "table"),
+        help="[default: by content]",
+    ),
+    click.option("--annotator", metavar="fast|hanta|spacy:MODEL", help="[default: fast]"),
+    table_reading,
+    flag("--skip-bad-lines", help="Count malformed corpus lines and go on."),
+    click.option("--scheduler", metavar="ADDRESS", help="Spread the work over a Dask cluster."),
+)
+pair_reading = group(
+    click.option(
+        "--relation",
+        type=choice("adjacent", "stacked", "amod"),
+        help="Which adjectives go with a noun.  [default: adjacent]",
+    ),
+    click.option("--years", callback=_years, metavar="FROM-TO", help="Of n-grams."),
+    click.option("--ngram-layer", type=choice("any", "pattern", "tagged"), help="[default: any]"),
+)
+cutting = group(
+    click.option(
+        "--cut",
+        type=choice("auto", "leaf", "topmost", "jaccard"),
+        help="[default: auto, which for bin and lda is leaf]",
+    ),
+    click.option(
+        "--resolution",
+        type=float,
+        help="Above 1 for finer classes, below for coarser ones.  [default: 1]",
+    ),
+)
+side = click.option("--side", type=choice("adjectives", "nouns"), help="[default: adjectives]")
+
+
+def command(function: Callable[..., None]) -> click.Command:
+    """Make a command that has `--threads` and `--quiet`, and guards its output."""
+
+    @functools.wraps(function)
+    def run(quiet: bool, threads: int | None, scheduler: str | None = None, **options: Any) -> None:
+        # BLAS does nothing heavy here, and its idle threads would spin against ours.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from wortfeld.runtime import config, log
+
+        log.addHandler(_Notes())
+        log.setLevel(logging.WARNING if quiet else logging.INFO)
+        given = {name: value for name, value in options.items() if value is not None}
+        _refuse_overwriting_input(given)
+        try:
+            with config(threads=threads, progress=not quiet, scheduler=scheduler):
+                function(**given)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    made = click.command(function.__name__.rstrip("_"))(run)
+    made.params += [
+        click.Option(["--threads"], type=click.IntRange(1, 1024), help="[default: all cores]"),
+        click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress and no summary."),
+    ]
+    return made
+
+
+class _Notes(logging.Handler):
+    """Writes to whatever standard error is now, which a progress bar may have taken over."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def note(text: object) -> None:
+    logging.getLogger("wortfeld").info("%s", text)
+
+
+def require_table_output(output: str | None) -> None:
+    """Fail now rather than after the work."""
+    from wortfeld.saving import require_writable
+    from wortfeld.tables.writing import require_no_model
+
+    if output not in (None, "-"):
+        require_writable(output)
+        require_no_model(output)
+
+
+def _refuse_overwriting_input(options: dict[str, Any]) -> None:
+    read = [
+        *options.get("inputs", ()),
+        *(options[name] for name in _READ_OPTIONS if name in options),
+    ]
+    for output in (Path(options[name]) for name in _WRITE_OPTIONS if name in options):
+        for path in map(Path, read):
+            if output.is_file() and path.is_file() and output.samefile(path):
+                raise InputError(
+                    f"{output} is an input, which this would overwrite; choose another name"
+                )
+            if path.is_dir() and output.is_file() and path.resolve() in output.resolve().parents:
+                _require_model(output, path)
+
+
+def _require_model(output: Path, folder: Path) -> None:
+    from wortfeld.saving import is_model
+
+    if not is_model(output):
+        raise InputError(f"{output} is part of the input {folder}; write to another folder")
+
+
+_READ_OPTIONS = ("items", "gold", "spellings", "table", "result", "model", "test", "triples")
+_WRITE_OPTIONS = ("output", "distributions", "vectors")

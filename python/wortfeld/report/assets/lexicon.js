@@ -1,0 +1,47 @@
+// The model as it was fitted: words, pairs and senses. Nothing here changes.
+
+const SIDES = ["adjectives", "nouns"];
+const otherSide = (side) => (side === "adjectives" ? "nouns" : "adjectives");
+
+/** For each side and word, its pairs as `{ partner, count, strength }`. */
+const PARTNERS = (() => {
+  const [adjectives, nouns] = SIDES.map((side) => DATA[side].words.map(() => []));
+  const total = DATA.nouns.frequencies.reduce((sum, count) => sum + count, 0);
+  const { offsets, counts } = DATA.pairs;
+  adjectives.forEach((pairs, adjective) => {
+    for (let at = offsets[adjective]; at < offsets[adjective + 1]; at++) {
+      const [noun, count] = [DATA.pairs.nouns[at], counts[at]];
+      const expected = (DATA.adjectives.frequencies[adjective] * DATA.nouns.frequencies[noun]) / total;
+      const strength = Math.sqrt(Math.max(count * Math.log(count / expected), 0));
+      pairs.push({ partner: noun, count, strength });
+      nouns[noun].push({ partner: adjective, count, strength });
+    }
+  });
+  return { adjectives, nouns };
+})();
+
+/** The partners of some words together, strongest first. */
+function partnersOf(side, words) {
+  const sums = new Map();
+  for (const { partner, count, strength } of words.flatMap((word) => PARTNERS[side][word])) {
+    const sum = sums.get(partner) ?? { partner, count: 0, strength: 0 };
+    sums.set(partner, { partner, count: sum.count + count, strength: sum.strength + strength });
+  }
+  return [...sums.values()].sort(byFalling((pair) => pair.strength));
+}
+
+const foldedWords = {};
+
+/** Words of a side that hold `query`: equal ones first, then those that start with it. */
+function searchWords(side, query) {
+  foldedWords[side] ??= DATA[side].words.map(folded);
+  const wanted = folded(query.trim());
+  const found = [];
+  foldedWords[side].forEach((text, word) => {
+    const at = wanted ? text.indexOf(wanted) : -1;
+    if (at < 0) return;
+    const fit = (at === 0) + (text === wanted) + (DATA[side].words[word] === query.trim());
+    found.push({ side, word, rank: fit - 1 / (DATA[side].frequencies[word] + 2) });
+  });
+  return found.sort(byFalling((match) => match.rank));
+}

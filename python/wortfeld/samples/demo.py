@@ -1,0 +1,58 @@
+"""Both jobs, on the bundled counts."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from wortfeld.attributes.clustering import cluster
+from wortfeld.errors import InputError
+from wortfeld.report import write_report
+from wortfeld.samples import sample
+from wortfeld.saving import is_model
+from wortfeld.tables.table import Table
+from wortfeld.transparency.scores import compositionality
+
+_ADJECTIVES = ("heiß", "blau", "steigend", "hölzern")
+_NOUN = "Haar"
+_EXPLAINED = "Fingerhut"
+_OUTPUTS = ("model", "classes.tsv", "classes.html", "scores.tsv", "scores.html")
+
+
+def run(folder: Path) -> Iterator[str]:
+    """Fills `folder`, and yields what there is to tell."""
+    model_path, classes_table, classes_page, scores_table, scores_page = (
+        folder / name for name in _OUTPUTS
+    )
+    if any((folder / name).exists() for name in _OUTPUTS) and not is_model(model_path):
+        raise InputError(
+            f"{folder} holds files that the demo would overwrite; choose another with -o"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+
+    model = cluster(sample("pairs"))
+    model.save(model_path)
+    model.classes().write(classes_table)
+    classes = model.partition()
+    yield f"Attribute classes, from {model.counts}"
+    for label in (classes.labels[model.find(word)[1]] for word in _ADJECTIVES):
+        words = ", ".join(model.adjectives.words[word] for word in classes.members[label][:7])
+        yield f"  {words}  |  {', '.join(classes.typical[label][:3])}"
+    yield f"\nThe frame of {_NOUN}"
+    for _, values in groupby(model.frames(_NOUN, limit=3), key=lambda row: row["class"]):
+        yield f"  {{{', '.join(row['adjective'] for row in list(values)[:7])}}}"
+
+    scores = compositionality(sample("contexts"), sample("items"))
+    scores.write(scores_table)
+    columns = ("expression", "modifier", "head", "modifier_score", "head_score")
+    ranked = sorted(scores, key=lambda row: (row["pos"], -(row["score"] or 0)))
+    nouns = [[row[name] for name in columns] for row in ranked if row["pos"] == "noun"]
+    yield f"\nThe most and the least literal of {len(nouns)} compounds"
+    yield from (
+        f"  {line}"
+        for line in Table.from_rows(columns, nouns[:3] + nouns[-3:]).aligned().splitlines()
+    )
+    yield "\n" + scores.explain(_EXPLAINED)
+
+    write_report(model, classes_page)
+    write_report(scores, scores_page)
+    yield f"\nOpen {classes_page} and {scores_page} in a browser."
