@@ -1,6 +1,5 @@
 """What the benchmarks share: timing, generated matrices, and the table that they print."""
 
-import functools
 import os
 import subprocess
 import sys
@@ -20,12 +19,19 @@ class Row:
     work: str
     ours: str
     peer: str
-    ratio: float
+    ratio: float | None
     target: str
     answers: str
 
     def cells(self):
-        return [self.work, self.ours, self.peer, f"{self.ratio:.1f}x", self.target, self.answers]
+        return [
+            self.work,
+            self.ours,
+            self.peer,
+            f"{self.ratio:.{1 if self.ratio >= 1 else 2}f}x" if self.ratio else "",
+            self.target,
+            self.answers,
+        ]
 
 
 def markdown(header, rows):
@@ -88,7 +94,22 @@ def zipfian(rows, columns, ones, seed=0):
     return sparse.csr_array(entries, shape=(rows, columns))
 
 
-@functools.cache
-def corpus_of(data: Path, work: Path, lang: str):
-    path = work / f"{lang}.idx"
-    return wortfeld.Corpus(path) if path.exists() else wortfeld.index(data / f"corpus-{lang}", path)
+class Study:
+    """The data that is measured on, and a folder for what is made of it."""
+
+    def __init__(self, data: Path, work: Path):
+        self.data, self.work = data, work
+        self.pair_table = data / "de-adjective-noun.tsv.xz"
+        self.treebank = data / "formats" / "de_gsd-ud-dev.conllu"
+        work.mkdir(exist_ok=True)
+
+    def gold(self, name):
+        return self.data / "gold" / f"{name}.tsv"
+
+    def corpus(self, lang):
+        path = self.work / f"{lang}.idx"
+        return (
+            wortfeld.Corpus(path)
+            if path.exists()
+            else wortfeld.index(self.data / f"corpus-{lang}", path)
+        )

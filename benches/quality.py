@@ -10,10 +10,10 @@ import sys
 from pathlib import Path
 
 import wortfeld
-from harness import corpus_of, markdown
+from harness import Study, markdown
 from wortfeld.attributes import baseline
 
-PAIR_TABLE = "de-adjective-noun.tsv.xz"
+PAIR_TABLE = "pair table"
 CLASS_SETS = {
     "de adjectives, pair table": (PAIR_TABLE, "de-adjective-attributes", "adjectives"),
     "de adjectives": ("de", "de-adjective-attributes", "adjectives"),
@@ -38,17 +38,15 @@ RATING_METHODS = {
 }
 
 
-class Study:
+class Quality(Study):
     def __init__(self, data: Path, work: Path, only: list[str]):
-        self.data, self.work, self.only = data, work, only
+        super().__init__(data, work)
+        self.only = only
         self.model = functools.lru_cache(maxsize=1)(self._model)
         self.vectors = functools.lru_cache(maxsize=1)(self._vectors)
 
     def source(self, name):
-        return self.data / name if name == PAIR_TABLE else corpus_of(self.data, self.work, name)
-
-    def gold(self, name):
-        return self.data / "gold" / f"{name}.tsv"
+        return self.pair_table if name == PAIR_TABLE else self.corpus(name)
 
     def _model(self, source, method):
         return wortfeld.cluster(self.source(source), method)
@@ -92,8 +90,7 @@ def cell(value, interval, coverage):
 
 
 def main(data, work, only=""):
-    study = Study(Path(data), Path(work), only.split(",") if only else [])
-    study.work.mkdir(exist_ok=True)
+    study = Quality(Path(data), Path(work), only.split(",") if only else [])
     columns = {"ARI": CLASS_METHODS}
     for title in CLASS_SETS:
         found = [

@@ -42,7 +42,7 @@ class Senses:
         self._known: dict[int, list[Sense]] = {}
 
     def of(self, words: Iterable[int]) -> list[list[Sense]]:
-        """Each word's senses. The first is its class in the partition."""
+        """Each word's senses. Its class in the partition comes first, if that is one of them."""
         wanted = list(words)
         if new := sorted(set(wanted) - self._known.keys()):
             near, _ = nearest(
@@ -55,21 +55,26 @@ class Senses:
     def _find(self, word: int, near: Ints) -> list[Sense]:
         own = int(self._partition.labels[word])
         partners, weights = row(self._evidence, word)
+        only = [Sense(own, 1.0, partners[largest(weights, len(partners))])]
         if len(partners) < _LEAST_PARTNERS:
-            return [Sense(own, 1.0, partners[largest(weights, len(partners))])]
+            return only
         classes = np.array([own, *(c for c in near if c != own and self._partition.sizes[c] > 1)])
         shares = self._explained(word, classes)
         senses = self._fold(classes, shares.sum(axis=1))
         weight = np.array([shares[group].sum() for group in senses])
         kept = [
-            at for at in range(len(senses)) if at == 0 or weight[at] >= _LEAST_WEIGHT * weight.sum()
+            at
+            for at in range(len(senses))
+            if weight[at] >= min(_LEAST_WEIGHT * weight.sum(), weight.max())
         ]
+        if len(kept) == 1 or not weight.any():
+            return only
         by_sense = np.array([shares[senses[at]].sum(axis=0) for at in kept])
         chosen, total = by_sense.argmax(axis=0), weight[kept].sum()
         return [
             Sense(
                 int(classes[senses[at][0]]),
-                float(weight[at] / total) if total else 1.0,
+                float(weight[at] / total),
                 partners[
                     largest(np.where(chosen == number, by_sense[number] + 1e-9, 0), len(partners))
                 ],
@@ -121,7 +126,7 @@ def pair_classes(partition: Partition, senses: Senses, words: Ints) -> Ints:
     counts = partition.side.counts
     labels = per_entry(counts, partition.labels)
     for word, found in zip(words.tolist(), senses.of(words.tolist()), strict=True):
-        for sense in found[1:]:
+        for sense in found:
             labels[counts.indptr[word] + np.searchsorted(row(counts, word)[0], sense.partners)] = (
                 sense.label
             )

@@ -32,6 +32,8 @@ _NEIGHBOURS = 10
 _CLASS_COSINES = (0.1, 0.5)
 _ROWS_PER_DIMENSION = 4
 """A small table gets fewer dimensions, or they would reproduce it rather than generalise."""
+_TOY_SIZE = 100
+"""With fewer words there are no main dimensions to find, and rows are compared as they are."""
 
 
 @dataclass(frozen=True)
@@ -130,12 +132,13 @@ class _Embedding:
             (view, _CONTEXT_WEIGHT, _CONTEXT_DIMENSIONS)
             for view in (context.views if context else [])
         ]
-        most = max(8, min(pairs.shape) // _ROWS_PER_DIMENSION)
+        size = min(pairs.shape)
+        most, power = (size, 1.0) if size < _TOY_SIZE else (size // _ROWS_PER_DIMENSION, 0.5)
         self._views = [
             (
                 counts,
                 weight,
-                svd_basis(ppmi(counts, smoothing=_SMOOTHING), min(dimensions, most), seed),
+                svd_basis(ppmi(counts, smoothing=_SMOOTHING), min(dimensions, most), seed, power),
             )
             for counts, weight, dimensions in views
         ]

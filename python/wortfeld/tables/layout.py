@@ -60,7 +60,8 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
         )
         roles = dict(zip(schema.columns, range(indent, width), strict=False))
         roles |= {role: int(name) - 1 for role, name in names.items() if _is_position(name, width)}
-        return Layout(delimiter, first + 1, width, roles, None)
+        if len(roles) >= schema.required:
+            return Layout(delimiter, first + 1, width, roles, None)
     return (
         Layout("\t", 1, 1, {next(iter(schema.columns)): 0}, None) if schema.required == 1 else None
     )

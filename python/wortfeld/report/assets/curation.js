@@ -88,11 +88,17 @@ const curation = {
     if (this.edits.length) this.change(this.edits.slice(0, -1), `Undone: ${this.edits.at(-1).message}.`);
   },
 
+  /** The class that a sense has become. A word's own class goes wherever the word was moved. */
+  classOfSense(adjective, fitted) {
+    const label = this.adjectives.current(fitted);
+    const isOwn = fitted === DATA.adjectives.labels[adjective] || !this.adjectives.members[label].length;
+    return isOwn ? this.adjectives.labels[adjective] : label;
+  },
+
   /** The class that an adjective has with a noun: that of the sense which the noun selects. */
   classWith(adjective, noun) {
-    const sense = DATA.senses[adjective]?.slice(1).find(([, , nouns]) => nouns.includes(noun));
-    const label = sense && this.adjectives.current(sense[0]);
-    return this.adjectives.members[label]?.length ? label : this.adjectives.labels[adjective];
+    const sense = DATA.senses[adjective]?.find(([, , nouns]) => nouns.includes(noun));
+    return sense ? this.classOfSense(adjective, sense[0]) : this.adjectives.labels[adjective];
   },
 
   /** The table `word class`, as `wortfeld evaluate` reads it. */

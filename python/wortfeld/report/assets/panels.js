@@ -86,8 +86,8 @@ function weightedRows(rows) {
 }
 
 function sensesTable(adjective) {
-  const row = ([fitted, share, nouns], number) => ({
-    label: number ? curation.adjectives.current(fitted) : curation.adjectives.labels[adjective],
+  const row = ([fitted, share, nouns]) => ({
+    label: curation.classOfSense(adjective, fitted),
     share,
     words: chips(nouns.slice(0, 8), (noun) => chip(wordLink("nouns", noun))),
   });

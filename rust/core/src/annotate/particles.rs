@@ -12,8 +12,16 @@ pub(crate) fn separated(tokens: &[Token], annotator: &Annotator) -> Vec<(usize, 
     if annotator.language != Language::German {
         return Vec::new();
     }
+    let is_verb = |token: &Token| token.tag.pos() == Pos::Verb || token.tag == Tag::Auxiliary;
     let verb_of = |at: usize| match tokens[at].link {
-        Link::ParticleOf(verb) => Some(verb as usize).filter(|&verb| verb < tokens.len()),
+        Link::ParticleOf(_)
+            if tokens[at].tag == Tag::Attributive || tokens[at].tag.pos() == Pos::Noun =>
+        {
+            None
+        }
+        Link::ParticleOf(verb) => {
+            Some(verb as usize).filter(|&verb| tokens.get(verb).is_some_and(is_verb))
+        }
         Link::Unparsed => verb_in_clause(tokens, at, annotator),
         _ => None,
     };

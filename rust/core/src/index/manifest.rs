@@ -57,7 +57,12 @@ impl Manifest {
             let cause = format!("this index has format {version}, from a newer Wortfeld; upgrade");
             return Err(Error::Index { path: folder.to_owned(), cause });
         }
-        serde_json::from_value(json).map_err(damaged)
+        let mut manifest: Self = serde_json::from_value(json).map_err(damaged)?;
+        let stated = manifest.checksums.remove(MANIFEST_FILE);
+        if stated != Some(crc32fast::hash(&manifest.to_json())) {
+            return Err(super::damaged(folder, MANIFEST_FILE));
+        }
+        Ok(manifest)
     }
 
     pub(super) fn record(&mut self, file: &str, checksum: u32) {
@@ -72,9 +77,14 @@ impl Manifest {
         }
     }
 
-    pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        let json = serde_json::to_vec_pretty(self).expect("a manifest is plain data");
+    fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec_pretty(self).expect("a manifest is plain data")
+    }
+
+    /// Its own checksum is that of its text without that entry.
+    pub(super) fn write(mut self, folder: &Path) -> Result<()> {
+        self.record(MANIFEST_FILE, crc32fast::hash(&self.to_json()));
         let path = folder.join(MANIFEST_FILE);
-        fs::write(&path, json).map_err(Error::io(&path))
+        fs::write(&path, self.to_json()).map_err(Error::io(&path))
     }
 }

@@ -87,10 +87,11 @@ impl Settings {
 
     fn validate(&self, pattern: &Pattern) -> Result<()> {
         require!(self.topics >= 1, "the number of topics must be at least 1");
+        require_room(pattern.n_rows() + pattern.n_columns(), self.topics, "topics")?;
         require!(
             [self.alpha, self.beta].iter().all(|prior| (1e-6..=1e6).contains(prior)),
             "alpha and beta must be between 1e-6 and 1e6"
         );
-        require_room(pattern.n_rows() + pattern.n_columns(), self.topics, "topics")
+        Ok(())
     }
 }

@@ -1,0 +1,240 @@
+"""Reading, tagging and counting, beside the libraries that people use for each."""
+
+import functools
+import gzip
+import itertools
+import lzma
+import shutil
+from collections import Counter
+
+import numpy as np
+from harness import Row, command, seconds, timed, using
+from kernels import on_all_paths
+
+import wortfeld
+from wortfeld.corpus.corpus import ADJECTIVE, NOUN, VERB
+
+NOUN_TAGS = ["NN", "NE"]
+
+
+def indexing(study):
+    import spacy
+
+    for lang, model, target in (("de", "de_core_news_sm", "25x"), ("en", "en_core_web_sm", "2x")):
+        folder, output = study.data / f"corpus-{lang}", study.work / f"{lang}.idx"
+        elapsed, peak = command("index", folder, "-o", output, "--threads", 2, "--quiet")
+        ours = wortfeld.Corpus(output).n_words / elapsed / 2
+        sample = []
+        for path in sorted(folder.iterdir()):
+            with lzma.open(path, "rt", encoding="utf-8") as file:
+                sample += itertools.islice(file, 1000, 1080)
+        tagger = spacy.load(model, exclude=["parser", "ner"])
+        time, docs = timed(functools.partial(lambda t, s: list(t.pipe(s)), tagger, sample), 1)
+        theirs = sum(not (token.is_punct or token.is_space) for doc in docs for token in doc) / time
+        speeds = f"{ours:,.0f} words/s", f"spaCy sm {theirs:,.0f}"
+        yield Row(
+            f"`index` of raw corpus-{lang}, per core",
+            *speeds,
+            ours / theirs,
+            target,
+            f"{seconds(elapsed)} on two cores, {peak:,.0f} MB",
+        )
+
+
+def treebank(study):
+    """Each sentence's text, and its words as CoNLL-U fields."""
+    for block in study.treebank.read_text("utf-8").strip().split("\n\n"):
+        text = next(line[9:] for line in block.splitlines() if line.startswith("# text = "))
+        yield (
+            text,
+            [line.split("\t") for line in block.splitlines() if line.split("\t")[0].isdecimal()],
+        )
+
+
+def precision_recall(found, expected):
+    hits = (found & expected).total()
+    return hits / found.total(), hits / expected.total()
+
+
+def accuracy(study):
+    sentences = list(treebank(study))
+    raw = wortfeld.texts(text for text, _ in sentences)
+    neighbours = (pair for _, words in sentences for pair in itertools.pairwise(words))
+    expected = Counter(
+        (a[2].lower(), n[2].lower()) for a, n in neighbours if a[4] == "ADJA" and n[4] in NOUN_TAGS
+    )
+    f1 = {}
+    for annotator in ("fast", "hanta", "spacy:de_core_news_md"):
+        found = Counter()
+        for row in wortfeld.pairs(raw, annotator=annotator).table():
+            found[row["adjective"].lower(), row["noun"].lower()] += row["count"]
+        precision, recall = precision_recall(found, expected)
+        f1[annotator] = 2 * precision * recall / (precision + recall)
+    fast, hanta, spacy = f1.values()
+
+    separated = (
+        (w[1].lower(), words[int(w[6]) - 1])
+        for _, words in sentences
+        for w in words
+        if w[7] == "compound:prt"
+    )
+    expected = Counter((particle, verb[1]) for particle, verb in separated)
+    corpus = wortfeld.index(raw)
+    particles = {particle for particle, _ in expected} | {
+        w[1].lower() for _, words in sentences for w in words if w[4] == "PTKVZ"
+    }
+    found = Counter()
+    for form, matches in corpus.find(
+        sorted({w[1] for _, words in sentences for w in words})
+    ).items():
+        for match in (m for m in matches if m.form == form and m.pos == VERB):
+            added = [
+                p
+                for p in particles
+                if match.lemma.startswith(p) and not form.lower().startswith(p[:2])
+            ]
+            if added:
+                found[max(added, key=len), form] += match.frequency
+    notes = "separated particles: precision {:.2f}, recall {:.2f}".format(
+        *precision_recall(found, expected)
+    )
+    peers = f"HanTa {hanta:.3f}, spaCy md {spacy:.3f}"
+    yield Row(
+        "F1 of lemma pairs from the treebank's raw text", f"{fast:.3f}", peers, None, "0.89", notes
+    )
+
+
+def tagged_files(study):
+    """Large files in each format, made of the treebank's sentences with a growing vocabulary."""
+    paths = [study.work / name for name in ("large.conllu", "large.vrt", "large.ngrams")]
+    if not all(path.exists() for path in paths):
+        sentences = [words for _, words in treebank(study)]
+        with (
+            paths[0].open("w", encoding="utf-8") as conllu,
+            paths[1].open("w", encoding="utf-8") as vertical,
+        ):
+            for copy in range(50):
+                marked = [
+                    [[*w[:2], w[2] + str(copy) * (w[4] in NOUN_TAGS), *w[3:]] for w in s]
+                    for s in sentences
+                ]
+                conllu.write(
+                    "".join("".join("\t".join(w) + "\n" for w in s) + "\n" for s in marked) * 20
+                )
+                vertical.write(
+                    "".join(
+                        "<s>\n" + "".join(f"{w[1]}\t{w[4]}\t{w[2]}\n" for w in s) + "</s>\n"
+                        for s in marked
+                    )
+                    * 60
+                )
+        bigrams = sorted(
+            {f"{a[1]}_{a[3]} {b[1]}_{b[3]}" for s in sentences for a, b in itertools.pairwise(s)}
+        )
+        with paths[2].open("w", encoding="utf-8") as ngrams:
+            for bigram in bigrams:
+                ngrams.writelines(
+                    f"{bigram}\t{year}\t{year % 97 + 1}\t1\n" for year in range(500, 2000)
+                )
+    return paths
+
+
+def polars_pairs(path):
+    import polars as pl
+
+    fields = {".conllu": 10, ".vrt": 3, ".ngrams": 4}[path.suffix]
+    schema = {str(at): pl.Int64 if (fields, at) == (4, 2) else pl.String for at in range(fields)}
+    rows = pl.scan_csv(
+        path,
+        separator="\t",
+        has_header=False,
+        quote_char=None,
+        schema=schema,
+        missing_columns="insert",
+    )
+    if path.suffix == ".ngrams":
+        tagged = rows.filter(pl.col("0").str.contains(r"^\pL[^ _]*_ADJ \pL[^ _]*_NOUN$"))
+        return tagged.group_by("0").agg(pl.col("2").sum().alias("len")).collect(engine="streaming")
+    tag, lemma = pl.col("4" if fields == 10 else "1"), pl.col("2")
+    pairs = rows.select(
+        tag.alias("a"),
+        lemma.alias("adjective"),
+        tag.shift(-1).alias("n"),
+        lemma.shift(-1).alias("noun"),
+    )
+    wanted = pairs.filter((pl.col("a") == "ADJA") & pl.col("n").is_in(NOUN_TAGS))
+    return wanted.group_by("adjective", "noun").len().collect(engine="streaming")
+
+
+def tagged_pairs(study):
+    for path in tagged_files(study):
+        options = {"format": "ngrams"} if path.suffix == ".ngrams" else {}
+        with using(2):
+            ours, found = timed(functools.partial(wortfeld.pairs, path, **options))
+        theirs, expected = timed(functools.partial(polars_pairs, path))
+        same = "same total" if found.matrix.sum() == expected["len"].sum() else "DIFFERENT"
+        work = f"`pairs` from {path.stat().st_size / 1e6:.0f} MB of {path.suffix[1:]}, two threads"
+        yield Row(work, seconds(ours), f"Polars {seconds(theirs)}", theirs / ours, "2x", same)
+
+    packed, shards = study.work / "large.conllu.gz", study.work / "shards"
+    if not packed.exists():
+        with tagged_files(study)[0].open("rb") as source, gzip.open(packed, "wb", 1) as target:
+            shutil.copyfileobj(source, target)
+        shards.mkdir()
+        for number in range(2000):
+            (shards / f"{number}.conllu").write_bytes(
+                b"\n\n".join(study.treebank.read_bytes().split(b"\n\n")[:40])
+            )
+
+    def unpack():
+        with gzip.open(packed) as file:
+            while file.read(1 << 20):
+                pass
+
+    with using(2):
+        ours, theirs = timed(lambda: wortfeld.pairs(packed), 2)[0], timed(unpack, 2)[0]
+        many = timed(lambda: wortfeld.pairs(shards), 2)[0]
+    yield Row(
+        "`pairs` from that CoNLL-U in gzip",
+        seconds(ours),
+        f"zlib alone {seconds(theirs)}",
+        theirs / ours,
+        "0.77x",
+        "",
+    )
+    yield Row("`pairs` from 2,000 small CoNLL-U files", seconds(many), "", None, "", "")
+
+
+def windows(study):
+    from vectorizers import TokenCooccurrenceVectorizer
+
+    for lang, target in (("de", "40x"), ("en", "2x")):
+        corpus = study.corpus(lang)
+        words = corpus.words_of([NOUN, VERB, ADJECTIVE])
+        sample = [
+            [f"w{word}" for word in paragraph]
+            for paragraph in itertools.islice(corpus.paragraphs(), 12_000)
+        ]
+        peer = TokenCooccurrenceVectorizer(
+            window_radii=5, window_orientations="after", normalize_windows=False, n_threads=1
+        )
+        peer.fit_transform(sample[:50])
+        time, expected = timed(functools.partial(peer.fit_transform, sample), 1)
+        small = wortfeld.index(
+            [[(word, word, "NN") for word in paragraph] for paragraph in sample], lang="en"
+        )
+        nouns = small.words_of([NOUN])
+        same = np.isclose(
+            small.windows([5], nouns, nouns).counts.sum(), 2 * expected.sum(dtype=np.float64)
+        )
+
+        def ours(corpus=corpus, words=words):
+            return timed(lambda: corpus.windows([5], words, words), 1)[0] / corpus.n_words, same
+
+        judged = (
+            "vectorizers",
+            time / sum(map(len, sample)),
+            lambda same: "same total on its sample" if same else "DIFFERENT",
+        )
+        work = f"window of 5, whole vocabulary of corpus-{lang}, per word"
+        yield on_all_paths(work, ours, judged, target, lambda time: f"{time * 1e9:,.0f} ns")

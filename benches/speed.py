@@ -1,0 +1,39 @@
+"""The speed table: `python benches/speed.py DATA WORK [GROUP...]`.
+
+DATA is as for `quality.py`, with `formats/de_gsd-ud-dev.conllu` too. WORK takes 3 GB of files.
+"""
+
+import sys
+from pathlib import Path
+
+import commands
+import corpora
+import kernels
+from harness import Study, markdown
+
+GROUPS = [
+    kernels.jaccard,
+    kernels.lda,
+    kernels.lsc,
+    kernels.linkage,
+    corpora.indexing,
+    corpora.accuracy,
+    corpora.tagged_pairs,
+    corpora.windows,
+    commands.paper,
+    commands.defaults,
+    commands.others,
+]
+
+
+def main(data, work, *names):
+    study = Study(Path(data), Path(work))
+    by_name = {group.__name__: group for group in [*GROUPS, commands.warm_starts]}
+    print(markdown(["Work", "Wortfeld", "Peer", "Lead", "Target", "Notes"], []))
+    for group in [by_name[name] for name in names] or GROUPS:
+        for row in group(study):
+            print(f"| {' | '.join(row.cells())} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,51 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+from toy import compound_corpus
+
+import wortfeld
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def in_temporary_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli():
+    """Runs the real command, and checks its status."""
+
+    def run(*arguments, status=0, **options):
+        line = [sys.executable, "-m", "wortfeld", *map(str, arguments)]
+        done = subprocess.run(line, capture_output=True, encoding="utf-8", **options)
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample_model():
+    return wortfeld.cluster(wortfeld.sample("pairs"), resamples=1)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return wortfeld.index(compound_corpus())

@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from toy import FIELDS, field_counts
+
+import wortfeld
+from wortfeld.cli import wortfeld as group
+
+
+@pytest.fixture
+def table():
+    field_counts().table().write("pairs.tsv")
+    return "pairs.tsv"
+
+
+def test_from_a_table_to_an_evaluation(cli, table, write):
+    summary = cli("cluster", table, "--method", "bin", "--min-partners", 2, "-o", "model").stderr
+    assert (
+        "Kept 72 pairs of 12 adjectives and 18 nouns" in summary
+        and "no two rows share 3" in summary
+    )
+    assert cli("classes", "model", "--cut", "topmost").stdout.startswith("word\tclass\n")
+    write(
+        "gold.csv",
+        "Word,Attribute\n" + "".join(f"{w},{field}\n" for field in FIELDS for w in field.split()),
+    )
+    cli("cluster", table, "-o", "model")
+    cli("classes", "model", "-o", "classes.xlsx")
+    report = json.loads(cli("evaluate", "classes.xlsx", "gold.csv", "--json").stdout)
+    assert [report[key] for key in ("ari", "ri", "items", "coverage")] == [1, 1, 12, 1]
+    frame = json.loads(cli("frames", "model", "Tee", "--json").stdout)[0]
+    assert {value["adjective"] for value in frame["attributes"][0]["values"]} == {
+        "heiß",
+        "warm",
+        "kalt",
+        "lau",
+    }
+
+
+def test_standard_input_and_quiet(cli):
+    done = cli("pairs", "-", "--quiet", input="Ein altes Haus.\n")
+    assert (done.stdout, done.stderr) == ("adjective\tnoun\tcount\nalt\tHaus\t1\n", "")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("pairs missing.txt", "missing.txt: No such file"),
+        ("cluster pairs.tsv -o notes.txt", "not a Wortfeld model"),
+        ("index notes.txt -o folder", "not just a Wortfeld index"),
+        ("pairs pairs.tsv -o pairs.tsv", "is an input"),
+        ("pairs folder -o folder/thesis.txt", "part of the input"),
+        ("cluster pairs.tsv --min-partners 99 -o model", "lower them"),
+        ("cluster pairs.tsv --topics 3 -o model", "methods bin and lda"),
+        ("classes pairs.tsv", "not a Wortfeld model"),
+        ("pairs pairs.tsv -o nowhere/out.tsv", "folder does not exist"),
+        ("clutser", "cluster"),
+    ],
+)
+def test_bad_input_gets_one_message_and_loses_nothing(cli, table, write, tmp_path, line, message):
+    for name in ("notes.txt", "folder/thesis.txt"):
+        write(name, "Ein altes Haus.\n")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    assert message in cli(*line.split(), status=2).stderr
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_a_closed_pipe_ends_quietly():
+    line = f"'{sys.executable}' -m wortfeld pairs -q '{wortfeld.sample('pairs')}' | head -1"
+    done = subprocess.run(["bash", "-o", "pipefail", "-c", line], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "adjective\tnoun\tcount\n", "")
+
+
+def test_help_has_examples_and_imports_nothing_heavy(cli):
+    commands = {**group.commands, **group.commands["experiment"].commands}
+    assert all(
+        "Example" in command.help for name, command in commands.items() if name != "experiment"
+    )
+    code = "import sys, wortfeld.cli; print({'numpy', 'scipy', 'rich'} & set(sys.modules))"
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True).stdout.strip() == b"set()"
+    )
+    assert "_WORTFELD_COMPLETE" in cli("completion", "bash").stdout
+
+
+def test_a_missing_extra_is_named(monkeypatch, table):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    with pytest.raises(wortfeld.MissingExtraError, match=r'pip install ".\[baseline\]"'):
+        wortfeld.baseline(table)
+
+
+def test_every_export_exists():
+    assert all(getattr(wortfeld, name) for name in wortfeld.__all__)
+    assert sorted(wortfeld._MODULE_OF) == sorted(wortfeld.__all__)
+
+
+def test_the_demo(cli, tmp_path):
+    assert "Fingerhut" in cli("demo", "-o", "out").stdout
+    assert {path.name for path in (tmp_path / "out").glob("*.html")} == {
+        "classes.html",
+        "scores.html",
+    }
+    assert (
+        sum(wortfeld.sample(name).stat().st_size for name in ("pairs", "contexts", "items")) < 3e6
+    )

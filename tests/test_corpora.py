@@ -1,0 +1,228 @@
+import bz2
+import gzip
+import lzma
+import resource
+import textwrap
+from xml.sax.saxutils import escape
+
+import pytest
+from toy import conllu, pairs_of
+
+import wortfeld
+from wortfeld import InputError
+
+TEXT = "Ein altes Haus steht am grünen Fluss. Die süßen Äpfel sind reif.\n"
+PAIRS = {"alt Haus": 1, "grün Fluss": 1, "süß Apfel": 1}
+OLD_HOUSE = conllu("alte alt ADJ ADJA", "Häuser Haus NOUN NN")
+
+
+def dump(*pages):
+    body = "".join(
+        f"<page>\n<ns>{ns}</ns>{more}<revision><text>{escape(text)}</text></revision>\n</page>\n"
+        for ns, more, text in pages
+    )
+    return f"<mediawiki>\n{body}</mediawiki>\n"
+
+
+def frequency(corpus, lemma):
+    return sum(match.frequency for match in corpus.find([lemma])[lemma] if match.lemma == lemma)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("rote Rose\t1990\t3\t2\nrote Rose\t1991\t4\t1\n", {"rot Rose": 7}),
+        ("rote Rose\t1990,3,2\t1991,4,1\t1992,1,1\n", {"rot Rose": 8}),
+        (
+            "".join(f"{ngram}\t1990\t50\t9\n" for ngram in ("rote Rose", "rote_ADJ Rose_NOUN", "rote Rose_NOUN", "_ADJ_ Rose", "die rote Rose", "rote Rose ist", "in Rose")),
+            {"rot Rose": 50},
+        ),
+        ("die rote Rose\t1990\t2\t1\neine rote Rose\t1990\t3\t1\nden roten Rosen\t1990\t4\t1\n", {"rot Rose": 9}),
+        (
+            "1-2\tim" + "\t_" * 8 + "\n" + conllu("in in ADP APPR", "dem der DET ART", "alten alt ADJ ADJA", "Haus Haus NOUN NN").replace("4\t", "3.1\twar" + "\t_" * 8 + "\n4\t"),
+            {"alt Haus": 1},
+        ),
+        (conllu("alte alt _ ADJA", "Häuser Haus _ NN", "schnell schnell _ ADJD", "Brot Brot _ NN"), {"alt Haus": 1}),
+        (conllu("alte alt ADJ _", "Häuser Haus NOUN _", "schnell schnell ADJ _", "Brot Brot NOUN _"), {"alt Haus": 1}),
+        (conllu("alte _ _ JJ", "Häuser Haus _ NNS", "schnell schnell _ JJ", "Brot Brot _ NN"), {"alt Haus": 1}),
+        (conllu("gesunkenen sinken ADJ ADJA", "Preise Preis NOUN NN", "steigende steigen ADJ ADJA", "Flut Flut NOUN NN"), {"gesunken Preis": 1, "steigend Flut": 1}),
+        ("grüner\tADJA\tgrün\nQuarkfarn\tNN\t<unknown>\n", {"grün Quarkfarn": 1}),
+        ("|\t$(\t|\nguten\tADJA\tgut\nWeinen\tNN\tWein|Weinen\n", {"gut Wein": 1}),
+        ("<s>\nschönes\tADJA\tschön\n<ne>\nBad Tölz\tNE\tBad Tölz\n</ne>\n</s>\n", {"schön Bad Tölz": 1}),
+        ("<s>\nalte\tADJA\talt\n</s>\n<s>\nHäuser\tNN\tHaus\n</s>\n", {}),
+        ("alte\talt\tADJA\nHäuser\tHaus\tNN\n", {"alt Haus": 1}),
+        ("alte\tADJA\tADJ\tZ1\talte\talt\nHäuser\tNN\tNOUN\tZ2\tHäuser\tHaus\nHaus\tNN\tNOUN\tZ2\tHaus\tHaus\n", {"alt Haus": 1}),
+        ("Das gr\u00fcne Gras und das gru\u0308ne Gras.\n", {"grün Gras": 2}),
+        ("Die großen Maße der großen Masse.\n", {"groß Maß": 1, "groß Masse": 1}),
+        ("The old houses of the flooded valley are quiet.\n", {"old house": 1, "flooded valley": 1}),
+        (dump((0, "", "[[Datei:x.jpg|mini|links|Turm]] Ein altes Haus.<ref>Neue Zeitung</ref>")), {"alt Haus": 1}),
+        (
+            dump(
+                (0, "", "{{Box|a={{b|roter Hut}}}}\n== Kurze Geschichte ==\nDas '''alte''' [[Gebäude|Haus]].<!-- neue Tür -->\n{|\n| blaue Wand\n|}"),
+                (1, "", "Eine lange Diskussion."),
+                (0, "<redirect/>", "#WEITERLEITUNG [[Kleines Dorf]]"),
+            ),
+            {"alt Haus": 1},
+        ),
+    ],
+)  # fmt: skip
+def test_formats_are_recognised_and_read(write, content, expected):
+    assert pairs_of(write("corpus", content)) == expected
+
+
+def test_ngram_years_and_layers(write):
+    path = write("n", "die rote Rose\t1990,3,1\t2000,4,1\nrote_ADJ Rose_NOUN\t1990,5,1\t2000,6,1\n")
+    assert pairs_of(path, years=(1995, 2005)) == {"rot Rose": 6}
+    assert [pairs_of(path, ngram_layer=layer)["rot Rose"] for layer in ("pattern", "tagged")] == [
+        7,
+        11,
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        gzip.compress,
+        bz2.compress,
+        lzma.compress,
+        lambda data: gzip.compress(data[:20]) + gzip.compress(data[20:]),
+        lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
+        lambda data: data.decode().encode("utf-16"),
+        # A zstd frame of one raw block.
+        lambda data: (
+            b"\x28\xb5\x2f\xfd\x20"
+            + bytes([len(data)])
+            + (len(data) * 8 + 1).to_bytes(3, "little")
+            + data
+        ),
+    ],
+)
+def test_the_way_a_file_is_saved_changes_nothing(write, saved):
+    assert pairs_of(write("corpus", saved(TEXT.encode()))) == PAIRS
+
+
+def test_wrapped_text_equals_unwrapped(write):
+    wrapped = textwrap.fill(TEXT * 40, 62).replace("altes Haus", "al-\ntes Haus", 1)
+    assert pairs_of(write("corpus", wrapped)) == dict.fromkeys(PAIRS, 40)
+
+
+def test_another_encoding_is_named_by_line(write):
+    path = write("corpus", ("Gut.\n" + TEXT).encode("latin-1"))
+    with pytest.raises(InputError, match=r"corpus, line 2.*--encoding"):
+        wortfeld.pairs(path)
+    assert pairs_of(path, encoding="latin-1") == PAIRS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(TEXT.encode())[:-9],
+        lzma.compress(TEXT.encode())[:-9],
+        dump((0, "", TEXT))[:-25],
+    ],
+)
+def test_a_file_cut_short_is_an_error(write, content):
+    with pytest.raises(InputError, match="whole copy"):
+        wortfeld.pairs(write("corpus", content))
+
+
+def test_a_bad_line_is_named_or_skipped(write, caplog):
+    broken = OLD_HOUSE.replace("\n2", "\n2\ta\tb\tc\td\te\tf\n3")
+    path = write("corpus", OLD_HOUSE * 20_000 + broken)
+    with pytest.raises(InputError, match=r"corpus, line 60002.*has 7"):
+        wortfeld.pairs(path)
+    assert pairs_of(path, skip_bad_lines=True) == {"alt Haus": 20_000}
+    assert "skipped 1 bad line" in caplog.text
+
+
+def test_many_files_under_a_limit_on_open_ones(write, cli):
+    for number in range(200):
+        write(f"shards/{number}.conllu", OLD_HOUSE)
+    limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))}
+    cli("index", "shards", "-o", "index", **limited)
+    assert {cli("pairs", path, **limited).stdout for path in ("shards", "index")} == {
+        "adjective\tnoun\tcount\nalt\tHaus\t200\n"
+    }
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_relations(write, indexed):
+    tokens = (
+        "altes alt ADJ ADJA 5 amod",
+        ", , PUNCT $, 3 punct",
+        "schiefes schief ADJ ADJA 1 conj",
+        "leeres leer ADJ ADJA 5 amod",
+        "Haus Haus NOUN NN 0 root",
+    )
+    path = write("corpus", conllu(*tokens))
+    found = [
+        list(pairs_of(wortfeld.index(path) if indexed else path, relation=r))
+        for r in ("adjacent", "stacked", "amod")
+    ]
+    assert found == [
+        ["leer Haus"],
+        ["alt Haus", "leer Haus", "schief Haus"],
+        ["alt Haus", "leer Haus"],
+    ]
+
+
+def test_amod_needs_a_parse(write):
+    with pytest.raises(InputError, match="needs a parse"):
+        wortfeld.pairs(write("corpus", TEXT), relation="amod")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Sie hört heute auf. Sie hat aufgehört. Sie hört auf ihn.", [2, 1]),
+        ("Sie hört, wenn er kommt, sofort auf.", [1, 0]),
+        (
+            conllu(
+                "hört hören VERB _ 0 root", "auf auf ADP _ 1 compound:prt", "zu zu PART _ 1 mark"
+            ),
+            [1, 0],
+        ),
+    ],
+)
+def test_particles_are_rejoined(write, content, expected):
+    corpus = wortfeld.index(write("corpus", content))
+    assert [frequency(corpus, verb) for verb in ("aufhören", "hören")] == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "limit"),
+    [
+        ("a" * 70_000 + " b\n", "64 KiB"),
+        (dump((0, "", "{{" * 2000)), "nested deeper"),
+        (gzip.compress(b"a " * 40_000_000, 1), "64 MiB"),
+    ],
+    ids=["token", "nesting", "line"],
+)
+def test_limits_hold_under_a_cap_on_memory_and_time(write, cli, content, limit):
+    capped = {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30)),
+        "timeout": 60,
+    }
+    assert (
+        limit in cli("pairs", write("corpus", content), "--threads", 2, status=2, **capped).stderr
+    )
+
+
+def test_other_markup_is_not_read_as_prose(write):
+    with pytest.raises(InputError, match="does not read"):
+        wortfeld.pairs(write("page.html", "<!DOCTYPE html>\n<p>Ein altes Haus</p>"))
+
+
+def test_texts_in_memory_and_outside_taggers(write):
+    spacy = pytest.importorskip("spacy")
+    words = {"words": ["alte", "Häuser"], "lemmas": ["alt", "Haus"], "tags": ["ADJA", "NN"]}
+    assert pairs_of([spacy.tokens.Doc(spacy.blank("de").vocab, **words)]) == {"alt Haus": 1}
+    assert pairs_of([["Ein", "altes", "Haus", "."]]) == {"alt Haus": 1}
+    assert pairs_of(write("corpus", TEXT), annotator="hanta") == PAIRS
+
+    pipeline = spacy.blank("de")
+    rules = pipeline.add_pipe("attribute_ruler")
+    rules.add([[{"ORTH": "altes"}]], {"TAG": "ADJA", "LEMMA": "uralt"})
+    rules.add([[{"ORTH": "Haus"}]], {"TAG": "NN", "LEMMA": "Haus"})
+    pipeline.to_disk("pipeline")
+    assert pairs_of("corpus", annotator="spacy:pipeline") == {"uralt Haus": 1}

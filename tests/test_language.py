@@ -1,0 +1,81 @@
+import itertools
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from toy import pairs_of
+
+import wortfeld
+from wortfeld.language.spelling import Spelling
+
+OLD = "Alterthum Thür roth naß Iahr daß Schloß Rathhaus Alterthumsforscher Ueberfluß Cultur studiren Geheimniß grosse"
+NEW = "Altertum Tür rot nass Jahr dass Schloss Rathaus Altertumsforscher Überfluss Kultur studieren Geheimnis große"
+MODERN = "Theater Thron Maße Masse Fuß Floß groß saß Gasthof Rathaus ethisch aussetzen Goethe Ion Computer"
+PROSE = {
+    "de": """Der alte Fischer flickte am frühen Morgen seine zerrissenen Netze. Über dem stillen Wasser
+        lagen dichte Nebelschwaden, und die ersten Möwen suchten frisches Futter. Steigende Preise und
+        gesunkene Löhne belasten kleinere Haushalte. Die besten Schülerinnen lasen dicke Geschichtsbücher.""",
+    "en": """The old fisherman mended his heavy nets in the early morning. Thick clouds lay over the quiet
+        water, and hungry birds looked for fresh food. Higher prices hurt small households.""",
+}
+
+
+def test_old_spellings_are_modernised_and_others_stay():
+    assert Spelling().normalise(OLD.split()) == NEW.split()
+    assert Spelling().normalise(MODERN.split() + NEW.split()) == MODERN.split() + NEW.split()
+
+
+def test_spelling_applies_to_corpora_tables_and_queries(write):
+    text, table = write("text", "Die rothe Thür."), write("table", "roth\tThür\t2\nrot\tTür\t1\n")
+    assert pairs_of([text, table]) == {"rot Tür": 4}
+    assert wortfeld.cluster(table).find("Thür") == ("nouns", 0)
+    assert pairs_of(table, normalise=False) == {"rot Tür": 1, "roth Thür": 2}
+    own = write("own", "old\tnew\nThür\tThür\nrot\trötlich\n")
+    assert pairs_of(table, spellings=own) == {"rötlich Thür": 2, "rötlich Tür": 1}
+
+
+def test_an_english_table_is_not_respelled(write):
+    assert list(pairs_of(write("table", "worthy\tpath\t1\nold\tthat\t1\n"))) == [
+        "old that",
+        "worthy path",
+    ]
+
+
+@pytest.mark.parametrize("lang", ["de", "en"])
+def test_the_lexicon_is_read_as_simplemma_reads_it(lang):
+    entries = itertools.islice(DefaultDictionaryFactory().get_dictionary(lang).items(), 0, None, 37)
+    annotator = Spelling(lang).annotator()
+    assert all(annotator.lemma(form) == lemma for form, lemma in entries)
+
+
+@pytest.mark.parametrize("lang", ["de", "en"])
+def test_the_fast_tagger_agrees_with_hanta(lang):
+    text = wortfeld.texts(" ".join(PROSE[lang].split()))
+    fast, full = (pairs_of(text, lang=lang, annotator=name) for name in ("fast", "hanta"))
+    assert len(full) >= 9 and len(fast.keys() & full.keys()) >= len(full) - 1
+
+
+def test_sentences_and_tokens():
+    text = "Am 3. Mai kam z.B. Dr. Lang. »Gibt's 3,5 EU-Länder?« Er wurde 30. Dann ging er."
+    assert [" ".join(tokens) for tokens in Spelling().annotator().tokenize(text)] == [
+        "Am 3. Mai kam z.B. Dr. Lang .",
+        "» Gibt 's 3,5 EU-Länder ? «",
+        "Er wurde 30 .",
+        "Dann ging er .",
+    ]
+
+
+@given(
+    st.lists(
+        st.text(
+            st.sampled_from("aenrstüßİẞ'-.3 ǅ") | st.characters(exclude_categories=["Cs", "Cc"]),
+            max_size=12,
+        ),
+        min_size=40,
+    )
+)
+def test_any_text_can_be_tagged(words):
+    text = wortfeld.texts(" ".join(words) + "\nEin altes Haus.")
+    assert pairs_of(text, lang="de")["alt Haus"] == 1
+    assert wortfeld.index(text, lang="en").n_words >= 3

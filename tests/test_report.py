@@ -1,0 +1,125 @@
+"""The pages, in a real browser."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from toy import RATINGS, field_counts, groups
+
+import wortfeld
+from wortfeld.tables import schemas
+from wortfeld.tables.reading import as_table
+
+HOSTILE = "</script><img src=x>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")) and not os.environ.get("CI"):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    page, faults = browser.new_context(offline=True).new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))
+
+    def show(result, **options):
+        wortfeld.write_report(result, "page.html", **options)
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    yield show
+    page.context.close()
+    assert faults == []
+
+
+def enter(page, text):
+    page.keyboard.type(text)
+    page.keyboard.press("Enter")
+
+
+def find(page, word):
+    page.keyboard.press("/")
+    enter(page, word)
+    expect(page.locator("h2")).to_contain_text(word)
+
+
+def act(page, action, answer):
+    page.get_by_role("button", name=action).press("Enter")
+    enter(page, answer)
+
+
+def exported(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").press("Enter")
+    download.value.save_as("exported.tsv")
+    return as_table("exported.tsv", schemas.CLASSES)
+
+
+def test_curation_by_keyboard_survives_a_reload_and_is_exported(show):
+    model = wortfeld.cluster(field_counts())
+    page = show(model)
+    assert groups(exported(page)) == groups(model.classes())
+    find(page, "lau")
+    act(page, "Move to", "leise")
+    find(page, "gelb")
+    act(page, "Split off", "=Gelb")
+    expect(page.locator("h2")).to_have_text("=Gelb")
+    act(page, "Merge into", "heiß")
+    expect(page.locator("h2")).not_to_have_text("=Gelb")
+    act(page, "Rename", "Wärme")
+    page.reload()
+    expect(page.locator("h2")).to_have_text("Wärme")
+    table = exported(page)
+    assert {row["word"] for row in table if row["class"] == "Wärme"} == {
+        "heiß",
+        "warm",
+        "kalt",
+        "gelb",
+    }
+    assert frozenset(["laut", "leise", "schrill", "dumpf", "lau"]) in groups(table)
+    for _ in range(4):
+        page.keyboard.press("Control+z")
+    assert wortfeld.evaluate(exported(page), model.classes())["ari"] == 1
+
+
+def test_frames_examples_hierarchy_and_heat_map(show, corpus):
+    page = show(wortfeld.cluster(corpus))
+    find(page, "Suppe")
+    expect(page.locator("table.rows")).to_contain_text("heiß")
+    expect(page.locator("mark").first).to_contain_text("Suppe")
+    page.get_by_role("link", name="Browse the hierarchy").click()
+    page.locator("summary").first.press("Enter")
+    expect(page.locator(".tree details details").first).to_be_visible()
+    page.get_by_role("link", name="Heat map").click()
+    page.locator(".heatmap button").first.press("ArrowDown")
+    expect(page.locator("main")).to_contain_text("No typical pairs")
+
+
+def test_words_stay_text(show):
+    page = show(
+        wortfeld.cluster(
+            [field_counts(), wortfeld.Counts.from_rows([(HOSTILE, "Tee", 5)])], min_partners=1
+        )
+    )
+    find(page, HOSTILE)
+    assert page.locator("img").count() == 0
+
+
+def test_scores_are_sorted_plotted_and_explained(show, corpus):
+    wortfeld.compositionality(corpus, ["Apfelbaum", "Löwenzahn", HOSTILE]).write("scores.csv")
+    page = show("scores.csv", gold=RATINGS)
+    names = page.locator("tbody td:first-child")
+    expect(names).to_have_text(["Apfelbaum", "Löwenzahn", HOSTILE])
+    expect(page.locator("aside")).to_contain_text("Garten")
+    page.get_by_role("button", name="Whole").press("Enter")
+    expect(names).to_have_text(["Löwenzahn", "Apfelbaum", HOSTILE])
+    page.get_by_label("Plot").select_option("head score against head rating")
+    expect(page.locator("circle")).to_have_count(2)
+    page.locator("tbody tr").first.press("ArrowDown")
+    expect(page.locator("h2")).to_have_text("Apfelbaum")

@@ -1,0 +1,75 @@
+"""`saved/` holds a file of each released format. Those files must never change."""
+
+import json
+import random
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from toy import FIELDS, groups, pairs_of
+
+import wortfeld
+from wortfeld import InputError
+
+SAVED = Path(__file__).with_name("saved")
+LOADERS = {
+    "weighted-1.model": wortfeld.Model.load,
+    "bin-1.model": wortfeld.Model.load,
+    "lsc-1.model": wortfeld.LscModel.load,
+}
+
+
+def test_format_1_opens_whole():
+    weighted, paper, fit = (load(SAVED / name) for name, load in LOADERS.items())
+    assert groups(weighted.classes()) == {frozenset(words.split()) for words in FIELDS}
+    assert weighted.adjectives.examples["rot"] and min(weighted.class_table()["stability"]) > 0.5
+    assert (paper.counts.statistics()["pairs"], paper.settings["stop"]) == (72, "no_candidates")
+    assert "round" in paper.show("blau")
+    assert [len(words.split(", ")) for words in fit.classes()["targets"]] == [4, 4, 4]
+    corpus = wortfeld.Corpus(SAVED / "index-1")
+    assert pairs_of(corpus) == {"alt Haus": 1, "rot Tür": 1}
+    assert str(corpus.examples("aufhören")[0]) == "Sie [hört] auf. (texts)"
+
+
+def damaged(data, draw):
+    at = draw.randrange(len(data))
+    return (
+        data[:at]
+        if draw.random() < 0.2
+        else data[:at] + bytes([data[at] ^ 1 << draw.randrange(8)]) + data[at + 1 :]
+    )
+
+
+@pytest.mark.parametrize("name", LOADERS)
+def test_a_damaged_model_is_refused_or_unaffected(name, write, tmp_path):
+    draw, original, refused = random.Random(0), (SAVED / name).read_bytes(), 0
+    LOADERS[name](SAVED / name).save("expected")
+    for _ in range(400):
+        try:
+            LOADERS[name](write("broken", damaged(original, draw))).save("found")
+            assert (tmp_path / "found").read_bytes() == (tmp_path / "expected").read_bytes()
+        except InputError as error:
+            refused += "broken" in str(error)
+    assert refused > 250
+
+
+@pytest.mark.parametrize("name", ["tokens.u32", "types.tsv", "counts.u64", "wortfeld-index.json"])
+def test_a_damaged_index_is_refused(name, write):
+    draw = random.Random(0)
+    shutil.copytree(SAVED / "index-1", "index")
+    for _ in range(100):
+        write(f"index/{name}", damaged((SAVED / "index-1" / name).read_bytes(), draw))
+        with pytest.raises(InputError, match=r"index: this index (is damaged|has format)"):
+            wortfeld.Corpus("index")
+
+
+def test_newer_formats_are_refused_by_name(write):
+    with zipfile.ZipFile("model", "w") as archive:
+        archive.writestr("wortfeld-model.json", json.dumps({"kind": "cluster", "version": 2}))
+    write("index/wortfeld-index.json", json.dumps({"version": 2}))
+    for load, name in ((wortfeld.Model.load, "model"), (wortfeld.Corpus, "index")):
+        with pytest.raises(InputError, match=f"{name}.*format 2, from a newer"):
+            load(name)
+    with pytest.raises(InputError, match="model of `wortfeld lsc`"):
+        wortfeld.Model.load(SAVED / "lsc-1.model")

@@ -1,0 +1,163 @@
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from toy import field_counts, pairs_of
+
+import wortfeld
+from wortfeld import InputError, Table
+from wortfeld.sparse import lmi
+from wortfeld.tables import schemas
+from wortfeld.tables.reading import as_table
+
+CLEAN = {"alt Haus": 1200, "grün Gras": 3}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "adjective\tnoun\tcount\nalt\tHaus\t1200\ngrün\tGras\t3\n",
+        "alt\tHaus\t1200\ngrün\tGras\t3",
+        "alt Haus   1200\ngrün Gras 3\n",
+        'FREQ,"Noun",Adjective\r\n"1,200",Haus,alt\r\n3,Gras,grün\r\n',
+        "\ufeffMeine Paare;;\r;;\rAdjektiv;Nomen;Anzahl\ralt ; Haus;1.200\r;;\rgru\u0308n;Gras;3\r",
+        "sep=;\n;adjective;noun;count;\n0;alt;Haus;1 200;\n1;grün;Gras;3,0;\n",
+        "adjective\tnoun\tcount\nalt\tHaus\t1e3\nadjective\tnoun\tcount\nalt\tHaus\t200\ngrün\tGras\t3\nneu\tTür\t0\n",
+    ],
+)
+def test_pair_tables_as_people_save_them(write, content):
+    assert pairs_of(write("table", content)) == CLEAN
+
+
+def test_other_headers_are_mapped(write):
+    path = write("table", "Belege,W1,W2\n1200,alt,Haus\n3,grün,Gras\n")
+    assert pairs_of(path, columns={"adjective": "W1", "noun": "w2", "count": "Belege"}) == CLEAN
+
+
+def test_quotation_marks_swallow_no_lines(write):
+    assert pairs_of(write("table", '"\tWort\t1\nalt\tHaus\t2\n"\tSatz\t3\n')) == {
+        '" Satz': 3,
+        '" Wort': 1,
+        "alt Haus": 2,
+    }
+
+
+def test_words_are_never_missing_values_or_numbers(write):
+    words = ["#", "007", "1e3", "NA", "NaN", "null"]
+    assert (
+        wortfeld.pairs(write("table", "".join(f"{word}\tWort\t1\n" for word in words))).rows
+        == words
+    )
+
+
+def test_a_german_spreadsheet_of_ratings(write):
+    path = write(
+        "table",
+        "Bewertungen;;\r;;\rKompositum;Kopf;head rating\rAhornblatt;Blatt;5,64\r;;\rLöwenzahn;Zahn;–\r",
+    )
+    assert as_table(path, schemas.ITEMS)["head_rating"] == [5.64, None]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("alt\tHaus\t1\nneu\tTür\tviel", "line 3.*'viel' is not a number"),
+        ("alt\tHaus\t-1", "line 2.*not negative"),
+        ("alt\tHaus\t1\n\tTür\t1", "line 3.*adjective is missing"),
+        ("alt\tHaus\t1\t2", "line 2.*4 cells"),
+        ("alt\tHaus\t1.200", "line 2.*decimals or a thousands separator"),
+        ("alt\tHaus\t1.5\nneu\tTür\t2,5", "line 3.*another decimal mark"),
+    ],
+)
+def test_bad_rows_are_named(write, rows, message):
+    with pytest.raises(InputError, match=message):
+        wortfeld.pairs(write("table", f"adjective\tnoun\tcount\n{rows}\n"))
+
+
+def test_counts_beyond_32_bits(write):
+    counts = wortfeld.pairs(write("table", "alt\tHaus\t3000000000\n" * 2 + "neu\tTür\t1\n"))
+    assert (
+        counts.table()["count"] == [6_000_000_000, 1] and np.isfinite(lmi(counts.matrix).data).all()
+    )
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "tsv.gz", "csv", "xlsx"])
+def test_what_is_written_is_read_back(suffix):
+    table = Table(
+        {
+            "word": ["=Summe", "-los", '"a"', "007", "a,b;c"],
+            "class": list("aabbc"),
+            "weight": [0.5, 1.234, None, 2.0, 3e-9],
+        }
+    )
+    table.write(f"out.{suffix}")
+    assert as_table(f"out.{suffix}", schemas.CLASSES) == table
+
+
+def test_no_word_becomes_a_formula(tmp_path):
+    for suffix in ("csv", "xlsx"):
+        Table({"word": ["=Summe", "-los"]}).write(f"out.{suffix}")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").split() == ["word", "'=Summe", "'-los"]
+    assert [
+        (cell.value, cell.data_type) for cell in openpyxl.load_workbook("out.xlsx").active["A"][1:]
+    ] == [("=Summe", "s"), ("-los", "s")]
+
+
+def test_thinning_repeats_until_all_words_have_enough_partners():
+    chain = [
+        ("a", "x", 9),
+        ("a", "y", 9),
+        ("b", "x", 9),
+        ("b", "y", 9),
+        ("c", "y", 9),
+        ("c", "z", 9),
+        ("d", "z", 9),
+        ("c", "x", 1),
+    ]
+    thinned = wortfeld.Counts.from_rows(chain).thinned(min_count=2, min_partners=2)
+    assert thinned.statistics() == {"pairs": 4, "adjectives": 2, "nouns": 2, "density": 1.0}
+
+
+def test_data_frames_go_in_and_out():
+    table = field_counts().table()
+    assert (
+        wortfeld.pairs(table.to_pandas()).table()
+        == wortfeld.pairs(table.to_polars()).table()
+        == table
+    )
+    assert "&lt;b&gt;" in Table({"word": ["<b>"]})._repr_html_()
+
+
+PIECES = [
+    "adjective",
+    "noun",
+    "count",
+    "alt",
+    "1",
+    "1.000",
+    ",5",
+    "e9",
+    "٣",
+    "²",
+    "NN",
+    *'\t\t\n\n;,| "#<',
+]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), min_size=10, max_size=10)
+)
+def test_any_file_is_read_or_refused(tmp_path_factory, contents):
+    path = tmp_path_factory.mktemp("fuzz") / "table"
+    for content in contents:
+        path.write_text(content, encoding="utf-8")
+        for read in (
+            wortfeld.pairs,
+            lambda p: as_table(p, schemas.ITEMS),
+            lambda p: as_table(p, schemas.CLASSES),
+        ):
+            try:
+                read(path)
+            except InputError as error:
+                assert "table, line" in str(error)
