@@ -1,10 +1,10 @@
 """Whole commands, from start to exit, on two threads."""
 
 import numpy as np
-from harness import Row, command, seconds, timed, using
-from kernels import shared_matrix
 
 import wortfeld
+from harness import Row, command, seconds, timed, using
+from kernels import shared_matrix
 from wortfeld.attributes import baseline
 
 SEEDS = range(3)

@@ -8,10 +8,10 @@ import shutil
 from collections import Counter
 
 import numpy as np
-from harness import Row, command, seconds, timed, using
-from kernels import on_all_paths
 
 import wortfeld
+from harness import Row, command, seconds, timed, using
+from kernels import on_all_paths
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, VERB
 
 NOUN_TAGS = ["NN", "NE"]
@@ -228,7 +228,7 @@ def windows(study):
             small.windows([5], nouns, nouns).counts.sum(), 2 * expected.sum(dtype=np.float64)
         )
 
-        def ours(corpus=corpus, words=words):
+        def ours(corpus=corpus, words=words, same=same):
             return timed(lambda: corpus.windows([5], words, words), 1)[0] / corpus.n_words, same
 
         judged = (

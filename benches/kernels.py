@@ -4,11 +4,11 @@ import functools
 import warnings
 
 import numpy as np
-from harness import Row, seconds, timed, using, zipfian
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import wortfeld
+from harness import Row, seconds, timed, using, zipfian
 from wortfeld.kernels import Lda, Lsc, Partners
 from wortfeld.sparse import canonical
 from wortfeld.transparency.contexts import Window
@@ -26,7 +26,8 @@ def on_all_paths(work, ours, peer, target, unit=seconds):
         with using(*path):
             times[path], answer = ours()
     best, avx2, portable, two = times.values()
-    notes = f"AVX2 {theirs / avx2:.1f}x, portable {theirs / portable:.1f}x; two threads {best / two:.2f}x one; {judge(answer)}"
+    paths = f"AVX2 {theirs / avx2:.1f}x, portable {theirs / portable:.1f}x"
+    notes = f"{paths}; two threads {best / two:.2f}x one; {judge(answer)}"
     return Row(work, unit(best), f"{name} {unit(theirs)}", theirs / best, target, notes)
 
 

@@ -10,13 +10,12 @@ import sys
 import zlib
 from pathlib import Path
 
-from harness import Study, command, markdown, seconds, zipfian
-
 import wortfeld
+from harness import Study, command, markdown, seconds, zipfian
 
 COPIES = 10
 RENAMED_SHARE = 12
-"""In each further copy, one in so many of the long words is new, so the vocabulary keeps growing."""
+"""In each further copy, one in so many of the long words is new, so the vocabulary grows."""
 
 
 def grown_corpus(study):

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 from hypothesis import settings
-from toy import compound_corpus
 
 import wortfeld
+from toy import compound_corpus
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

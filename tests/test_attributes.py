@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
-from toy import FIELDS, field_counts, groups
 
 import wortfeld
+from toy import FIELDS, field_counts, groups
 from wortfeld.attributes import baseline
 from wortfeld.hierarchy import Hierarchy
 

@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from toy import FIELDS, field_counts
 
 import wortfeld
+from toy import FIELDS, field_counts
 from wortfeld.cli import wortfeld as group
 
 

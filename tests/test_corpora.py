@@ -6,9 +6,9 @@ import textwrap
 from xml.sax.saxutils import escape
 
 import pytest
-from toy import conllu, pairs_of
 
 import wortfeld
+from toy import conllu, pairs_of
 from wortfeld import InputError
 
 TEXT = "Ein altes Haus steht am grünen Fluss. Die süßen Äpfel sind reif.\n"
@@ -34,38 +34,95 @@ def frequency(corpus, lemma):
         ("rote Rose\t1990\t3\t2\nrote Rose\t1991\t4\t1\n", {"rot Rose": 7}),
         ("rote Rose\t1990,3,2\t1991,4,1\t1992,1,1\n", {"rot Rose": 8}),
         (
-            "".join(f"{ngram}\t1990\t50\t9\n" for ngram in ("rote Rose", "rote_ADJ Rose_NOUN", "rote Rose_NOUN", "_ADJ_ Rose", "die rote Rose", "rote Rose ist", "in Rose")),
+            "".join(
+                f"{ngram}\t1990\t50\t9\n"
+                for ngram in (
+                    "rote Rose",
+                    "rote_ADJ Rose_NOUN",
+                    "rote Rose_NOUN",
+                    "_ADJ_ Rose",
+                    "die rote Rose",
+                    "rote Rose ist",
+                    "in Rose",
+                )
+            ),
             {"rot Rose": 50},
         ),
-        ("die rote Rose\t1990\t2\t1\neine rote Rose\t1990\t3\t1\nden roten Rosen\t1990\t4\t1\n", {"rot Rose": 9}),
         (
-            "1-2\tim" + "\t_" * 8 + "\n" + conllu("in in ADP APPR", "dem der DET ART", "alten alt ADJ ADJA", "Haus Haus NOUN NN").replace("4\t", "3.1\twar" + "\t_" * 8 + "\n4\t"),
+            "die rote Rose\t1990\t2\t1\neine rote Rose\t1990\t3\t1\nden roten Rosen\t1990\t4\t1\n",
+            {"rot Rose": 9},
+        ),
+        (
+            "1-2\tim"
+            + "\t_" * 8
+            + "\n"
+            + conllu(
+                "in in ADP APPR", "dem der DET ART", "alten alt ADJ ADJA", "Haus Haus NOUN NN"
+            ).replace("4\t", "3.1\twar" + "\t_" * 8 + "\n4\t"),
             {"alt Haus": 1},
         ),
-        (conllu("alte alt _ ADJA", "Häuser Haus _ NN", "schnell schnell _ ADJD", "Brot Brot _ NN"), {"alt Haus": 1}),
-        (conllu("alte alt ADJ _", "Häuser Haus NOUN _", "schnell schnell ADJ _", "Brot Brot NOUN _"), {"alt Haus": 1}),
-        (conllu("alte _ _ JJ", "Häuser Haus _ NNS", "schnell schnell _ JJ", "Brot Brot _ NN"), {"alt Haus": 1}),
-        (conllu("gesunkenen sinken ADJ ADJA", "Preise Preis NOUN NN", "steigende steigen ADJ ADJA", "Flut Flut NOUN NN"), {"gesunken Preis": 1, "steigend Flut": 1}),
+        (
+            conllu(
+                "alte alt _ ADJA", "Häuser Haus _ NN", "schnell schnell _ ADJD", "Brot Brot _ NN"
+            ),
+            {"alt Haus": 1},
+        ),
+        (
+            conllu(
+                "alte alt ADJ _", "Häuser Haus NOUN _", "schnell schnell ADJ _", "Brot Brot NOUN _"
+            ),
+            {"alt Haus": 1},
+        ),
+        (
+            conllu("alte _ _ JJ", "Häuser Haus _ NNS", "schnell schnell _ JJ", "Brot Brot _ NN"),
+            {"alt Haus": 1},
+        ),
+        (
+            conllu(
+                "gesunkenen sinken ADJ ADJA",
+                "Preise Preis NOUN NN",
+                "steigende steigen ADJ ADJA",
+                "Flut Flut NOUN NN",
+            ),
+            {"gesunken Preis": 1, "steigend Flut": 1},
+        ),
         ("grüner\tADJA\tgrün\nQuarkfarn\tNN\t<unknown>\n", {"grün Quarkfarn": 1}),
         ("|\t$(\t|\nguten\tADJA\tgut\nWeinen\tNN\tWein|Weinen\n", {"gut Wein": 1}),
-        ("<s>\nschönes\tADJA\tschön\n<ne>\nBad Tölz\tNE\tBad Tölz\n</ne>\n</s>\n", {"schön Bad Tölz": 1}),
+        (
+            "<s>\nschönes\tADJA\tschön\n<ne>\nBad Tölz\tNE\tBad Tölz\n</ne>\n</s>\n",
+            {"schön Bad Tölz": 1},
+        ),
         ("<s>\nalte\tADJA\talt\n</s>\n<s>\nHäuser\tNN\tHaus\n</s>\n", {}),
         ("alte\talt\tADJA\nHäuser\tHaus\tNN\n", {"alt Haus": 1}),
-        ("alte\tADJA\tADJ\tZ1\talte\talt\nHäuser\tNN\tNOUN\tZ2\tHäuser\tHaus\nHaus\tNN\tNOUN\tZ2\tHaus\tHaus\n", {"alt Haus": 1}),
+        (
+            "alte\tADJA\tADJ\tZ1\talte\talt\nHäuser\tNN\tNOUN\tZ2\tHäuser\tHaus\nHaus\tNN\tNOUN\tZ2\tHaus\tHaus\n",
+            {"alt Haus": 1},
+        ),
         ("Das gr\u00fcne Gras und das gru\u0308ne Gras.\n", {"grün Gras": 2}),
         ("Die großen Maße der großen Masse.\n", {"groß Maß": 1, "groß Masse": 1}),
-        ("The old houses of the flooded valley are quiet.\n", {"old house": 1, "flooded valley": 1}),
-        (dump((0, "", "[[Datei:x.jpg|mini|links|Turm]] Ein altes Haus.<ref>Neue Zeitung</ref>")), {"alt Haus": 1}),
+        (
+            "The old houses of the flooded valley are quiet.\n",
+            {"old house": 1, "flooded valley": 1},
+        ),
+        (
+            dump((0, "", "[[Datei:x.jpg|mini|links|Turm]] Ein altes Haus.<ref>Neue Zeitung</ref>")),
+            {"alt Haus": 1},
+        ),
         (
             dump(
-                (0, "", "{{Box|a={{b|roter Hut}}}}\n== Kurze Geschichte ==\nDas '''alte''' [[Gebäude|Haus]].<!-- neue Tür -->\n{|\n| blaue Wand\n|}"),
+                (
+                    0,
+                    "",
+                    "{{Box|a={{b|roter Hut}}}}\n== Kurze Geschichte ==\n"
+                    "Das '''alte''' [[Gebäude|Haus]].<!-- neue Tür -->\n{|\n| blaue Wand\n|}",
+                ),
                 (1, "", "Eine lange Diskussion."),
                 (0, "<redirect/>", "#WEITERLEITUNG [[Kleines Dorf]]"),
             ),
             {"alt Haus": 1},
         ),
     ],
-)  # fmt: skip
+)
 def test_formats_are_recognised_and_read(write, content, expected):
     assert pairs_of(write("corpus", content)) == expected
 
@@ -226,3 +283,18 @@ def test_texts_in_memory_and_outside_taggers(write):
     rules.add([[{"ORTH": "Haus"}]], {"TAG": "NN", "LEMMA": "Haus"})
     pipeline.to_disk("pipeline")
     assert pairs_of("corpus", annotator="spacy:pipeline") == {"uralt Haus": 1}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "  12 alt Haus",
+        "alt;Haus",
+        "altes ADJA alt",
+        "altes/ADJA Haus/NN ./$.",
+        "rote_ADJ Rose_NOUN,1990,3,2",
+    ],
+)
+def test_lists_are_not_read_as_prose(write, line):
+    with pytest.raises(InputError, match="cannot read"):
+        wortfeld.pairs(write("list", f"{line}\n" * 5))

@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.cluster import DBSCAN
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from toy import field_counts
 
+from toy import field_counts
 from wortfeld import BidirectionalClustering, GibbsLDA, JaccardNeighbors, LatentSemanticClasses
 
 ESTIMATORS = [

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from toy import RATINGS, conllu, field_counts, pairs_of, random_matrix
 
 import wortfeld
+from toy import RATINGS, conllu, field_counts, pairs_of, random_matrix
 from wortfeld import InputError, vectors
 from wortfeld.corpus import indexing
 from wortfeld.kernels import Bidirectional, Lda, Lsc
@@ -122,7 +122,7 @@ def kill_the_first_worker_that_builds_a_shard(marker):
         except FileExistsError:
             time.sleep(0.1)
             return build(*arguments)
-        os.kill(os.getpid(), signal.SIGKILL)
+        return os.kill(os.getpid(), signal.SIGKILL)
 
     indexing.prepared = dying
 

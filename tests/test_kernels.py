@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import twins
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -8,9 +7,10 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist
 from scipy.special import gammaln
 from sklearn.decomposition import NMF
-from toy import random_matrix
 
+import twins
 import wortfeld
+from toy import random_matrix
 from wortfeld import vectors
 from wortfeld.kernels import Bidirectional, Lda, Lsc, Partners
 

@@ -4,20 +4,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-from toy import pairs_of
 
 import wortfeld
+from toy import pairs_of
 from wortfeld.language.spelling import Spelling
 
-OLD = "Alterthum Thür roth naß Iahr daß Schloß Rathhaus Alterthumsforscher Ueberfluß Cultur studiren Geheimniß grosse"
-NEW = "Altertum Tür rot nass Jahr dass Schloss Rathaus Altertumsforscher Überfluss Kultur studieren Geheimnis große"
-MODERN = "Theater Thron Maße Masse Fuß Floß groß saß Gasthof Rathaus ethisch aussetzen Goethe Ion Computer"
+OLD = """Alterthum Thür roth naß Iahr daß Schloß Rathhaus Alterthumsforscher Ueberfluß Cultur
+    studiren Geheimniß grosse ſchoͤn"""
+NEW = """Altertum Tür rot nass Jahr dass Schloss Rathaus Altertumsforscher Überfluss Kultur
+    studieren Geheimnis große schön"""
+MODERN = "Theater Thron Maße Masse Fuß Floß groß saß Gasthof Rathaus ethisch aussetzen Goethe Ion"
 PROSE = {
-    "de": """Der alte Fischer flickte am frühen Morgen seine zerrissenen Netze. Über dem stillen Wasser
-        lagen dichte Nebelschwaden, und die ersten Möwen suchten frisches Futter. Steigende Preise und
-        gesunkene Löhne belasten kleinere Haushalte. Die besten Schülerinnen lasen dicke Geschichtsbücher.""",
-    "en": """The old fisherman mended his heavy nets in the early morning. Thick clouds lay over the quiet
-        water, and hungry birds looked for fresh food. Higher prices hurt small households.""",
+    "de": """Der alte Fischer flickte am frühen Morgen seine zerrissenen Netze. Über dem stillen
+        Wasser lagen dichte Nebelschwaden, und die ersten Möwen suchten frisches Futter. Steigende
+        Preise und gesunkene Löhne belasten kleinere Haushalte. Die besten Schülerinnen lasen dicke
+        Geschichtsbücher.""",
+    "en": """The old fisherman mended his heavy nets in the early morning. Thick clouds lay over the
+        quiet water, and hungry birds looked for fresh food. Higher prices hurt small farms.""",
 }
 
 

@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from toy import RATINGS, field_counts, groups
 
 import wortfeld
+from toy import RATINGS, field_counts, groups
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table
 

@@ -7,9 +7,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from toy import FIELDS, groups, pairs_of
 
 import wortfeld
+from toy import FIELDS, groups, pairs_of
 from wortfeld import InputError
 
 SAVED = Path(__file__).with_name("saved")

@@ -3,9 +3,9 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toy import field_counts, pairs_of
 
 import wortfeld
+from toy import field_counts, pairs_of
 from wortfeld import InputError, Table
 from wortfeld.sparse import lmi
 from wortfeld.tables import schemas
@@ -54,7 +54,8 @@ def test_words_are_never_missing_values_or_numbers(write):
 def test_a_german_spreadsheet_of_ratings(write):
     path = write(
         "table",
-        "Bewertungen;;\r;;\rKompositum;Kopf;head rating\rAhornblatt;Blatt;5,64\r;;\rLöwenzahn;Zahn;–\r",
+        "Bewertungen;;\r;;\rKompositum;Kopf;head rating\r"
+        "Ahornblatt;Blatt;5,64\r;;\rLöwenzahn;Zahn;–\r",
     )
     assert as_table(path, schemas.ITEMS)["head_rating"] == [5.64, None]
 
@@ -82,7 +83,7 @@ def test_counts_beyond_32_bits(write):
     )
 
 
-@pytest.mark.parametrize("suffix", ["tsv", "tsv.gz", "csv", "xlsx"])
+@pytest.mark.parametrize("suffix", ["tsv", "tsv.gz", "csv", "csv.xz", "xlsx"])
 def test_what_is_written_is_read_back(suffix):
     table = Table(
         {

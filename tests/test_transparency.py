@@ -1,10 +1,10 @@
 import logging
 
 import pytest
-import twins
-from toy import RATINGS
 
+import twins
 import wortfeld
+from toy import RATINGS
 from wortfeld.kernels import Lsc
 
 ITEMS = ["Apfelbaum", "Löwenzahn"]
@@ -103,6 +103,7 @@ def test_a_table_of_a_few_targets_gives_the_scores_of_the_corpus(corpus):
         ("Zeitungsartikel", ("Zeitungsartikel", "Zeitung", "Artikel", "noun")),
         ("an|strahlen", ("anstrahlen", "an", "strahlen", "verb")),
         ("zurückkehren", ("zurückkehren", "zurück", "kehren", "verb")),
+        ("apfelbaum", ("apfelbaum", "Apfel", "Baum", "noun")),
         ("Haus", ("Haus", None, None, "noun")),
     ],
 )
@@ -112,7 +113,10 @@ def test_constituents_are_found(listed, expected):
 
 
 def test_open_compounds_are_found_in_any_form_and_kept_from_their_parts():
-    text = "The ivory tower is for scholars. The ivory towers hold professors. It is an ivory-tower theory. The tower has stones. The ivory, tower and gate are old."
+    text = (
+        "The ivory tower is for scholars. The ivory towers hold professors. "
+        "It is an ivory-tower theory. The tower has stones. The ivory, tower and gate are old."
+    )
     row = next(
         iter(
             wortfeld.compositionality(
@@ -175,3 +179,17 @@ def test_the_sweeps_agree_with_single_runs_and_resume(corpus, tmp_path, caplog, 
     monkeypatch.delattr(Lsc, "fit")
     with caplog.at_level(logging.INFO):
         assert run() == tables and "resuming" in caplog.text
+
+
+def test_a_word_without_parts_is_still_counted_and_explained(corpus):
+    assert "times)\n  no constituents" in wortfeld.compositionality(corpus, ["Klee"]).explain(
+        "Klee"
+    )
+
+
+@pytest.mark.parametrize(
+    "content", ["Apfelbaum\t5.6\n", "1\tApfelbaum\n", "Apfelbaum, Tiger, Zahn\n"]
+)
+def test_other_columns_do_not_pass_for_constituents(corpus, write, content):
+    with pytest.raises(wortfeld.InputError, match="not an expression with its parts"):
+        wortfeld.compositionality(corpus, write("items", content))

@@ -107,7 +107,8 @@ def thresholds(results: Table) -> Figure:
                 va="center",
                 fontsize=7,
             )
-        axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.3, origin="lower")
+        if grid.size:
+            axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.3, origin="lower")
         axes.set_xticks(range(len(fs)), [f"{f:g}" for f in fs])
         axes.set_yticks(range(len(ts)), [f"{t:g}" for t in ts])
         axes.set(xlabel="f-threshold × features", ylabel="t-threshold × targets")

@@ -111,6 +111,9 @@ class Senses:
         """Groups the classes into senses, each led by its first."""
         centres = self._partition.centres[classes].astype(np.float64)
         alike = centres @ centres.T
+        if self._partition.sizes[classes[0]] == 1:
+            # That class is just the word, which resembles all its senses.
+            alike[:, 0] = -1
         senses = [[0]]
         for at in (largest(weights[1:], len(classes)) + 1).tolist():
             closest = max(senses, key=lambda sense: alike[at, sense[0]])

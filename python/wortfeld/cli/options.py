@@ -155,12 +155,10 @@ def note(text: object) -> None:
 
 def require_table_output(output: str | None) -> None:
     """Fail now rather than after the work."""
-    from wortfeld.saving import require_writable
-    from wortfeld.tables.writing import require_no_model
+    from wortfeld.tables.writing import writer_for
 
     if output not in (None, "-"):
-        require_writable(output)
-        require_no_model(output)
+        writer_for(output)
 
 
 def _refuse_overwriting_input(options: dict[str, Any]) -> None:

@@ -22,7 +22,11 @@ counting = opt.group(
     opt.flag("--within-sentence", help="End windows at the sentence, not the paragraph."),
 )
 _fitting = opt.group(
-    click.option("--classes", type=opt.POSITIVE, help="Latent classes.  [default: 20]"),
+    click.option(
+        "--classes",
+        type=opt.POSITIVE,
+        help="Latent classes.  [default: 20, or fewer for a short list]",
+    ),
     click.option(
         "--iterations", type=opt.NATURAL, help="The most iterations of EM.  [default: 50]"
     ),

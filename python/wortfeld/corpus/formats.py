@@ -14,6 +14,11 @@ UNTAGGED = ("text", "wrapped", "wiki")
 _SAMPLE_LINES = 2000
 _CONLL = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 _NGRAM = re.compile(r"[^\t]+(\t\d{4}(\t\d+){2,3}|(\t\d{4},\d+,\d+)+)\s*")
+_RECORD = re.compile(
+    r"\s*\d+ \S+ \S+|(\S+ )?\S+[,;][^\s.!?]+|"
+    r"\S+ [A-Z$][A-Z.,(]+ \S+|([^\s/]+/[A-Z$][A-Z.,(]+( |$))+"
+)
+"""A line of `uniq -c`, of a CSV file, or of tokens with their tags."""
 _NUMBER = re.compile(r"[-+−]?[\d.,\s'’]*\d([eE][-+]?\d+)?")
 
 
@@ -52,6 +57,10 @@ def _is_headless_table(head: str) -> bool:
         return False
     lines = head.split("\n", 100)[found.first_line - 1 : 100]
     rows = [_core.split_line(line, found.delimiter) for line in lines if line.strip()]
+    if sum(
+        row[found.roles["noun"]].isdecimal() for row in rows if len(row) == found.width
+    ) * 2 > len(rows):
+        return False
     counted = [
         row
         for row in rows
@@ -70,6 +79,12 @@ def _refuse_other_formats(head: str, name: str, content: list[str], rows: list[l
         cause = (
             "these columns are neither a count table nor tokens with STTS, UPOS or Penn tags; "
             "name them with --format and --columns"
+        )
+    elif len(content) > 2 and sum(
+        len(line) < 200 and bool(_RECORD.fullmatch(line)) for line in content
+    ) * 2 > len(content):
+        cause = (
+            "this is a list or table that Wortfeld cannot read; save it as `adjective noun count`"
         )
     else:
         return

@@ -41,8 +41,8 @@ def index(
     names = [table.name for table in given.tables] + [s["file"]["name"] for s in given.ngrams]
     if names or given.counts:
         raise InputError(
-            f"{names[0] if names else 'an input'} holds counts, but running text is needed here; "
-            "counts go to `pairs` and `cluster`"
+            f"{names[0] if names else 'an input'} is a table, but running text is needed here; "
+            "leave it out, by naming the other files or moving it"
         )
     return indexed(given) if output is None else _build(given, Path(output))
 

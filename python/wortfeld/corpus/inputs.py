@@ -1,6 +1,7 @@
 """Any mix of files, folders, indexes, tables and objects, sorted by what each is."""
 
 import copy
+import itertools
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -51,6 +52,12 @@ class Reading:
         require_choice("the format", self.format or "text", formats.FORMATS)
         require_choice("the n-gram layer", self.ngram_layer, ("any", "pattern", "tagged"))
         taggers.require_annotator(self.annotator)
+        for role in self.columns:
+            require_choice("a column's role", role, schemas.ROLES)
+        if len(self.years) != 2 or not all(
+            isinstance(y, int) and 0 <= y <= 9999 for y in self.years
+        ):
+            raise InputError("years must be a first and a last year, as in (1950, 2000)")
 
     def spelling(self, lang: str) -> Spelling:
         mappings = self.spellings or {}
@@ -93,8 +100,21 @@ class Inputs:
             self._add(item)
         if not (self.sources or self.ngrams or self.tables or self.indexes or self.counts):
             raise InputError("there is no input: the folder is empty; name a corpus or a table")
+        self._refuse_idle_options()
         self.sources.sort(key=lambda source: source["file"]["name"])
         self.spelling = self._spelling()
+
+    def _refuse_idle_options(self) -> None:
+        reading = self.reading
+        if not self.ngrams and (reading.years, reading.ngram_layer) != (
+            Reading.years,
+            Reading.ngram_layer,
+        ):
+            raise InputError("years and layers apply to n-grams, and the input has none")
+        if reading.annotator != "fast" and not any(
+            s["format"] in formats.UNTAGGED for s in self.sources
+        ):
+            raise InputError("an annotator applies to untagged text, and the input has none")
 
     def _add(self, item: Any) -> None:
         if isinstance(item, Corpus):
@@ -184,6 +204,7 @@ def listed(given: Any) -> list[Any]:
 
     if is_one_input(given):
         return [given]
-    if isinstance(given, list | tuple) and all(map(is_one_input, given)):
-        return list(given)
-    return [texts(given)]
+    items = iter(given)
+    first = list(itertools.islice(items, 1))
+    everything = itertools.chain(first, items)
+    return list(everything) if all(map(is_one_input, first)) else [texts(everything)]

@@ -9,7 +9,7 @@ from wortfeld.corpus.inputs import Inputs, Source, gather
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, require_choice
 from wortfeld.language.spelling import Spelling, language_of_words
-from wortfeld.runtime import distribute, job, worker_count
+from wortfeld.runtime import distribute, job, log, worker_count
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import read_columns
 
@@ -46,6 +46,12 @@ def count_pairs(given: Inputs, corpus: Corpus | None, relation: str) -> Counts:
             "the relation amod needs a parse, and the input has none; "
             "give parsed CoNLL-U, or --annotator spacy:MODEL"
         )
+    if given.sources and not any(part.matrix.nnz for part in parts):
+        source = given.sources[0]
+        kind = source["format"] if isinstance(source["format"], str) else "vertical"
+        log.info(
+            "no pairs in %s, read as %s (%s)", source["file"]["name"], kind, given.spelling.lang
+        )
     tables = table_counts(given, schemas.PAIRS)
     return Counts.merge(parts + [_respelled(table, given.spelling) for table in tables])
 
@@ -55,6 +61,10 @@ def table_counts(given: Inputs, schema: schemas.Schema) -> list[Counts]:
     first, second, count = schema.columns
     tables = list(given.counts)
     for file in given.tables:
+        if schema is schemas.PAIRS and file.head().startswith("target\tfeature\t"):
+            raise InputError(
+                f"{file.name} holds co-occurrences, and adjective-noun pairs are needed"
+            )
         table = read_columns(file, schema, given.reading.columns)
         values = table.numbers(count, "count" if schema is schemas.PAIRS else "weight")
         tables.append(Counts.from_codes(table.words(first), table.words(second), values))

@@ -1,6 +1,7 @@
 """Results and gold data, with the result's words matched to the gold's."""
 
 import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -30,8 +31,10 @@ class Loader:
     def gold(self, given: Any) -> tuple[str, Any]:
         """`classes` and the classes, or `ratings` and the ratings."""
         names = self._reading.columns
-        if not hasattr(given, "columns"):
+        if isinstance(given, str | os.PathLike):
             given = TextFile.at(given, self._reading.encoding)
+        elif not hasattr(given, "columns"):
+            given = as_table(given, schemas.CLASSES)
         for schema in (schemas.WORD_PAIRS, schemas.ITEMS):
             if set(_RATINGS.values()) & _header_roles(given, schema, names):
                 return "ratings", self._values(as_table(given, schema, names=names), _RATINGS)
@@ -52,7 +55,14 @@ class Loader:
             sides = [side] if side else SIDES
             side = max(sides, key=lambda s: len(gold.keys() & self._keys(given.side(s).words)))
             given = given.classes(cut, side, resolution=resolution)
-        found = self._classes(as_table(given, schemas.CLASSES, self._reading.encoding))
+        elif isinstance(given, str | os.PathLike):
+            given = TextFile.at(given, self._reading.encoding)
+            if "head_score" in _header_roles(given, schemas.SCORES, {}):
+                raise InputError(
+                    f"{given.name} holds scores, but the gold table was read as classes; "
+                    "give it a header such as `expression head_rating`"
+                )
+        found = self._classes(as_table(given, schemas.CLASSES))
         matched = _matched(found, gold)
         # The other words stay, to tell which gold words are singletons.
         respelled = {word.lower() for word in matched.keys() - found.keys()}
@@ -75,7 +85,7 @@ class Loader:
         rows = zip(self._keys(table["word"]), table["class"], weights, strict=True)
         classes: dict[str, dict[str, None]] = defaultdict(dict)
         for word, name, _ in sorted(rows, key=lambda row: -(row[2] or 0)):
-            classes[word][str(name)] = None
+            classes[word][unicodedata.normalize("NFC", str(name))] = None
         return {word: list(names) for word, names in classes.items()}
 
     def _values(self, table: Table, columns: Mapping[str, str]) -> Ratings:

@@ -48,10 +48,22 @@ def as_file(items: Iterable[Any]) -> TextFile:
             text = _doc_as_conllu(item) if is_tagged else item.text + "\n"
         elif isinstance(item, str):
             is_tagged, text = False, item + "\n"
+        elif not isinstance(item, Iterable):
+            raise InputError(f"a text must be a string, a list of tokens or a Doc, not {item!r}")
         elif not (tokens := list(item)):
             return ""
         else:
             is_tagged = not isinstance(tokens[0], str)
+            if not all(
+                isinstance(token, Sequence) and isinstance(token, str) != is_tagged
+                for token in tokens
+            ):
+                raise InputError(f"{item!r} is no list of tokens; for counts, use Counts.from_rows")
+            if is_tagged and all(
+                len(t) == 3 and _core.is_tag(str(t[1])) and not _core.is_tag(str(t[2]))
+                for t in tokens
+            ):
+                raise InputError(f"a tagged token must be (form, lemma, tag), not {tokens[0]!r}")
             text = _NEW_PARAGRAPH + _sentence(tokens) if is_tagged else " ".join(tokens) + "\n"
         kinds.add(is_tagged)
         if len(kinds) > 1:

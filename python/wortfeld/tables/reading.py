@@ -1,5 +1,7 @@
 """Reading a user's table into columns that have roles."""
 
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -53,9 +55,8 @@ class Columns:
         wrong = np.isinf(values) if kind == "rating" else ~(np.isfinite(values) & (values >= 0))
         if wrong.any():
             cell = int(np.argmax(wrong))
-            raise error(
-                cell, f"{cells[cell]!r} must be a finite number and not negative; correct it"
-            )
+            cause = f"{cells[cell]!r} must be a finite number and not negative"
+            raise error(cell, f"{cause if cells[cell] else 'is missing'}; correct it")
         return values[codes]
 
     def table(self, schema: Schema) -> Table:
@@ -74,6 +75,8 @@ class Columns:
 def read_columns(file: TextFile, schema: Schema, names: Mapping[str, str]) -> Columns:
     """`names` gives for a role the header, or the position, of its column in this file."""
     head = file.head()
+    if re.match(r'\s*\[\s*\{\s*"', head):
+        raise InputError(f"{file.name}, line 1: JSON is not read; write the table as .tsv or .csv")
     layout = layouts.with_header(head, schema, names) or layouts.without_header(head, schema, names)
     named = {
         name for role, name in names.items() if role in schema.columns and not name.isdecimal()
@@ -84,7 +87,21 @@ def read_columns(file: TextFile, schema: Schema, names: Mapping[str, str]) -> Co
             f"{file.name}, line 1: found no table of {schema.title}; it needs the columns "
             f"`{required}` (--columns maps other names)"
         )
+    if layout.header is None:
+        _refuse_half_known_header(file, head, layout, schema)
     return read_layout(file, layout)
+
+
+def _refuse_half_known_header(file: TextFile, head: str, layout: Layout, schema: Schema) -> None:
+    """A header that lacks a required name would otherwise be read as a row of words."""
+    cells = _core.split_line(head.split("\n")[layout.first_line - 1], layout.delimiter)
+    known = layouts.roles_in(cells, schema, {})
+    if len(known) >= 2:
+        missing = next(role for role in schema.columns if role not in known)
+        raise InputError(
+            f"{file.name}, line {layout.first_line}: a table of {schema.title} needs a column "
+            f"`{missing}`, and this one has `{' '.join(cells)}` (--columns maps other names)"
+        )
 
 
 def read_layout(file: TextFile, layout: Layout) -> Columns:
@@ -120,7 +137,14 @@ def _cleaned(cells: list[str], codes: Ints, rows: Any) -> tuple[list[str], Ints]
 def as_table(
     given: Any, schema: Schema, encoding: str | None = None, names: Mapping[str, str] | None = None
 ) -> Table:
-    """A table with the schema's column names, from a path, a `Table` or a DataFrame."""
+    """A table with the schema's column names, from a path, a table, a dict or a list of rows."""
+    if not hasattr(given, "columns") and not isinstance(given, str | os.PathLike | TextFile):
+        rows = list(given.items() if isinstance(given, Mapping) else given)
+        rows = [(row,) if isinstance(row, str) else tuple(row) for row in rows]
+        width = max(map(len, rows), default=schema.required)
+        given = Table.from_rows(
+            list(schema.columns)[:width], [row + (None,) * width for row in rows]
+        )
     if not hasattr(given, "columns"):
         file = given if isinstance(given, TextFile) else TextFile.at(given, encoding)
         return read_columns(file, schema, names or {}).table(schema)
@@ -130,9 +154,16 @@ def as_table(
     if missing:
         raise InputError(f"a table of {schema.title} needs a column named {missing[0]}")
     renamed = {list(columns)[at]: role for role, at in roles.items()}
-    return Table(
+    # NaN is how a DataFrame says that a value is missing.
+    table = Table(
         {
-            renamed.get(name, name): [None if value != value else value for value in values]
+            renamed.get(name, name): [v if v == v else None for v in values]
             for name, values in columns.items()
         }
     )
+    for role in list(schema.columns)[: schema.required]:
+        if None in table[role]:
+            raise InputError(
+                f"the {role} is missing in row {table[role].index(None) + 1} of the table"
+            )
+    return table

@@ -28,7 +28,8 @@ _COUNT = "freq frequency counts n f weight occurrences häufigkeit anzahl freque
 _WORD = "wort lemma adjective adjektiv noun nomen substantiv item term"
 _RATING = "gold mean judgement judgment bewertung mittelwert"
 _EXPRESSION = {
-    "expression": "compound mwe particleverb kompositum partikelverb ausdruck word wort verb item",
+    "expression": "compound mwe particleverb compounds expressions kompositum komposita "
+    "partikelverb partikelverben begriff ausdruck word wort verb item",
     "modifier": "particle modifikator partikel bestimmungswort erstglied mod c1",
     "head": "base baseverb kopf basisverb grundwort zweitglied c2",
 }
@@ -46,8 +47,8 @@ PAIRS = Schema(
 COOCCURRENCES = Schema(
     "co-occurrence counts",
     {
-        "target": "word wort adjective verb row word1",
-        "feature": "context kontext merkmal collocate noun column word2",
+        "target": "word wort adjective adj adjektiv verb row word1",
+        "feature": "context kontext merkmal collocate noun nomen substantiv column word2",
         "count": _COUNT,
     },
     required=3,
@@ -60,7 +61,7 @@ ITEMS = Schema(
         "pos": "partofspeech wortart",
         "modifier_rating": "modrating ratingmodifier ratingc1",
         "head_rating": "ratinghead ratingc2 baserating",
-        "rating": f"wholerating compositionality {_RATING}",
+        "rating": f"wholerating compositionality {_RATING} score",
     },
     required=1,
     numeric=("modifier_rating", "head_rating", "rating"),
@@ -69,7 +70,7 @@ CLASSES = Schema(
     "classes",
     {
         "word": _WORD,
-        "class": "attribute cluster category label klasse attribut kategorie",
+        "class": "attribute cluster category label group gruppe klasse attribut kategorie",
         "weight": "",
     },
     required=2,
@@ -101,3 +102,10 @@ PAIR_SCORES = Schema(
 )
 SPELLINGS = Schema("spellings", {"old": "from alt variant", "new": "to neu standard"}, required=2)
 TRIPLES = Schema("test triples", {"word": "v", "feature": "n", "other": "v2"}, required=3)
+
+ROLES = sorted(
+    {"form", "tag", "lemma"}.union(
+        *(s.columns for s in (PAIRS, COOCCURRENCES, ITEMS, CLASSES, WORD_PAIRS))
+    )
+)
+"""What `--columns` can name."""

@@ -1,20 +1,28 @@
 """Tables as TSV, CSV, workbooks and JSON."""
 
+import bz2
 import csv
+import functools
 import gzip
 import io
 import json
+import lzma
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
 from wortfeld.errors import InputError
-from wortfeld.saving import StrPath, is_model, replacing
+from wortfeld.saving import StrPath, is_model, replacing, require_writable
 
 Columns = Mapping[str, list[Any]]
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+_COMPRESSORS = {
+    ".gz": lambda file, mode: gzip.GzipFile("", mode, compresslevel=6, fileobj=file, mtime=0),
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
 _WORKBOOK_ROWS = 1_048_575
 _BATCH_ROWS = 100_000
 
@@ -34,15 +42,24 @@ def write(columns: Columns, path: StrPath | None) -> None:
             sys.stdout.writelines(_tsv_batches(columns))
         sys.stdout.flush()
         return
-    require_no_model(path)
-    writers = {
-        ".csv": _write_csv,
-        ".xlsx": _write_workbook,
-        ".json": _write_json,
-        ".gz": _write_gzip,
-    }
+    writer = writer_for(path)
     with replacing(path) as file:
-        writers.get(Path(path).suffix.lower(), _write_tsv)(columns, file)
+        writer(columns, file)
+
+
+def writer_for(path: StrPath) -> Callable[[Columns, IO[bytes]], None]:
+    """How a table is written under this name, if it can be."""
+    require_writable(path)
+    require_no_model(path)
+    suffix = Path(path).suffix.lower()
+    if suffix in _COMPRESSORS:
+        inner = _write_csv if Path(path).stem.endswith(".csv") else _write_tsv
+        return functools.partial(_write_compressed, inner, _COMPRESSORS[suffix])
+    if suffix in (".xls", ".ods", ".zst", ".zip", ".parquet", ".html"):
+        raise InputError(f"cannot write {suffix} files; name a .tsv, .csv, .xlsx or .json file")
+    return {".csv": _write_csv, ".xlsx": _write_workbook, ".json": _write_json}.get(
+        suffix, _write_tsv
+    )
 
 
 def require_no_model(path: StrPath) -> None:
@@ -74,9 +91,9 @@ def _write_tsv(columns: Columns, file: IO[bytes]) -> None:
     file.writelines(batch.encode() for batch in _tsv_batches(columns))
 
 
-def _write_gzip(columns: Columns, file: IO[bytes]) -> None:
-    with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
-        compressed.writelines(batch.encode() for batch in _tsv_batches(columns))
+def _write_compressed(write: Any, compressor: Any, columns: Columns, file: IO[bytes]) -> None:
+    with compressor(file, "wb") as compressed:
+        write(columns, compressed)
 
 
 def _write_csv(columns: Columns, file: IO[bytes]) -> None:

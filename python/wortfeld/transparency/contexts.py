@@ -87,6 +87,8 @@ class Contexts(ABC):
     spelling: Spelling
     n_words: float
     """The size of the corpus."""
+    absence = "does not occur"
+    """What it means that a word has no row."""
 
     @abstractmethod
     def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:

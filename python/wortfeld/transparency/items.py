@@ -2,13 +2,17 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from wortfeld.corpus.inputs import Reading
 from wortfeld.errors import InputError
+from wortfeld.files import TextFile
+from wortfeld.language.spelling import Spelling
 from wortfeld.tables import schemas
+from wortfeld.tables.layout import with_header
 from wortfeld.tables.reading import as_table
 from wortfeld.tables.table import Table
 from wortfeld.transparency import splitting
@@ -39,29 +43,50 @@ class Item:
 
 def item_table(given: Any, reading: Reading) -> Table:
     """From a path, a table, or a list of expressions or of `(expression, modifier, head)`."""
-    if not isinstance(given, str | os.PathLike) and not hasattr(given, "columns"):
-        rows = [(item,) if isinstance(item, str) else tuple(item) for item in given]
-        given = Table.from_rows(
-            ("expression", "modifier", "head"), [(*row, None, None) for row in rows]
-        )
+    if isinstance(given, str | os.PathLike):
+        given = TextFile.at(given, reading.encoding)
     table = as_table(given, schemas.ITEMS, reading.encoding, reading.columns)
     if not len(table) or not all(
         isinstance(text, str) and _JOINT.sub("", text) for text in table["expression"]
     ):
         raise InputError("the list of items is empty, or has an empty expression")
+    if isinstance(given, TextFile) and not with_header(
+        given.head(), schemas.ITEMS, reading.columns
+    ):
+        for row in table:
+            _require_words(row, given.name)
     return table
+
+
+def _require_words(row: Mapping[str, Any], file: str) -> None:
+    """Without a header, a column of numbers or of other words would pass for constituents."""
+    expression = row["expression"]
+    parts = [str(row[part]) for part in ("modifier", "head") if row.get(part)]
+    letters = set(_letter_pairs(expression))
+    is_foreign = len(parts) == 2 and not any(letters & set(_letter_pairs(p)) for p in parts)
+    if is_foreign or not all(any(map(str.isalpha, word)) for word in (expression, *parts)):
+        raise InputError(
+            f"{file}: {' / '.join([expression, *parts])} is not an expression with its parts; "
+            "list one item a line, under a header such as `expression modifier head rating`"
+        )
+
+
+def _letter_pairs(word: str) -> Iterator[tuple[str, str]]:
+    return pairwise(word.casefold())
 
 
 def resolve(table: Table, contexts: Contexts) -> list[Item]:
     """Normalises the spellings, and finds the constituents that the table does not give."""
 
     def modern(text: str | None) -> str | None:
-        return " ".join(contexts.spelling.normalise(text.split())) if text else None
+        return " ".join(contexts.spelling.normalise(text.strip("-").split())) if text else None
 
     rows = list(table)
     requests = [
         splitting.Request(
-            modern(row["expression"].replace("|", "")) or "", _pos(row), _marked(row, modern)
+            _recased(modern(row["expression"].replace("|", "")) or "", contexts.spelling),
+            _pos(row),
+            _marked(row, modern),
         )
         for row in rows
     ]
@@ -85,6 +110,14 @@ def resolve(table: Table, contexts: Contexts) -> list[Item]:
             )
         )
     return items
+
+
+def _recased(word: str, spelling: Spelling) -> str:
+    """A German noun that was typed in one case, with its capital."""
+    if spelling.lang != "de" or not (word.islower() or word.isupper()):
+        return word
+    is_listed = spelling.annotator().lemma
+    return next((w for w in (word, word.lower(), word.capitalize()) if is_listed(w)), word)
 
 
 def _marked(row: Mapping[str, Any], modern: Any) -> tuple[str, str] | None:

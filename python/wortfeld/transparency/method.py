@@ -28,6 +28,7 @@ from wortfeld.transparency.table_contexts import TableContexts
 
 METHODS = ("weighted", "window", "lsc")
 
+_TARGETS_PER_CLASS = 10
 _ENOUGH_OCCURRENCES = 10
 _WORDS_PER_OCCURRENCE = 4e6
 _FOR_WINDOW = ("association", "min_pair_count")
@@ -52,7 +53,8 @@ class Method:
     """`lmi` or `ppmi`, for `window` and `lsc`."""
     min_pair_count: int = 1
     """For `window` and `lsc`: rarer pairs of a target and a feature are dropped."""
-    classes: int = Lsc.classes
+    classes: int | None = None
+    """20 by default, and for a short list one for every ten words."""
     iterations: int = Lsc.iterations
     restarts: int = Lsc.restarts
     t_threshold: float | None = None
@@ -113,16 +115,18 @@ class Method:
         elif self.method == "window":
             found = by_window(pairs, weights, rows.features.lemmas)
         else:
-            fit = Lsc(self.classes, self.iterations, restarts=self.restarts, seed=self.seed).fit(
-                weights
+            # With a class for each word, no class would hold two.
+            classes = self.classes or min(
+                Lsc.classes, max(1, len(pairs.targets) // _TARGETS_PER_CLASS)
             )
+            fit = Lsc(classes, self.iterations, restarts=self.restarts, seed=self.seed).fit(weights)
             cosines = ClassCosines(pairs, weights, fit, self.t_threshold, self.f_threshold)
             found = cosines.comparisons(self.combine, rows.features.lemmas)
         least = self.min_occurrences or min(
             _ENOUGH_OCCURRENCES, int(contexts.n_words / _WORDS_PER_OCCURRENCE)
         )
         evidence = zip(pairs.targets, rows.frequencies, np.diff(weights.indptr), strict=True)
-        lacks = [_lack(*target, least) for target in evidence]
+        lacks = [_lack(*target, least, contexts.absence) for target in evidence]
         reasons = (
             lacks[first] or lacks[second]
             for first, second in zip(pairs.first, pairs.second, strict=True)
@@ -136,18 +140,18 @@ class Method:
         )
 
 
-def _lack(target: Target, frequency: float, n_features: int, least: int) -> str | None:
+def _lack(
+    target: Target, frequency: float, n_features: int, least: int, absence: str
+) -> str | None:
     """Why a target cannot be compared, if it cannot."""
     if frequency <= 0:
-        return f"{target.text} does not occur" + (
-            f" outside {target.outside}" if target.outside else ""
-        )
+        return f"{target.text} {absence}" + (f" outside {target.outside}" if target.outside else "")
     if frequency < least:
         return f"{target.text} occurs fewer than {least} times (--min-occurrences)"
     return None if n_features else f"{target.text} has no typical contexts"
 
 
-def open_contexts(inputs: Any, reading: dict[str, Any]) -> Contexts:
+def open_contexts(inputs: Any, reading: dict[str, Any], method: Method) -> Contexts:
     given: Inputs = gather(inputs, reading)
     if given.ngrams:
         raise InputError("n-grams have no windows; give running text or a co-occurrence table")
@@ -157,5 +161,9 @@ def open_contexts(inputs: Any, reading: dict[str, Any]) -> Contexts:
         raise InputError(
             "a co-occurrence table has its own window and cannot be mixed with a corpus; "
             "count the corpus with `wortfeld cooccurrences` first"
+        )
+    if method.window is not None or method.within_sentence:
+        raise InputError(
+            "a co-occurrence table has its own window; drop the option, or give a corpus"
         )
     return TableContexts(Counts.merge(table_counts(given, schemas.COOCCURRENCES)), given.spelling)

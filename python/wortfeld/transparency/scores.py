@@ -9,7 +9,7 @@ from wortfeld.errors import UnknownWordError
 from wortfeld.tables.table import Table
 from wortfeld.transparency import weighted
 from wortfeld.transparency.comparison import Comparison
-from wortfeld.transparency.contexts import Target
+from wortfeld.transparency.contexts import Target, Window
 from wortfeld.transparency.items import Item, item_table, resolve
 from wortfeld.transparency.method import Method, open_contexts
 
@@ -26,7 +26,8 @@ class Scores(Table):
         row = next((r for r in self if r["expression"] == expression.replace("|", "")), None)
         if row is None:
             raise UnknownWordError(expression, self["expression"], "these scores")
-        lines = [f"{row['expression']} ({row['frequency']:,} times)"]
+        times = "" if row["frequency"] is None else f" ({row['frequency']:,} times)"
+        lines = [row["expression"] + times]
         for part in PARTS:
             if row[f"{part}_score"] is not None:
                 sense = f", as in {row[f'{part}_sense']}" if row[f"{part}_sense"] else ""
@@ -50,7 +51,7 @@ def compositionality(inputs: Any, items: Any, method: str = "weighted", **option
     options["method"] = method
     settings = Method.taken_from(options)
     table = item_table(items, Reading(**options))
-    contexts = open_contexts(inputs, options)
+    contexts = open_contexts(inputs, options, settings)
     resolved = resolve(table, contexts)
     wanted = constituent_pairs(resolved)
     mixes = [
@@ -59,6 +60,9 @@ def compositionality(inputs: Any, items: Any, method: str = "weighted", **option
     ]
     found, frequencies = settings.compare(contexts, list(wanted.values()), mixes)
     comparisons = dict(zip(wanted, found, strict=True))
+    if unsplit := [item.expression for item in resolved if item.expression not in frequencies]:
+        counted = contexts.count(unsplit, Window((1,), max_features=1)).frequencies
+        frequencies |= dict(zip(unsplit, counted.tolist(), strict=True))
     examples = contexts.examples([item.expression for item in resolved])
     rows = [
         _row(item, {part: comparisons.get((at, part)) for part in PARTS}, frequencies, example)

@@ -135,7 +135,8 @@ def _modifiers(first: str, spelling: Spelling) -> Iterator[tuple[str, float]]:
     lower, noun = first.lower(), first[:1].upper() + first[1:]
     if spelling.lang == "en":
         yield lower, 0
-        yield lower.removesuffix("s"), _CHANGE_COST
+        # Only the lexicon tells a plural from *news*.
+        yield spelling.annotator().lemma(lower) or lower, _CHANGE_COST
         return
     lexicon = spelling.annotator()
     yield lexicon.lemma(noun) or noun, 0

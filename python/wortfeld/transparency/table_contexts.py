@@ -50,6 +50,8 @@ def _parsed(labels: Sequence[str], spelling: Spelling) -> list[Target]:
 class TableContexts(Contexts):
     """The table fixed its window, so of a `Window` only the choice of features applies."""
 
+    absence = "is not in the table"
+
     def __init__(self, counts: Counts, spelling: Spelling) -> None:
         self.spelling = spelling
         counts = counts.restricted(

@@ -31,7 +31,7 @@ class Mix:
 
 
 PLAIN = Mix()
-COMPOUND = Mix(cosine=0.65, inclusion=0.35, constituent_frequency=0.02)
+COMPOUND = Mix(cosine=0.65, inclusion=0.35, constituent_frequency=0.03)
 """A frequent word has many uses, which keeps its cosine with even a literal compound low."""
 PARTICLE_VERB = Mix(expression_frequency=-0.03)
 """Frequent verbs all share their contexts, yet the frequent particle verbs are the idioms."""

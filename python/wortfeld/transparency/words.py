@@ -1,6 +1,5 @@
 """Single words: their contexts, vectors, neighbours and senses."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -44,9 +43,10 @@ def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
 
     `options` are `window`, `features`, `min_frequency`, `within_sentence` and those of `Reading`.
     """
-    window = Method.taken_from(options := {**options, "method": "window"}).counting
+    method = Method.taken_from(options := {**options, "method": "window"})
+    window = method.counting
     table = None if items is None else item_table(items, Reading(**options))
-    contexts = open_contexts(inputs, options)
+    contexts = open_contexts(inputs, options, method)
     if table is None:
         return as_counts(*contexts.vocabulary(None, window), contexts.n_words)
     parts = (
@@ -65,7 +65,7 @@ def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
 def word_vectors(inputs: Any, size: int = VOCABULARY, **options: Any) -> WordVectors:
     """The dense vectors of the `size` most frequent nouns, verbs and adjectives."""
     method = Method.taken_from(options)
-    contexts = open_contexts(inputs, options)
+    contexts = open_contexts(inputs, options, method)
     space = Space(contexts, method.counting, method.seed)
     words, rows = contexts.vocabulary(size, space.window)
     return WordVectors([label(word.text, word.pos) for word in words], space.vectors(rows.counts))
@@ -87,7 +87,7 @@ def similar(
         raise InputError(
             "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
         )
-    contexts = open_contexts(inputs, options)
+    contexts = open_contexts(inputs, options, method)
     target, own = _counted(contexts, word, method)
     if method.method == "weighted":
         space = Space(contexts, method.counting, method.seed)
@@ -109,7 +109,7 @@ def similar(
 def senses(inputs: Any, word: str, **options: Any) -> Table:
     """A word's senses, each with its share of the typical contexts, its features and neighbours."""
     method = Method.taken_from(options)
-    contexts = open_contexts(inputs, options)
+    contexts = open_contexts(inputs, options, method)
     target, own = _counted(contexts, word, method)
     space = Space(contexts, method.counting, method.seed)
     words, rows = contexts.vocabulary(VOCABULARY, space.window)
@@ -131,7 +131,10 @@ def _counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Row
         raise UnknownWordError(word, contexts.common_lemmas(), "the corpus")
     if not rows.counts.nnz:
         raise InputError(f"{word} has no contexts in the corpus; it is too rare")
-    by_pos = contexts.frequencies([text])[text]
+    lemmas = contexts.frequencies(
+        [text, text.lower(), text.capitalize(), *contexts.spelling.lemmas_of(text)]
+    )
+    text, by_pos = next(((lemma, found) for lemma, found in lemmas.items() if found), (text, {}))
     return Target(text, max(by_pos, key=by_pos.__getitem__, default=None) or None), rows
 
 
@@ -142,11 +145,9 @@ def _nearest(cosines: Floats, words: Sequence[Target], target: Target, limit: in
 
 
 def _score_pairs(inputs: Any, pairs: Any, method: Method, options: dict[str, Any]) -> Table:
-    if not isinstance(pairs, str | os.PathLike) and not hasattr(pairs, "columns"):
-        pairs = Table.from_rows(("word1", "word2"), pairs)
     reading = Reading(**options)
     table = as_table(pairs, schemas.WORD_PAIRS, reading.encoding, reading.columns)
-    contexts = open_contexts(inputs, options)
+    contexts = open_contexts(inputs, options, method)
     first, second = (
         [Target(w) for w in contexts.spelling.normalise(table[role])] for role in ("word1", "word2")
     )

@@ -3,15 +3,15 @@
 //! Rules only propose. A respelling is taken if the lexicon has it, with as few changes as will do.
 
 use super::Lexicon;
+use crate::token::composed;
 
 const MAX_WORD_BYTES: usize = 64;
 const MAX_SITES: usize = 5;
 
 /// Old, new, and what must follow (anything, if nothing is listed). Tried on unknown words.
-const RULES: [(&str, &str, &[&str]); 15] = [
+const RULES: [(&str, &str, &[&str]); 14] = [
     ("th", "t", &[]),
     ("Th", "T", &[]),
-    ("ſ", "s", &[]),
     ("niß", "nis", &[]),
     ("ey", "ei", &[]),
     ("c", "k", HARD),
@@ -53,6 +53,11 @@ pub(super) fn modernise(word: &str, lexicon: &Lexicon) -> Option<String> {
     if !(3..=MAX_WORD_BYTES).contains(&word.len()) {
         return None;
     }
+    if word.contains(['ſ', '\u{364}']) {
+        // Old type, not old spelling: the long s, and an e above a vowel for its umlaut.
+        let retyped = composed(&word.replace('ſ', "s").replace('\u{364}', "\u{308}")).into_owned();
+        return Some(modernise(&retyped, lexicon).unwrap_or(retyped));
+    }
     let mut sites = sites(word, lexicon);
     if sites.is_empty() {
         return None;
@@ -69,7 +74,7 @@ pub(super) fn modernise(word: &str, lexicon: &Lexicon) -> Option<String> {
         // A compound with an old part, unless it is one as it stands: *Gasthof*. The other rules
         // would turn too many foreign words into chance compounds.
         let is_native = |site: &Site| {
-            site.old.contains(['h', 'ß', 'ſ']) || site.new.starts_with(['Ä', 'Ö', 'Ü'])
+            site.old.contains(['h', 'ß']) || site.new.starts_with(['Ä', 'Ö', 'Ü'])
         };
         let native = |choice: u32| {
             (0..).zip(&sites).all(|(bit, site)| choice >> bit & 1 == 0 || is_native(site))

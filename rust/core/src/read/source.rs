@@ -63,7 +63,8 @@ impl TextFile {
     pub(crate) fn text<'a>(&self, chunk: &'a Chunk) -> Result<&'a str> {
         let line = |at: usize| chunk.first_line + count_lines(&chunk.bytes[..at]);
         if let Some(at) = memchr::memchr(0, &chunk.bytes) {
-            let cause = "this is not text; save it as plain text, or for UTF-16 give --encoding";
+            let cause = "this is not text; unpack an archive, save a document as plain text, \
+                         or for UTF-16 give --encoding";
             return Err(self.error(line(at), cause));
         }
         simdutf8::compat::from_utf8(&chunk.bytes).map_err(|invalid| {

@@ -106,10 +106,10 @@ impl Layout {
     }
 
     fn too_wide(&self, cells: usize) -> String {
-        format!(
-            "this row has {cells} cells, but the table has {} columns; \
-             put quotation marks around a cell that holds {:?}",
-            self.width, self.delimiter
-        )
+        let remedy = match self.delimiter {
+            '\t' | ' ' => "give every column a header",
+            _ => "put quotation marks around a cell that holds the separator",
+        };
+        format!("this row has {cells} cells, but the table has {}; {remedy}", self.width)
     }
 }
