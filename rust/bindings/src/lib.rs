@@ -8,6 +8,10 @@ mod models;
 mod text;
 mod vectors;
 
+/// The system's allocator hands large buffers back at once, and pays for every page again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]

@@ -16,6 +16,7 @@ mod random;
 pub mod read;
 mod runtime;
 mod sparse;
+mod tagsets;
 mod token;
 
 pub use error::{Error, Result};

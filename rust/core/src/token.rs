@@ -90,52 +90,9 @@ impl Tag {
         }
     }
 
-    /// Reads an STTS, UPOS or Penn tag (TreeTagger's variants too); `None` for any other.
-    ///
-    /// UPOS and Penn do not tell attributive adjectives from others. In German the ending does.
-    #[inline]
-    pub fn parse(name: &str, form: &str, language: Language) -> Option<Self> {
-        Some(match name {
-            "NN" | "NOUN" | "NNS" => Self::Noun,
-            "NE" | "PROPN" | "NNP" | "NNPS" | "NP" | "NPS" => Self::Name,
-            "ADJA" => Self::Attributive,
-            "ADJD" => Self::Predicative,
-            "ADJ" | "JJ" | "JJR" | "JJS" if language == Language::English || is_inflected(form) => {
-                Self::Attributive
-            }
-            "ADJ" | "JJ" | "JJR" | "JJS" => Self::Predicative,
-            "VVFIN" | "VVIMP" | "VERB" | "VBD" | "VBP" | "VBZ" | "VVD" | "VVP" | "VVZ" => {
-                Self::Finite
-            }
-            "VVINF" | "VVIZU" | "VVPP" | "VB" | "VBG" | "VBN" | "VV" | "VVG" | "VVN" => {
-                Self::NonFinite
-            }
-            "VAFIN" | "VAIMP" | "VMFIN" | "AUX" | "MD" | "VHD" | "VHP" | "VHZ" => Self::Auxiliary,
-            "PTKVZ" | "RP" => Self::Particle,
-            "APPR" | "APPRART" | "APPO" | "APZR" | "ADP" | "IN" => Self::Adposition,
-            "KON" | "CCONJ" | "CONJ" | "CC" => Self::Coordinator,
-            "KOUS" | "KOUI" | "PRELS" | "PRELAT" | "PWAV" | "PWS" | "SCONJ" | "WDT" | "WP"
-            | "WRB" => Self::Subordinator,
-            "$," | "$." | "$(" | "$[" | "PUNCT" | "SENT" | "," | "." | ":" | "(" | ")" | "``"
-            | "''" | "-LRB-" | "-RRB-" | "HYPH" | "NFP" => Self::of_punctuation(form),
-            "ART" | "ADV" | "CARD" | "FM" | "ITJ" | "KOKOM" | "PAV" | "PROAV" | "PDS" | "PDAT"
-            | "PIS" | "PIAT" | "PIDAT" | "PPER" | "PPOSS" | "PPOSAT" | "PRF" | "PWAT" | "PTKZU"
-            | "PTKNEG" | "PTKANT" | "PTKA" | "TRUNC" | "VAINF" | "VAPP" | "VMINF" | "VMPP"
-            | "XY" | "DET" | "PRON" | "NUM" | "PART" | "INTJ" | "SYM" | "X" | "CD" | "DT"
-            | "EX" | "FW" | "LS" | "PDT" | "POS" | "PRP" | "PRP$" | "PP" | "PP$" | "RB" | "RBR"
-            | "RBS" | "TO" | "UH" | "WP$" | "VH" | "VHG" | "VHN" => Self::Other,
-            _ => return None,
-        })
-    }
-
     pub(crate) fn of_punctuation(form: &str) -> Self {
         if form == "," { Self::Comma } else { Self::Punctuation }
     }
-}
-
-/// Whether a German adjective has an ending, or is an ordinal or one of those that take none.
-fn is_inflected(form: &str) -> bool {
-    matches!(form.as_bytes(), [.., b'e' | b'a' | b'.'] | [.., b'e', b'm' | b'n' | b'r' | b's'])
 }
 
 /// What a dependency parse says of a token. Heads are positions in the sentence.

@@ -73,9 +73,8 @@ pub(super) fn modernise(word: &str, lexicon: &Lexicon) -> Option<String> {
     let (_, found) = respellings().find(|(_, modern)| lexicon.knows(modern)).or_else(|| {
         // A compound with an old part, unless it is one as it stands: *Gasthof*. The other rules
         // would turn too many foreign words into chance compounds.
-        let is_native = |site: &Site| {
-            site.old.contains(['h', 'ß']) || site.new.starts_with(['Ä', 'Ö', 'Ü'])
-        };
+        let is_native =
+            |site: &Site| site.old.contains(['h', 'ß']) || site.new.starts_with(['Ä', 'Ö', 'Ü']);
         let native = |choice: u32| {
             (0..).zip(&sites).all(|(bit, site)| choice >> bit & 1 == 0 || is_native(site))
         };

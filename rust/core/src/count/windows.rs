@@ -16,6 +16,7 @@ use crate::{Matrix, Pos, Result, Runtime};
 const MAX_WINDOW: usize = 1000;
 const BLOCKS_PER_BATCH: usize = 16;
 const ROWS_PER_TASK: usize = 16;
+const FETCHED_TOGETHER: usize = 32;
 /// In the stream of columns, where a window must stop; for a type, that it is no target.
 const STOP: u32 = u32::MAX;
 /// A type that takes no place in a window.
@@ -295,12 +296,18 @@ fn group_by_row(occurrences: &[(u32, u32)], n_rows: usize) -> (Vec<u32>, Vec<u32
 
 impl Block {
     fn add_windows(&self, row: usize, length: usize, weights: &[u64], sums: &mut RowSums) {
-        for &position in &self.positions[self.offsets[row] as usize..self.offsets[row + 1] as usize]
-        {
-            let (before, after) =
-                (&self.stream[..position as usize], &self.stream[position as usize + length..]);
-            sums.add_until_stop(before.iter().rev(), weights);
-            sums.add_until_stop(after.iter(), weights);
+        let positions = &self.positions[self.offsets[row] as usize..self.offsets[row + 1] as usize];
+        for positions in positions.chunks(FETCHED_TOGETHER) {
+            // Touching the windows first lets their cache misses overlap.
+            let ends = |&at: &u32| {
+                [(at as usize).saturating_sub(weights.len()), at as usize + weights.len()]
+            };
+            let touched = positions.iter().flat_map(ends).filter_map(|at| self.stream.get(at));
+            std::hint::black_box(touched.fold(0, |all, column| all ^ column));
+            for &position in positions {
+                sums.add_until_stop(self.stream[..position as usize].iter().rev(), weights);
+                sums.add_until_stop(self.stream[position as usize + length..].iter(), weights);
+            }
         }
     }
 }
@@ -321,17 +328,20 @@ impl RowSums {
 
     #[inline]
     fn add(&mut self, column: u32, count: u64) {
-        let sum = &mut self.sums[column as usize];
-        self.touched[self.n_touched] = column;
-        self.n_touched += usize::from(*sum == 0);
-        *sum += count;
+        self.add_until_stop([column].iter(), &[count]);
     }
 
     #[inline]
     fn add_until_stop<'a>(&mut self, columns: impl Iterator<Item = &'a u32>, weights: &[u64]) {
+        // As locals, these stay in registers.
+        let (sums, touched, mut n_touched) =
+            (&mut self.sums[..], &mut self.touched[..], self.n_touched);
         for (&column, &weight) in columns.zip(weights).take_while(|&(&column, _)| column != STOP) {
-            self.add(column, weight);
+            touched[n_touched] = column;
+            n_touched += usize::from(sums[column as usize] == 0);
+            sums[column as usize] += weight;
         }
+        self.n_touched = n_touched;
     }
 
     fn move_into(&mut self, matrix: &mut Matrix) {

@@ -86,15 +86,19 @@ impl Index {
             word_pos: Vec::new(),
             word_counts: Vec::new(),
         };
-        index.load_types(&types).ok_or_else(|| damaged(path, TYPES_FILE))?;
+        let loaded = index.load_types(&types, runtime);
+        runtime.progress.check()?;
+        loaded.ok_or_else(|| damaged(path, TYPES_FILE))?;
         index.verify_tokens(runtime)?;
         Ok(index)
     }
 
-    fn load_types(&mut self, bytes: &[u8]) -> Option<()> {
+    /// `None` if the types are malformed, or the job was cancelled.
+    fn load_types(&mut self, bytes: &[u8], runtime: &Runtime) -> Option<()> {
         let (mut words, mut key) = (Interner::with_capacity(self.type_counts.len()), String::new());
         let lines = simdutf8::basic::from_utf8(bytes).ok()?.split_terminator('\n');
         for line in lines {
+            runtime.progress.check().ok()?;
             let count = *self.type_counts.get(self.types.push(line) as usize)?;
             let Type { lemma, tag, head_offset, .. } = Type::parse(line)?;
             key.clear();

@@ -2,6 +2,7 @@
 
 use super::Piece;
 use super::fields::{Fields, for_each_line};
+use crate::tagsets::Short;
 use crate::token::{Link, Sink, Token};
 use crate::{Language, Result, Tag};
 
@@ -13,6 +14,20 @@ const UPOS: usize = 3;
 const XPOS: usize = 4;
 const HEAD: usize = 6;
 const DEPREL: usize = 7;
+
+// Beside UD's labels stand TIGER's and TüBa-D/Z's, which German parsers write.
+const MODIFIERS: [Short; 5] =
+    [Short::of("amod"), Short::of("nk"), Short::of("NK"), Short::of("attr"), Short::of("ATTR")];
+const PARTICLES: [Short; 6] = [
+    Short::of("compound:prt"),
+    Short::of("prt"),
+    Short::of("svp"),
+    Short::of("SVP"),
+    Short::of("avz"),
+    Short::of("AVZ"),
+];
+const UNPARSED: [Short; 2] = [Short::of("_"), Short::of("")];
+const AUXILIARY: Short = Short::of("AUX");
 
 pub(super) fn read(piece: &Piece, language: Language, sink: &mut impl Sink) -> Result<()> {
     let mut sentence = Vec::new();
@@ -49,26 +64,35 @@ pub(super) fn read(piece: &Piece, language: Language, sink: &mut impl Sink) -> R
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn token<'a>(fields: &Fields<'a, '_>, language: Language) -> Token<'a> {
-    let form = fields.get(FORM);
-    let tag = |column| Tag::parse(fields.get(column), form, language);
+    let (form, relation) = (fields.get(FORM), fields.short(DEPREL));
+    let tag = |column| Tag::from_short(fields.short(column), form, language);
     let head = || fields.get(HEAD).parse::<u32>().ok()?.checked_sub(1);
-    // The short labels are TIGER's and TüBa-D/Z's, which German parsers write.
-    let link = match fields.get(DEPREL) {
-        "_" | "" => Link::Unparsed,
-        "amod" | "nk" | "NK" | "attr" | "ATTR" => head().map_or(Link::Other, Link::Modifies),
-        "compound:prt" | "prt" | "svp" | "SVP" | "avz" | "AVZ" => {
-            head().map_or(Link::Other, Link::ParticleOf)
-        }
-        _ => Link::Other,
+    let is_one_of =
+        |names: &[Short]| names.iter().fold(false, |found, &name| found | (name == relation));
+    let link = if is_one_of(&MODIFIERS) {
+        head().map_or(Link::Other, Link::Modifies)
+    } else if is_one_of(&PARTICLES) && is_particle(fields.get(DEPREL)) {
+        head().map_or(Link::Other, Link::ParticleOf)
+    } else if is_one_of(&UNPARSED) {
+        Link::Unparsed
+    } else {
+        Link::Other
     };
     let tag = match tag(XPOS).or_else(|| tag(UPOS)).unwrap_or(Tag::Other) {
         // Penn tags do not tell auxiliaries from full verbs.
-        Tag::Finite | Tag::NonFinite if fields.get(UPOS) == "AUX" => Tag::Auxiliary,
+        tag if matches!(tag, Tag::Finite | Tag::NonFinite) & (fields.short(UPOS) == AUXILIARY) => {
+            Tag::Auxiliary
+        }
         tag => tag,
     };
     Token { form, lemma: fields.get(LEMMA), tag, link }
+}
+
+/// Its first bytes alone do not tell `compound:prt` from `compound`.
+fn is_particle(relation: &str) -> bool {
+    relation.strip_prefix("compound").is_none_or(|subtype| subtype == ":prt")
 }
 
 fn flush(sentence: &mut Vec<Token>, sink: &mut impl Sink) {

@@ -5,6 +5,7 @@ use fearless_simd::{dispatch, prelude::*, u8x64};
 use super::Piece;
 use crate::Result;
 use crate::lanes::set_bits;
+use crate::tagsets::Short;
 
 /// One line. Fields are cut out only when asked for.
 pub(super) struct Fields<'a, 'b> {
@@ -21,9 +22,20 @@ impl<'a> Fields<'a, '_> {
         self.starts.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, field: usize) -> &'a str {
         &self.text[self.starts[field] as usize..self.starts[field + 1] as usize - 1]
+    }
+
+    /// A field's first bytes, in one load wherever eight are left in the text.
+    #[inline(always)]
+    pub fn short(&self, field: usize) -> Short {
+        let (start, next) = (self.starts[field], self.starts[field + 1]);
+        let Some(bytes) = self.text.as_bytes()[start as usize..].first_chunk() else {
+            return Short::of(self.get(field));
+        };
+        let beyond = u64::MAX.checked_shl(8 * (next - 1 - start)).unwrap_or(0);
+        Short(u64::from_le_bytes(*bytes) & !beyond)
     }
 
     #[inline]
@@ -66,9 +78,9 @@ fn separators<S: Simd>(simd: S, bytes: &[u8]) -> (Vec<u32>, Vec<u32>) {
         let line_ends = block.simd_eq(b'\n').to_bitmask();
         let mut ends = line_ends | block.simd_eq(b'\t').to_bitmask();
         let known = starts.len();
-        lines.extend(
-            set_bits(line_ends).map(|at| known as u32 + (ends & ((1 << at) - 1)).count_ones()),
-        );
+        for at in set_bits(line_ends) {
+            lines.push(known as u32 + (ends & ((1 << at) - 1)).count_ones());
+        }
         let found = known + ends.count_ones() as usize;
         // Writing sixteen at a time and dropping the surplus avoids a mispredicted branch a block.
         while ends != 0 {

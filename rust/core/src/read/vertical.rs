@@ -71,9 +71,10 @@ impl Columns {
         };
         for_each_line(piece, |fields| {
             let line = || fields.whole().trim_ascii();
-            if fields.len() > last && !fields.get(self.tag).is_empty() {
+            if fields.len() > last && fields.short(self.tag).0 != 0 {
                 let form = fields.get(self.form);
-                let tag = Tag::parse(fields.get(self.tag), form, language).unwrap_or(Tag::Other);
+                let tag =
+                    Tag::from_short(fields.short(self.tag), form, language).unwrap_or(Tag::Other);
                 let token = Token::new(form, self.lemma.map_or("", |lemma| fields.get(lemma)), tag);
                 sentence.push(if piece.admits(form, fields.line)? { token } else { Token::GAP });
                 if !self.marks_sentences && is_final_mark(form.as_bytes()) {
