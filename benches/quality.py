@@ -86,7 +86,7 @@ class Quality(Study):
 
 
 def cell(value, interval, coverage):
-    return f"{value:.3f} [{interval[0]:.2f}, {interval[1]:.2f}] {coverage:.0%}"
+    return f"{value:z.3f} [{interval[0]:z.2f}, {interval[1]:z.2f}] {coverage:.0%}"
 
 
 def main(data, work, only=""):

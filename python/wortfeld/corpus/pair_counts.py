@@ -52,6 +52,8 @@ def count_pairs(given: Inputs, corpus: Corpus | None, relation: str) -> Counts:
         log.info(
             "no pairs in %s, read as %s (%s)", source["file"]["name"], kind, given.spelling.lang
         )
+    for table in given.tables if parts else []:
+        log.info("adding the counts of %s to those of the text", table.name)
     tables = table_counts(given, schemas.PAIRS)
     return Counts.merge(parts + [_respelled(table, given.spelling) for table in tables])
 

@@ -32,7 +32,7 @@ class Scores(Table):
             if row[f"{part}_score"] is not None:
                 sense = f", as in {row[f'{part}_sense']}" if row[f"{part}_sense"] else ""
                 score, shared = row[f"{part}_score"], row[f"{part}_shared"] or "nothing"
-                lines.append(f"  {row[part]} {score:.2f}{sense}; shared: {shared}")
+                lines.append(f"  {row[part]} {score:z.2f}{sense}; shared: {shared}")
         return "\n".join(lines + [f"  {row[key]}" for key in ("reason", "example") if row[key]])
 
     def plot(self) -> Any:

@@ -126,6 +126,14 @@ impl<'a> Token<'a> {
 pub(crate) trait Sink {
     fn sentence(&mut self, tokens: &[Token]);
     fn end_paragraph(&mut self) {}
+
+    /// Takes the tokens gathered so far, if there are any, as a sentence.
+    fn take(&mut self, tokens: &mut Vec<Token>) {
+        if !tokens.is_empty() {
+            self.sentence(tokens);
+        }
+        tokens.clear();
+    }
 }
 
 /// Composes decomposed umlauts and drops soft hyphens, which editors do not show.

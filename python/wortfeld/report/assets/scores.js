@@ -14,7 +14,7 @@ const state = { column: "score", descending: true, query: "", plot: 0, chosen: n
 const main = el("main", { class: "scores" });
 const [plotArea, itemArea] = [el("div"), el("div", { "aria-live": "polite" })];
 const rowOf = new Map();
-const formatScore = (score) => (score == null ? "–" : score.toFixed(2));
+const formatScore = (score) => (score == null ? "–" : score.toFixed(2).replace("-0.00", "0.00"));
 
 function listedItems() {
   const { column, descending, query } = state;

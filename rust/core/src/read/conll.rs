@@ -100,8 +100,5 @@ fn flush(sentence: &mut Vec<Token>, sink: &mut impl Sink) {
         // A skipped line may have been a word or not, so heads no longer point reliably.
         sentence.iter_mut().for_each(|token| token.link = Link::Unparsed);
     }
-    if !sentence.is_empty() {
-        sink.sentence(sentence);
-    }
-    sentence.clear();
+    sink.take(sentence);
 }

@@ -55,20 +55,14 @@ impl Columns {
             .or((lines.len() > MAX_SENTENCE_BYTES).then_some(lines.len()))
     }
 
-    pub(super) fn read<K: Sink>(
+    pub(super) fn read(
         &self,
         piece: &Piece,
         language: Language,
-        sink: &mut K,
+        sink: &mut impl Sink,
     ) -> Result<()> {
         let last = self.form.max(self.tag).max(self.lemma.unwrap_or(0)).max(1);
         let mut sentence = Vec::new();
-        let flush = |sentence: &mut Vec<Token>, sink: &mut K| {
-            if !sentence.is_empty() {
-                sink.sentence(sentence);
-            }
-            sentence.clear();
-        };
         for_each_line(piece, |fields| {
             let line = || fields.whole().trim_ascii();
             if fields.len() > last && fields.short(self.tag).0 != 0 {
@@ -78,13 +72,13 @@ impl Columns {
                 let token = Token::new(form, self.lemma.map_or("", |lemma| fields.get(lemma)), tag);
                 sentence.push(if piece.admits(form, fields.line)? { token } else { Token::GAP });
                 if !self.marks_sentences && is_final_mark(form.as_bytes()) {
-                    flush(&mut sentence, sink);
+                    sink.take(&mut sentence);
                 }
             } else if fields.is_blank() {
-                flush(&mut sentence, sink);
+                sink.take(&mut sentence);
             } else if line().starts_with('<') && line().contains('>') {
                 if let Some(boundary) = boundary(line().as_bytes()) {
-                    flush(&mut sentence, sink);
+                    sink.take(&mut sentence);
                     if matches!(boundary, Boundary::Paragraph) {
                         sink.end_paragraph();
                     }
@@ -96,7 +90,7 @@ impl Columns {
             }
             Ok(())
         })?;
-        flush(&mut sentence, sink);
+        sink.take(&mut sentence);
         Ok(())
     }
 }

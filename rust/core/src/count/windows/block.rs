@@ -1,0 +1,175 @@
+//! A stretch of text, prepared so that each target's windows can be found.
+
+use std::ops::Range;
+
+use super::Windows;
+use super::row_sums::RowSums;
+use crate::index::{Matcher, PARAGRAPH_END, Phrase, SENTENCE_END};
+use crate::sparse::running_totals;
+
+const FETCHED_TOGETHER: usize = 32;
+/// In the stream of columns, where a window must stop; for a type, that it is no target.
+pub(super) const STOP: u32 = u32::MAX;
+/// A type that takes no place in a window.
+pub(super) const SKIP: u32 = u32::MAX - 1;
+
+/// What each type is to the count; kept together since all three are read for each token.
+#[derive(Clone, Copy)]
+pub(super) struct Role {
+    /// A feature's column, the spare column after these, `STOP` or `SKIP`.
+    pub column: u32,
+    pub row: u32,
+    pub is_content: bool,
+}
+
+/// A stretch of text with its surroundings, ready to be counted.
+pub(super) struct Block {
+    /// Each word's column, with `STOP` at both ends.
+    stream: Vec<u32>,
+    /// Where in the stream each row occurs.
+    pub offsets: Vec<u32>,
+    positions: Vec<u32>,
+    pub feature_totals: Vec<u64>,
+}
+
+impl Windows {
+    pub(super) fn prepare(
+        &self,
+        tokens: &[u32],
+        block: Range<usize>,
+        roles: &[Role],
+        matcher: &Matcher,
+    ) -> Block {
+        let reach = self.sizes.iter().copied().max().unwrap_or(0);
+        let placed = |&id: &u32| Some(roles[id as usize]).filter(|role| role.column != SKIP);
+        let mut before: Vec<_> =
+            tokens[..block.start].iter().rev().filter_map(placed).take(reach).collect();
+        before.reverse();
+        let mut text = Stream::new(block.len() + 2 * reach);
+        before.into_iter().for_each(|role| text.push(role));
+        let first = text.length;
+        let mut occurrences = vec![(0, 0); block.len() + 1];
+        let (mut n_occurrences, mut matches) = (0, Vec::new());
+        for at in block.clone() {
+            let role = roles[tokens[at] as usize];
+            let position = text.length as u32;
+            matcher.at_start(&tokens[at..], |phrase, Phrase { focus, .. }| {
+                // Only a phrase of words alone lies in the stream as it does in the text.
+                if tokens[at..at + focus.end].iter().all(|&id| roles[id as usize].column < SKIP) {
+                    let row = self.words.len()
+                        + phrase as usize * self.folds
+                        + fold(tokens, at, self.folds);
+                    matches.push((row as u32, position + focus.start as u32));
+                }
+            });
+            occurrences[n_occurrences] = (role.row, position);
+            n_occurrences += usize::from(role.row != STOP);
+            text.push(role);
+        }
+        let own = first..text.length;
+        tokens[block.end..].iter().filter_map(placed).take(reach).for_each(|role| text.push(role));
+        occurrences.truncate(n_occurrences);
+        occurrences.append(&mut matches);
+        let (offsets, positions) = group_by_row(&occurrences, self.n_rows());
+        let feature_totals = text.close(own, &self.sizes, self.features.len());
+        Block { stream: text.columns, offsets, positions, feature_totals }
+    }
+}
+
+/// A number that is the same throughout a paragraph, wherever in the corpus that stands.
+fn fold(tokens: &[u32], at: usize, folds: usize) -> usize {
+    /// In a text without paragraphs, sentences are dealt instead.
+    const LOOK_BACK: usize = 400;
+    if folds == 1 {
+        return 0;
+    }
+    let before = || tokens[..at].iter().rev().take(LOOK_BACK);
+    let back = before()
+        .position(|&id| id == PARAGRAPH_END)
+        .or(before().position(|&id| id == SENTENCE_END));
+    let opening = tokens[at - back.unwrap_or(at.min(LOOK_BACK))..].iter().take(8);
+    let hash = opening.take_while(|&&id| id != SENTENCE_END).fold(0u64, |hash, &id| {
+        (hash ^ u64::from(id)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
+    });
+    hash as usize % folds
+}
+
+/// The words of a block as columns, and how many content words precede each.
+struct Stream {
+    columns: Vec<u32>,
+    content_before: Vec<u32>,
+    length: usize,
+}
+
+impl Stream {
+    fn new(capacity: usize) -> Self {
+        Self { columns: vec![STOP; capacity + 2], content_before: vec![0; capacity + 3], length: 1 }
+    }
+
+    /// Punctuation is written and then overwritten, which is cheaper than a branch.
+    #[inline]
+    fn push(&mut self, role: Role) {
+        self.columns[self.length] = role.column;
+        self.content_before[self.length + 1] =
+            self.content_before[self.length] + u32::from(role.is_content);
+        self.length += usize::from(role.column != SKIP);
+    }
+
+    /// Ends the stream. Returns for each feature the content words around it within `own`.
+    fn close(&mut self, own: Range<usize>, sizes: &[usize], n_features: usize) -> Vec<u64> {
+        self.columns.truncate(self.length);
+        self.columns.push(STOP);
+        let mut totals = vec![0; n_features + 1];
+        let mut start = 0;
+        for paragraph in self.columns.split(|&column| column == STOP) {
+            let end = start + paragraph.len();
+            for &size in sizes {
+                for at in start.max(own.start)..end.min(own.end) {
+                    let content = |from: usize, to: usize| {
+                        self.content_before[to] - self.content_before[from]
+                    };
+                    let around = content(at.saturating_sub(size).max(start), at)
+                        + content(at + 1, end.min(at + 1 + size));
+                    totals[self.columns[at] as usize] += u64::from(around);
+                }
+            }
+            start = end + 1;
+        }
+        totals.truncate(n_features);
+        totals
+    }
+}
+
+/// A counting sort of `(row, position)`.
+fn group_by_row(occurrences: &[(u32, u32)], n_rows: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut sizes = vec![0u32; n_rows];
+    occurrences.iter().for_each(|&(row, _)| sizes[row as usize] += 1);
+    let offsets: Vec<_> = running_totals(sizes.iter().map(|&size| size as usize))
+        .into_iter()
+        .map(|at| at as u32)
+        .collect();
+    let (mut next, mut positions) = (offsets.clone(), vec![0; occurrences.len()]);
+    for &(row, position) in occurrences {
+        positions[next[row as usize] as usize] = position;
+        next[row as usize] += 1;
+    }
+    (offsets, positions)
+}
+
+impl Block {
+    pub fn add_windows(&self, row: usize, length: usize, weights: &[u64], sums: &mut RowSums) {
+        let positions = &self.positions[self.offsets[row] as usize..self.offsets[row + 1] as usize];
+        for positions in positions.chunks(FETCHED_TOGETHER) {
+            // Touching the windows first lets their cache misses overlap.
+            let ends = |&at: &u32| {
+                [(at as usize).saturating_sub(weights.len()), at as usize + weights.len()]
+            };
+            let touched = positions.iter().flat_map(ends).filter_map(|at| self.stream.get(at));
+            std::hint::black_box(touched.fold(0, |all, column| all ^ column));
+            for &position in positions {
+                sums.add_until_stop(self.stream[..position as usize].iter().rev(), weights);
+                sums.add_until_stop(self.stream[position as usize + length..].iter(), weights);
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Co-occurrence counts in a window around each target.
+//!
+//! The text is indexed by target, a batch of blocks at a time. Each target's row is then summed
+//! in a dense array, which takes no hashing and yields the row in order.
+
+mod block;
+mod row_sums;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::require;
+use crate::index::{Index, Matcher, PARAGRAPH_END, Phrase, SENTENCE_END, Share};
+use crate::{Matrix, Pos, Result, Runtime};
+use block::{Role, SKIP, STOP};
+use row_sums::RowSums;
+
+const MAX_WINDOW: usize = 1000;
+const BLOCKS_PER_BATCH: usize = 16;
+const ROWS_PER_TASK: usize = 16;
+
+/// What to count.
+///
+/// A window counts words: punctuation is removed, while words that are no features keep their
+/// place. It stops at the end of a paragraph.
+#[derive(Clone, Debug)]
+pub struct Windows {
+    /// Words to each side. With several sizes the counts are summed, so near words weigh more.
+    pub sizes: Vec<usize>,
+    /// Stop at the end of a sentence too.
+    pub within_sentence: bool,
+    /// The words that are the columns.
+    pub features: Vec<u32>,
+    /// The words that are the first rows.
+    pub words: Vec<u32>,
+    /// The phrases that are the other rows.
+    pub phrases: Vec<Phrase>,
+    /// Rows for each phrase. Paragraphs are dealt among them, to show how much the counts vary.
+    pub folds: usize,
+}
+
+/// The result of [`Windows::count`].
+#[derive(Debug)]
+pub struct WindowCounts {
+    /// Targets x features.
+    pub counts: Matrix,
+    /// Each row's occurrences.
+    pub frequencies: Vec<u64>,
+    /// Each column's sum if all nouns, verbs and adjectives of the corpus were rows.
+    pub feature_totals: Vec<u64>,
+}
+
+impl Windows {
+    /// Counts in a share of the corpus.
+    pub fn count(&self, index: &Index, share: Share, runtime: &Runtime) -> Result<WindowCounts> {
+        let roles = self.roles(index)?;
+        let matcher = Matcher::new(&self.phrases, index)?;
+        let blocks = index.sentence_blocks(share)?;
+        runtime.progress.start(blocks.len());
+        let (n_rows, n_columns) = (self.n_rows(), self.features.len());
+        let mut parts = vec![Matrix::empty(n_columns); n_rows.div_ceil(ROWS_PER_TASK)];
+        let (mut frequencies, mut feature_totals) = (vec![0; n_rows], vec![0; n_columns]);
+        let weights = self.weights();
+        for batch in blocks.chunks(BLOCKS_PER_BATCH) {
+            let prepare = |block: &Range<usize>| {
+                let prepared = index.with_tokens(block.clone(), |tokens| {
+                    self.prepare(tokens, block.clone(), &roles, &matcher)
+                });
+                runtime.progress.advance(1).map(|()| prepared)
+            };
+            let batch: Vec<_> =
+                runtime.install(|| batch.par_iter().map(prepare).collect::<Result<_>>())?;
+            let add_batch = |sums: &mut RowSums, (task, part): (usize, &mut Matrix)| {
+                let earlier = std::mem::replace(part, Matrix::empty(n_columns));
+                for (offset, row) in (task * ROWS_PER_TASK..n_rows).take(ROWS_PER_TASK).enumerate()
+                {
+                    if offset < earlier.pattern().n_rows() {
+                        earlier
+                            .entries(offset)
+                            .for_each(|(column, count)| sums.add(column, count as u64));
+                    }
+                    for block in &batch {
+                        block.add_windows(row, self.target_length(row), &weights, sums);
+                        runtime.progress.check()?;
+                    }
+                    sums.move_into(part);
+                }
+                part.shrink_to_fit();
+                Ok(())
+            };
+            runtime.install(|| {
+                parts
+                    .par_iter_mut()
+                    .enumerate()
+                    .try_for_each_init(|| RowSums::new(n_columns), add_batch)
+            })?;
+            for block in &batch {
+                feature_totals.iter_mut().zip(&block.feature_totals).for_each(|(sum, n)| *sum += n);
+                let occurrences = block.offsets.windows(2).map(|span| u64::from(span[1] - span[0]));
+                frequencies.iter_mut().zip(occurrences).for_each(|(sum, n)| *sum += n);
+            }
+        }
+        let mut counts = Matrix::stack(parts, n_columns);
+        (counts.pattern().n_rows()..n_rows).for_each(|_| counts.push_row([]));
+        Ok(WindowCounts { counts, frequencies, feature_totals })
+    }
+
+    fn n_rows(&self) -> usize {
+        self.words.len() + self.phrases.len() * self.folds
+    }
+
+    fn target_length(&self, row: usize) -> usize {
+        row.checked_sub(self.words.len())
+            .map_or(1, |row| self.phrases[row / self.folds].focus.len())
+    }
+
+    /// What a neighbour counts, nearest first.
+    fn weights(&self) -> Vec<u64> {
+        let reaching = |distance| self.sizes.iter().filter(|&&size| size > distance).count() as u64;
+        (0..).map(reaching).take_while(|&weight| weight > 0).collect()
+    }
+
+    fn roles(&self, index: &Index) -> Result<Vec<Role>> {
+        require!(
+            !self.sizes.is_empty() && self.sizes.iter().all(|size| (1..=MAX_WINDOW).contains(size)),
+            "a window must have between 1 and {MAX_WINDOW} words"
+        );
+        require!((1..=64).contains(&self.folds), "there must be between 1 and 64 folds");
+        let spare = self.features.len() as u32;
+        let role = |&pos: &Pos| Role {
+            column: if pos == Pos::Punctuation { SKIP } else { spare },
+            row: STOP,
+            is_content: pos.is_content(),
+        };
+        let mut words: Vec<_> = index.word_pos().iter().map(role).collect();
+        require!(
+            self.features
+                .iter()
+                .chain(&self.words)
+                .all(|&id| words.get(id as usize).is_some_and(|word| word.column != SKIP)),
+            "targets and features must be words of the index"
+        );
+        (0..).zip(&self.features).for_each(|(column, &word)| words[word as usize].column = column);
+        (0..).zip(&self.words).for_each(|(row, &word)| words[word as usize].row = row);
+        let mut roles: Vec<_> =
+            index.word_of_type.iter().map(|&word| words[word as usize]).collect();
+        roles[PARAGRAPH_END as usize].column = STOP;
+        roles[SENTENCE_END as usize].column = if self.within_sentence { STOP } else { SKIP };
+        Ok(roles)
+    }
+}

@@ -1,0 +1,60 @@
+//! Summing one row of counts, and reading it off in the order of its columns.
+
+use super::block::STOP;
+use crate::Matrix;
+use crate::lanes::set_bits;
+
+/// One row, dense, with a spare last column for the words that are no features.
+pub(super) struct RowSums {
+    sums: Vec<u64>,
+    touched: Vec<u32>,
+    n_touched: usize,
+    marks: Vec<u64>,
+}
+
+impl RowSums {
+    pub fn new(n_columns: usize) -> Self {
+        let marks = vec![0; n_columns / 64 + 1];
+        Self { sums: vec![0; n_columns + 1], touched: vec![0; n_columns + 2], n_touched: 0, marks }
+    }
+
+    #[inline]
+    pub fn add(&mut self, column: u32, count: u64) {
+        self.add_until_stop([column].iter(), &[count]);
+    }
+
+    #[inline]
+    pub fn add_until_stop<'a>(&mut self, columns: impl Iterator<Item = &'a u32>, weights: &[u64]) {
+        // As locals, these stay in registers.
+        let (sums, touched, mut n_touched) =
+            (&mut self.sums[..], &mut self.touched[..], self.n_touched);
+        for (&column, &weight) in columns.zip(weights).take_while(|&(&column, _)| column != STOP) {
+            touched[n_touched] = column;
+            n_touched += usize::from(sums[column as usize] == 0);
+            sums[column as usize] += weight;
+        }
+        self.n_touched = n_touched;
+    }
+
+    pub fn move_into(&mut self, matrix: &mut Matrix) {
+        let touched = &mut self.touched[..std::mem::take(&mut self.n_touched)];
+        if touched.len() * 16 < self.marks.len() {
+            touched.sort_unstable();
+        } else {
+            touched
+                .iter()
+                .for_each(|&column| self.marks[column as usize / 64] |= 1 << (column % 64));
+            let mut places = touched.iter_mut();
+            for (first, marks) in (0..).step_by(64).zip(&mut self.marks) {
+                set_bits(std::mem::take(marks))
+                    .zip(&mut places)
+                    .for_each(|(bit, place)| *place = first + bit as u32);
+            }
+        }
+        let spare = self.sums.len() as u32 - 1;
+        let entries = touched
+            .iter()
+            .map(|&column| (column, std::mem::take(&mut self.sums[column as usize]) as f64));
+        matrix.push_row(entries.filter(|&(column, _)| column != spare));
+    }
+}
