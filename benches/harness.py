@@ -85,8 +85,9 @@ def zipfian(rows, columns, ones, seed=0):
         return random.choice(size, count, p=weights / weights.sum())
 
     cells = np.arange(rows) * columns + drawn(columns, rows)
-    while (missing := ones - len(cells)) > 0:
-        cells = np.union1d(cells, drawn(rows, missing) * columns + drawn(columns, missing))
+    while len(cells) < ones:
+        cells = np.append(cells, drawn(rows, ones) * columns + drawn(columns, ones))
+        cells = cells[np.sort(np.unique(cells, return_index=True)[1])][:ones]
     entries = (
         np.ones(len(cells)),
         tuple(part.astype(np.int32) for part in np.divmod(cells, columns)),

@@ -83,3 +83,10 @@ def test_the_paired_test_tells_a_better_system_from_an_equal_one():
     assert evaluate(good, gold, against=poor.head(60))["whole"]["against"]["items"] == 60
     assert evaluate(good, gold, against=poor)["whole"]["against"]["p"] < 0.01
     assert evaluate(good, gold, against=good)["whole"]["against"]["p"] == 1
+
+
+def test_word_pairs_with_an_unscored_one():
+    pairs = {"word1": list("abcde"), "word2": list("vwxyz")}
+    Table({**pairs, "score": [0.1, 0.2, None, 0.4, 0.5]}).write("scores.tsv")
+    whole = evaluate("scores.tsv", Table({**pairs, "rating": [1, 2, 3, 4, 5]}))["whole"]
+    assert (whole["rho"], whole["coverage"]) == (pytest.approx(1), 0.8)

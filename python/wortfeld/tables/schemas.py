@@ -97,7 +97,7 @@ SCORES = Schema(
 PAIR_SCORES = Schema(
     "scored word pairs",
     {"word1": "", "word2": "", "score": "similarity"},
-    required=3,
+    required=2,
     numeric=("score",),
 )
 SPELLINGS = Schema("spellings", {"old": "from alt variant", "new": "to neu standard"}, required=2)
