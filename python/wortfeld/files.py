@@ -138,7 +138,10 @@ def _sheet_as_text(path: Path) -> str:
     path.stat()
     try:
         workbook = CalamineWorkbook.from_path(path)
-        sheets = (workbook.get_sheet_by_name(name) for name in workbook.sheet_names)
+        sheets = (
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        )
         rows = next(filter(None, (sheet.to_python(skip_empty_area=False) for sheet in sheets)), [])
     except CalamineError as error:
         raise InputError(
