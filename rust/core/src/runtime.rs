@@ -1,5 +1,7 @@
 //! Where a job runs: its threads, its vector instructions and its progress.
 
+use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::Level;
@@ -98,4 +100,41 @@ impl Runtime {
     pub(crate) fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
         self.pool.install(job)
     }
+
+    /// Does the tasks in their order, each on the next free thread, and stops when cancelled.
+    ///
+    /// Rayon would give a thread a long run of tasks, and word frequencies are so skewed that the
+    /// first run holds most of the work. A thread keeps one state for all its tasks, so the states
+    /// must be combined in a way that does not depend on how the tasks were dealt.
+    pub(crate) fn deal<Task, State: Send>(
+        &self,
+        tasks: impl Iterator<Item = Task> + Send,
+        start: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, Task) -> Result<()> + Sync,
+    ) -> Result<Vec<State>> {
+        let tasks = Mutex::new(tasks);
+        let states = self.pool.broadcast(|_| {
+            let mut state = None;
+            for task in std::iter::from_fn(|| tasks.lock().ok()?.next()) {
+                work(state.get_or_insert_with(&start), task)?;
+                self.progress.check()?;
+            }
+            Ok(state)
+        });
+        states.into_iter().filter_map(Result::transpose).collect()
+    }
+
+    /// As [`Runtime::deal`], for tasks that need no state.
+    pub(crate) fn for_each<Task>(
+        &self,
+        tasks: impl Iterator<Item = Task> + Send,
+        work: impl Fn(Task) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.deal(tasks, || (), |(), task| work(task)).map(drop)
+    }
+}
+
+/// `range` in pieces of `length`, of which the last may be shorter.
+pub(crate) fn pieces(range: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(length).map(move |start| start..range.end.min(start + length))
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use crate::error::{Result, require};
 
 /// The most rows or columns, which leaves `u32::MAX` free to mean "none".
@@ -30,8 +32,10 @@ impl Pattern {
         );
         let pattern = Self { offsets, columns, n_columns };
         require!(
-            pattern.rows().all(|row| row.is_sorted_by(|a, b| a < b)
-                && row.last().is_none_or(|&last| (last as usize) < n_columns)),
+            pattern
+                .rows()
+                .all(|row| ascends(row)
+                    && row.last().is_none_or(|&last| (last as usize) < n_columns)),
             "the matrix is malformed: each row's columns must ascend and stay below {n_columns}"
         );
         Ok(pattern)
@@ -54,6 +58,14 @@ impl Pattern {
     pub(crate) fn push_row(&mut self, columns: impl IntoIterator<Item = u32>) {
         self.columns.extend(columns);
         self.offsets.push(self.columns.len());
+    }
+
+    /// The rows of all `parts`.
+    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize) -> Self {
+        let sizes = parts.iter().flat_map(|part| part.rows().map(<[u32]>::len));
+        let offsets = running_totals(sizes);
+        let columns = concatenate(parts.into_iter().map(|part| part.columns).collect());
+        Self { offsets, columns, n_columns }
     }
 
     /// The number of rows.
@@ -132,6 +144,25 @@ impl Pattern {
     }
 }
 
+/// Joins lists on all threads, which share the cost of fresh pages. Each is freed once copied.
+fn concatenate<T: Copy + Default + Send>(lists: Vec<Vec<T>>) -> Vec<T> {
+    let mut whole = vec![T::default(); lists.iter().map(Vec::len).sum()];
+    let mut rest = &mut whole[..];
+    let place = |list: &Vec<T>| rest.split_off_mut(..list.len()).expect("the lists fill the whole");
+    let places: Vec<_> = lists.iter().map(place).collect();
+    places
+        .into_par_iter()
+        .zip(lists)
+        .with_max_len(1)
+        .for_each(|(place, list)| place.copy_from_slice(&list));
+    whole
+}
+
+/// With no early exit, this compiles to vector instructions.
+fn ascends(row: &[u32]) -> bool {
+    row.iter().zip(row.iter().skip(1)).fold(true, |all, (a, b)| all & (a < b))
+}
+
 /// 0, then the sum up to and including each size.
 pub(crate) fn running_totals(sizes: impl IntoIterator<Item = usize>) -> Vec<usize> {
     let mut total = 0;
@@ -161,8 +192,9 @@ impl<T: Copy + Default> Matrix<T> {
         Ok(Self { pattern, values })
     }
 
-    pub(crate) fn empty(n_columns: usize) -> Self {
-        Self { pattern: Pattern::empty(n_columns), values: Vec::new() }
+    pub(crate) fn zeros(n_rows: usize, n_columns: usize) -> Self {
+        let pattern = Pattern { offsets: vec![0; n_rows + 1], columns: Vec::new(), n_columns };
+        Self { pattern, values: Vec::new() }
     }
 
     pub(crate) fn push_row(&mut self, entries: impl IntoIterator<Item = (u32, T)>) {
@@ -173,24 +205,20 @@ impl<T: Copy + Default> Matrix<T> {
         }));
     }
 
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.values.shrink_to_fit();
-        self.pattern.columns.shrink_to_fit();
+    /// Removes all rows, and keeps their memory.
+    pub(crate) fn clear(&mut self) {
+        self.values.clear();
+        self.pattern.columns.clear();
+        self.pattern.offsets.truncate(1);
     }
 
-    /// The rows of all `parts`, each of which is freed as soon as it is copied.
-    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize) -> Self {
-        let mut whole = Self::empty(n_columns);
-        let n_entries = parts.iter().map(|part| part.values.len()).sum();
-        whole.values.reserve_exact(n_entries);
-        whole.pattern.columns.reserve_exact(n_entries);
-        for Self { pattern, values } in parts {
-            let first = whole.values.len();
-            whole.pattern.offsets.extend(pattern.offsets[1..].iter().map(|offset| first + offset));
-            whole.pattern.columns.extend(pattern.columns);
-            whole.values.extend(values);
-        }
-        whole
+    /// The rows of all `parts`.
+    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize) -> Self
+    where
+        T: Send,
+    {
+        let (patterns, values) = parts.into_iter().map(|part| (part.pattern, part.values)).unzip();
+        Self { pattern: Pattern::stack(patterns, n_columns), values: concatenate(values) }
     }
 
     /// Where the entries are.

@@ -32,7 +32,7 @@ impl Relation {
     pub fn count_index(self, index: &Index, share: Share, runtime: &Runtime) -> Result<WordPairs> {
         let blocks = index.sentence_blocks(share)?;
         runtime.progress.start(blocks.len());
-        let count = |mut counts: HashMap<(u32, u32), u64>, block: Range<usize>| {
+        let count = |counts: &mut HashMap<(u32, u32), u64>, block: Range<usize>| {
             index.with_tokens(block.clone(), |tokens| {
                 let ids = &tokens[block];
                 let tags: Vec<_> = ids.iter().map(|&id| index.tags[id as usize]).collect();
@@ -49,15 +49,10 @@ impl Relation {
                     |a, b| *counts.entry((word(a), word(b))).or_default() += 1,
                 );
             });
-            runtime.progress.advance(1).map(|()| counts)
+            runtime.progress.advance(1)
         };
         // One table a thread: the memory then follows the distinct pairs, not the text.
-        let per_thread = blocks.len().div_ceil(runtime.threads()).max(1);
-        let tables = blocks
-            .into_par_iter()
-            .with_min_len(per_thread / 2 + 1)
-            .try_fold(HashMap::default, count);
-        let tables: Vec<_> = runtime.install(|| tables.collect::<Result<_>>())?;
+        let tables = runtime.deal(blocks.into_iter(), HashMap::default, count)?;
         Ok(tables.into_iter().flatten().map(|((a, b), count)| (a, b, count)).collect())
     }
 

@@ -17,6 +17,8 @@ pub use linkage::average_linkage;
 pub use neighbours::Neighbour;
 use panels::{Panels, QUERIES_PER_TASK, Receiver};
 
+const ROWS_PER_TASK: usize = 32;
+
 /// A matrix in row-major order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dense {
@@ -87,10 +89,12 @@ impl Dense {
         let padded = Padded::from_rows(&self.cells, self.width);
         let fill = |(row, cells): (usize, &mut [f32])| {
             dispatch!(runtime.level, simd => weighted_sum(simd, sparse.row(row), &padded, cells));
-            runtime.progress.check()
         };
-        runtime
-            .install(|| product.cells.par_chunks_mut(self.width).enumerate().try_for_each(fill))?;
+        let tasks = product.cells.chunks_mut(ROWS_PER_TASK * self.width);
+        runtime.for_each((0..).step_by(ROWS_PER_TASK).zip(tasks), |(first, cells)| {
+            (first..).zip(cells.chunks_mut(self.width)).for_each(fill);
+            Ok(())
+        })?;
         Ok(product)
     }
 }

@@ -18,6 +18,7 @@ use memmap2::Mmap;
 use rayon::prelude::*;
 
 use crate::interner::{Interner, Strings};
+use crate::runtime::pieces;
 use crate::{Error, Pos, Result, Runtime, Tag};
 pub use assemble::merge;
 pub use build::build;
@@ -237,11 +238,7 @@ impl Share {
 }
 
 fn blocks(tokens: Range<usize>) -> Vec<Range<usize>> {
-    tokens
-        .clone()
-        .step_by(BLOCK_TOKENS)
-        .map(|start| start..tokens.end.min(start + BLOCK_TOKENS))
-        .collect()
+    pieces(tokens, BLOCK_TOKENS).collect()
 }
 
 fn damaged(path: &Path, file: &str) -> Error {

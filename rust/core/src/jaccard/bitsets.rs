@@ -5,6 +5,9 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
+use rayon::prelude::*;
+
+use crate::Pattern;
 use crate::lanes::{LANES, Line};
 
 const LINES_PER_BLOCK: usize = u32::BITS as usize;
@@ -14,7 +17,7 @@ const STEP: usize = 8;
 /// The steps after which an eight-bit counter could overflow.
 const STEPS_PER_PASS: usize = u8::MAX as usize / STEP;
 /// A column of zeros, which pads a query to whole steps.
-const BLANK: u32 = 0;
+pub(super) const BLANK: u32 = 0;
 
 /// The frequent columns of a matrix. Row `16 b + l` of a block is bit `b` of lane `l`.
 pub(super) struct Bitsets {
@@ -24,17 +27,27 @@ pub(super) struct Bitsets {
 }
 
 impl Bitsets {
-    /// Stores the columns, each given as its rows, in slots 1, 2, ...
-    pub fn new(columns: &[&[u32]], n_rows: usize) -> Self {
-        let n_slots = columns.len() + 1;
-        let mut lines = vec![Line::<u32>::default(); n_rows.div_ceil(ROWS_PER_BLOCK) * n_slots];
-        for (slot, rows) in (1..).zip(columns) {
-            for row in rows.iter().map(|&row| row as usize) {
-                let line = &mut lines[row / ROWS_PER_BLOCK * n_slots + slot];
-                line.0[row % LANES] |= 1 << (row % ROWS_PER_BLOCK / LANES);
+    /// Stores each column in its slot, of which there are `n_slots` with `BLANK`. Also returns
+    /// what is left: the ones in the columns whose slot is `BLANK`.
+    pub fn new(rows: &Pattern, slots: &[u32], n_slots: usize) -> (Self, Pattern) {
+        let n_blocks = rows.n_rows().div_ceil(ROWS_PER_BLOCK);
+        let mut lines = vec![Line::<u32>::default(); n_blocks * n_slots];
+        let fill = |(block, lines): (usize, &mut [Line<u32>])| {
+            let (mut rest, mut rare) = (Pattern::empty(rows.n_columns()), Vec::new());
+            for row in (block * ROWS_PER_BLOCK..rows.n_rows()).take(ROWS_PER_BLOCK) {
+                let (lane, bit) = (row % LANES, 1 << (row % ROWS_PER_BLOCK / LANES));
+                for &column in rows.row(row) {
+                    match slots[column as usize] {
+                        BLANK => rare.push(column),
+                        slot => lines[slot as usize].0[lane] |= bit,
+                    }
+                }
+                rest.push_row(rare.drain(..));
             }
-        }
-        Self { lines, n_slots }
+            rest
+        };
+        let rest = lines.par_chunks_mut(n_slots).enumerate().map(fill).collect();
+        (Self { lines, n_slots }, Pattern::stack(rest, rows.n_columns()))
     }
 
     /// Adds to each row's entry in `shared` how many of `slots` hold that row.

@@ -2,7 +2,7 @@
 //!
 //! Each query row is compared with all rows at once. Rare columns go through an inverted index,
 //! at a cost of their size; frequent ones through bitsets, at a cost of n / 512 vector steps.
-//! Queries are independent, so threads change nothing.
+//! Partners are ordered by distance and then by row, so threads change nothing.
 //!
 //! ```
 //! use wortfeld::{Pattern, Runtime, jaccard::Search};

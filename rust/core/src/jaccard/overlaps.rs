@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::bitsets::{Bitsets, ROWS_PER_BLOCK};
+use super::bitsets::{BLANK, Bitsets, ROWS_PER_BLOCK};
 use crate::Pattern;
 use crate::lanes::{LANES, Line};
 
@@ -52,39 +52,51 @@ impl Group<'_> {
     }
 }
 
+/// What is asked of [`Overlaps`].
+#[derive(Clone, Copy)]
+pub(super) struct Query<'a> {
+    pub columns: &'a [u32],
+    /// The rows from this one on are left out.
+    pub end: usize,
+    /// The columns that a row must share, at least 1.
+    pub least: u32,
+}
+
 /// A matrix prepared for queries.
 pub(super) struct Overlaps {
+    /// The rows of each column that is no bitset.
     postings: Pattern,
-    /// Each column's slot among the bitsets, or 0.
+    /// Each column's slot among the bitsets, or `BLANK`.
     slots: Vec<u32>,
     /// `None` where the matrix is so sparse that a query should touch only its candidates.
     bitsets: Option<Bitsets>,
     pub sizes: Vec<Line<f32>>,
 }
 
-/// One thread's working memory. `shared` is all zero between queries.
+/// One thread's working memory.
 pub(super) struct Scratch {
+    /// Between queries, none is above `zero`.
     shared: Vec<Line<u32>>,
+    /// Raising this clears all counters at once.
+    zero: u32,
     listed: Vec<u32>,
     slots: Vec<u32>,
 }
 
 impl Overlaps {
     pub fn new(rows: &Pattern, kernel: Kernel) -> Self {
-        let postings = rows.transpose();
-        let n_rows = rows.n_rows();
-        let mut slots = vec![0; rows.n_columns()];
-        let bitsets = least_bitset_size(&postings, kernel).map(|least| {
-            let mut frequent = Vec::new();
-            for (slot, column) in slots.iter_mut().zip(postings.rows()) {
-                if column.len() >= least {
-                    frequent.push(column);
-                    *slot = frequent.len() as u32;
-                }
+        let column_sizes = rows.column_sizes();
+        let mut slots = vec![BLANK; rows.n_columns()];
+        let (bitsets, postings) = match least_bitset_size(&column_sizes, rows.n_rows(), kernel) {
+            Some(least) => {
+                let frequent = slots.iter_mut().zip(column_sizes).filter(|&(_, n)| n >= least);
+                let last = (1..).zip(frequent).map(|(number, (slot, _))| *slot = number).count();
+                let (bitsets, rest) = Bitsets::new(rows, &slots, last + 1);
+                (Some(bitsets), rest.transpose())
             }
-            Bitsets::new(&frequent, n_rows)
-        });
-        let mut sizes = vec![Line::default(); n_rows.div_ceil(LANES)];
+            None => (None, rows.transpose()),
+        };
+        let mut sizes = vec![Line::default(); rows.n_rows().div_ceil(LANES)];
         for (row, columns) in rows.rows().enumerate() {
             sizes[row / LANES].0[row % LANES] = columns.len() as f32;
         }
@@ -95,46 +107,53 @@ impl Overlaps {
         let n_rows = self.postings.n_columns().next_multiple_of(ROWS_PER_BLOCK);
         Scratch {
             shared: vec![Line::default(); n_rows / LANES],
+            zero: 0,
             listed: vec![0; n_rows + LANES],
             slots: Vec::new(),
         }
     }
 
-    /// Shows `visit` every row that shares at least `least` >= 1 columns with `query`, and how
-    /// many. Other rows fill up the groups, with a count below `least`.
+    /// Shows `visitor` every row that `query` asks for, and how many columns it shares. Other
+    /// rows fill up the groups, with a count below `query.least`.
     #[inline(always)]
     pub fn visit<S: Simd>(
         &self,
         simd: S,
-        query: &[u32],
-        least: u32,
+        query: Query,
         scratch: &mut Scratch,
-        visit: &mut impl Visitor<S>,
+        visitor: &mut impl Visitor<S>,
     ) {
         match &self.bitsets {
-            Some(bitsets) => self.scan_all_rows(simd, bitsets, query, scratch, visit),
-            None => self.list_candidates(simd, query, least, scratch, visit),
+            Some(bitsets) => self.scan_rows(simd, bitsets, query, scratch, visitor),
+            None => self.list_candidates(simd, query, scratch, visitor),
         }
     }
 
     #[inline(always)]
-    fn scan_all_rows<S: Simd>(
+    fn scan_rows<S: Simd>(
         &self,
         simd: S,
         bitsets: &Bitsets,
-        query: &[u32],
+        Query { columns, end, .. }: Query,
         Scratch { shared, slots, .. }: &mut Scratch,
         visitor: &mut impl Visitor<S>,
     ) {
         slots.clear();
-        for &column in query {
-            match self.slots[column as usize] {
-                0 => self.rows_with(column).iter().for_each(|&row| *counter(shared, row) += 1),
-                slot => slots.push(slot),
+        slots.extend(columns.iter().map(|&column| self.slots[column as usize]));
+        if slots.contains(&BLANK) {
+            for (&column, _) in columns.iter().zip(&*slots).filter(|(_, slot)| **slot == BLANK) {
+                self.rows_with(column, end).for_each(|row| *counter(shared, row) += 1);
             }
+            slots.retain(|&slot| slot != BLANK);
         }
+        let shared = &mut shared[..end.next_multiple_of(ROWS_PER_BLOCK) / LANES];
         bitsets.count(simd, slots, shared);
-        for (run, line) in shared[..self.sizes.len()].iter_mut().enumerate() {
+        let (wanted, surplus) = shared.split_at_mut(end.div_ceil(LANES));
+        surplus.fill(Line::default());
+        if let Some(last) = wanted.last_mut() {
+            last.0[(end - 1) % LANES + 1..].fill(0);
+        }
+        for (run, line) in wanted.iter_mut().enumerate() {
             visitor.visit(simd, Group::Run(run), std::mem::take(line).load(simd));
         }
     }
@@ -143,35 +162,43 @@ impl Overlaps {
     fn list_candidates<S: Simd>(
         &self,
         simd: S,
-        query: &[u32],
-        least: u32,
-        Scratch { shared, listed, .. }: &mut Scratch,
+        Query { columns, end, least }: Query,
+        Scratch { shared, zero, listed, .. }: &mut Scratch,
         visitor: &mut impl Visitor<S>,
     ) {
-        let mut n_listed = 0;
-        for &column in query {
-            for &row in self.rows_with(column) {
+        if zero.checked_add(columns.len() as u32).is_none() {
+            shared.fill(Line::default());
+            *zero = 0;
+        }
+        let (zero, mut n_listed) = (std::mem::replace(zero, *zero + columns.len() as u32), 0);
+        // Touching the lists first lets their cache misses overlap.
+        let firsts =
+            columns.iter().filter_map(|&column| self.postings.row(column as usize).first());
+        std::hint::black_box(firsts.fold(0, |all, row| all ^ row));
+        for &column in columns {
+            for row in self.rows_with(column, end) {
                 let count = counter(shared, row);
-                *count += 1;
+                *count = zero.max(*count) + 1;
                 listed[n_listed] = row;
-                n_listed += usize::from(*count == least);
+                n_listed += usize::from(*count - zero == least);
             }
         }
         let (groups, _) = listed[..n_listed.next_multiple_of(LANES)].as_chunks::<LANES>();
         for (first, rows) in (0..).step_by(LANES).zip(groups) {
             let counts = u32x16::from_fn(simd, |lane| {
-                if first + lane < n_listed { *counter(shared, rows[lane]) } else { 0 }
+                if first + lane < n_listed { *counter(shared, rows[lane]) - zero } else { 0 }
             });
             visitor.visit(simd, Group::Listed(rows), counts);
-        }
-        for &column in query {
-            self.rows_with(column).iter().for_each(|&row| *counter(shared, row) = 0);
         }
     }
 
     #[inline(always)]
-    fn rows_with(&self, column: u32) -> &[u32] {
-        self.postings.row(column as usize)
+    fn rows_with(&self, column: u32, end: usize) -> impl Iterator<Item = u32> {
+        self.postings
+            .row(column as usize)
+            .iter()
+            .copied()
+            .take_while(move |&row| (row as usize) < end)
     }
 }
 
@@ -186,10 +213,9 @@ fn counter(shared: &mut [Line<u32>], row: u32) -> &mut u32 {
 }
 
 /// The size from which a column is kept as a bitset, or `None` for no bitsets and no scan.
-fn least_bitset_size(postings: &Pattern, kernel: Kernel) -> Option<usize> {
-    let n_rows = postings.n_columns();
+fn least_bitset_size(column_sizes: &[usize], n_rows: usize, kernel: Kernel) -> Option<usize> {
     let break_even = n_rows.div_ceil(ROWS_PER_BLOCK) as f64 * COST_OF_BITSET_BLOCK;
-    let sizes = || postings.rows().map(|rows| rows.len() as f64);
+    let sizes = || column_sizes.iter().map(|&size| size as f64);
     let listing: f64 = sizes().map(|size| size * size * COST_OF_LISTED_ROW).sum();
     let scanning = sizes().map(|size| size * size.min(break_even)).sum::<f64>()
         + (n_rows as f64).powi(2) * COST_OF_SCANNED_ROW;

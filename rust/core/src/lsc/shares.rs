@@ -1,7 +1,5 @@
 //! The classes of new rows, under classes that are already fitted.
 
-use rayon::prelude::*;
-
 use super::em::FLOOR;
 use crate::dense::Dense;
 use crate::error::{require, require_room};
@@ -51,6 +49,6 @@ pub fn class_shares(
         }
         Ok(())
     };
-    runtime.install(|| shares.par_chunks_mut(classes).enumerate().try_for_each(fit_row))?;
+    runtime.for_each(shares.chunks_mut(classes).enumerate(), fit_row)?;
     Ok(shares)
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::Windows;
 use super::row_sums::RowSums;
 use crate::index::{Matcher, PARAGRAPH_END, Phrase, SENTENCE_END};
-use crate::sparse::running_totals;
 
 const FETCHED_TOGETHER: usize = 32;
 /// In the stream of columns, where a window must stop; for a type, that it is no target.
@@ -23,32 +22,52 @@ pub(super) struct Role {
 }
 
 /// A stretch of text with its surroundings, ready to be counted.
+#[derive(Default)]
 pub(super) struct Block {
     /// Each word's column, with `STOP` at both ends.
     stream: Vec<u32>,
     /// Where in the stream each row occurs.
-    pub offsets: Vec<u32>,
+    offsets: Vec<u32>,
     positions: Vec<u32>,
+}
+
+/// One thread's memory for preparing blocks, and its totals over all of them.
+pub(super) struct Workspace {
+    text: Stream,
+    /// The part of the stream that is the block itself.
+    own: Range<usize>,
+    /// Rows, with their positions in the stream.
+    occurrences: Vec<(u32, u32)>,
+    pub frequencies: Vec<u64>,
+    /// With the spare column.
     pub feature_totals: Vec<u64>,
 }
 
-impl Windows {
-    pub(super) fn prepare(
-        &self,
+impl Workspace {
+    pub fn new(n_rows: usize, n_features: usize) -> Self {
+        let (text, own, occurrences) = Default::default();
+        let (frequencies, feature_totals) = (vec![0; n_rows], vec![0; n_features + 1]);
+        Self { text, own, occurrences, frequencies, feature_totals }
+    }
+
+    /// Turns a block of tokens into a stream, and notes where the targets are.
+    pub fn read(
+        &mut self,
+        windows: &Windows,
         tokens: &[u32],
         block: Range<usize>,
         roles: &[Role],
         matcher: &Matcher,
-    ) -> Block {
-        let reach = self.sizes.iter().copied().max().unwrap_or(0);
+    ) {
+        let Self { text, own, occurrences, .. } = self;
+        let reach = windows.sizes.iter().copied().max().unwrap_or(0);
         let placed = |&id: &u32| Some(roles[id as usize]).filter(|role| role.column != SKIP);
-        let mut before: Vec<_> =
+        let before: Vec<_> =
             tokens[..block.start].iter().rev().filter_map(placed).take(reach).collect();
-        before.reverse();
-        let mut text = Stream::new(block.len() + 2 * reach);
-        before.into_iter().for_each(|role| text.push(role));
-        let first = text.length;
-        let mut occurrences = vec![(0, 0); block.len() + 1];
+        text.restart(block.len() + 2 * reach);
+        before.into_iter().rev().for_each(|role| text.push(role));
+        own.start = text.length;
+        occurrences.resize(block.len() + 1, (0, 0));
         let (mut n_occurrences, mut matches) = (0, Vec::new());
         for at in block.clone() {
             let role = roles[tokens[at] as usize];
@@ -56,9 +75,8 @@ impl Windows {
             matcher.at_start(&tokens[at..], |phrase, Phrase { focus, .. }| {
                 // Only a phrase of words alone lies in the stream as it does in the text.
                 if tokens[at..at + focus.end].iter().all(|&id| roles[id as usize].column < SKIP) {
-                    let row = self.words.len()
-                        + phrase as usize * self.folds
-                        + fold(tokens, at, self.folds);
+                    let first_row = windows.words.len() + phrase as usize * windows.folds;
+                    let row = first_row + fold(tokens, at, windows.folds);
                     matches.push((row as u32, position + focus.start as u32));
                 }
             });
@@ -66,13 +84,35 @@ impl Windows {
             n_occurrences += usize::from(role.row != STOP);
             text.push(role);
         }
-        let own = first..text.length;
+        own.end = text.length;
         tokens[block.end..].iter().filter_map(placed).take(reach).for_each(|role| text.push(role));
+        text.columns.truncate(text.length);
+        text.columns.push(STOP);
         occurrences.truncate(n_occurrences);
         occurrences.append(&mut matches);
-        let (offsets, positions) = group_by_row(&occurrences, self.n_rows());
-        let feature_totals = text.close(own, &self.sizes, self.features.len());
-        Block { stream: text.columns, offsets, positions, feature_totals }
+    }
+
+    /// Adds what was read to the totals, and moves it into `block`, whose memory is used again.
+    pub fn fill(&mut self, block: &mut Block, sizes: &[usize]) {
+        self.text.add_content_around(&self.own, sizes, &mut self.feature_totals);
+        let Block { stream, offsets, positions } = block;
+        std::mem::swap(stream, &mut self.text.columns);
+        // A counting sort, in which each row's offset moves from its end down to its start.
+        offsets.clear();
+        offsets.resize(self.frequencies.len() + 1, 0);
+        self.occurrences.iter().for_each(|&(row, _)| offsets[row as usize] += 1);
+        let mut end = 0;
+        for (offset, frequency) in offsets.iter_mut().zip(&mut self.frequencies) {
+            *frequency += u64::from(*offset);
+            end += *offset;
+            *offset = end;
+        }
+        offsets[self.frequencies.len()] = end;
+        positions.resize(end as usize, 0);
+        for &(row, position) in self.occurrences.iter().rev() {
+            offsets[row as usize] -= 1;
+            positions[offsets[row as usize] as usize] = position;
+        }
     }
 }
 
@@ -95,6 +135,7 @@ fn fold(tokens: &[u32], at: usize, folds: usize) -> usize {
 }
 
 /// The words of a block as columns, and how many content words precede each.
+#[derive(Default)]
 struct Stream {
     columns: Vec<u32>,
     content_before: Vec<u32>,
@@ -102,8 +143,10 @@ struct Stream {
 }
 
 impl Stream {
-    fn new(capacity: usize) -> Self {
-        Self { columns: vec![STOP; capacity + 2], content_before: vec![0; capacity + 3], length: 1 }
+    fn restart(&mut self, capacity: usize) {
+        self.columns.resize(capacity + 2, STOP);
+        self.content_before.resize(capacity + 3, 0);
+        self.length = 1;
     }
 
     /// Punctuation is written and then overwritten, which is cheaper than a branch.
@@ -115,11 +158,8 @@ impl Stream {
         self.length += usize::from(role.column != SKIP);
     }
 
-    /// Ends the stream. Returns for each feature the content words around it within `own`.
-    fn close(&mut self, own: Range<usize>, sizes: &[usize], n_features: usize) -> Vec<u64> {
-        self.columns.truncate(self.length);
-        self.columns.push(STOP);
-        let mut totals = vec![0; n_features + 1];
+    /// Adds to each column's total the content words around its occurrences within `own`.
+    fn add_content_around(&self, own: &Range<usize>, sizes: &[usize], totals: &mut [u64]) {
         let mut start = 0;
         for paragraph in self.columns.split(|&column| column == STOP) {
             let end = start + paragraph.len();
@@ -135,25 +175,7 @@ impl Stream {
             }
             start = end + 1;
         }
-        totals.truncate(n_features);
-        totals
     }
-}
-
-/// A counting sort of `(row, position)`.
-fn group_by_row(occurrences: &[(u32, u32)], n_rows: usize) -> (Vec<u32>, Vec<u32>) {
-    let mut sizes = vec![0u32; n_rows];
-    occurrences.iter().for_each(|&(row, _)| sizes[row as usize] += 1);
-    let offsets: Vec<_> = running_totals(sizes.iter().map(|&size| size as usize))
-        .into_iter()
-        .map(|at| at as u32)
-        .collect();
-    let (mut next, mut positions) = (offsets.clone(), vec![0; occurrences.len()]);
-    for &(row, position) in occurrences {
-        positions[next[row as usize] as usize] = position;
-        next[row as usize] += 1;
-    }
-    (offsets, positions)
 }
 
 impl Block {

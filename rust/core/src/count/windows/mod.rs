@@ -6,14 +6,11 @@
 mod block;
 mod row_sums;
 
-use std::ops::Range;
-
-use rayon::prelude::*;
-
 use crate::error::require;
 use crate::index::{Index, Matcher, PARAGRAPH_END, Phrase, SENTENCE_END, Share};
+use crate::runtime::pieces;
 use crate::{Matrix, Pos, Result, Runtime};
-use block::{Role, SKIP, STOP};
+use block::{Block, Role, SKIP, STOP, Workspace};
 use row_sums::RowSums;
 
 const MAX_WINDOW: usize = 1000;
@@ -59,50 +56,42 @@ impl Windows {
         let blocks = index.sentence_blocks(share)?;
         runtime.progress.start(blocks.len());
         let (n_rows, n_columns) = (self.n_rows(), self.features.len());
-        let mut parts = vec![Matrix::empty(n_columns); n_rows.div_ceil(ROWS_PER_TASK)];
-        let (mut frequencies, mut feature_totals) = (vec![0; n_rows], vec![0; n_columns]);
         let weights = self.weights();
+        let runs = || pieces(0..n_rows, ROWS_PER_TASK);
+        let mut parts: Vec<_> = runs().map(|rows| Matrix::zeros(rows.len(), n_columns)).collect();
+        let (mut frequencies, mut feature_totals) = (vec![0; n_rows], vec![0; n_columns]);
+        let mut prepared: Vec<_> = (0..BLOCKS_PER_BATCH).map(|_| Block::default()).collect();
         for batch in blocks.chunks(BLOCKS_PER_BATCH) {
-            let prepare = |block: &Range<usize>| {
-                let prepared = index.with_tokens(block.clone(), |tokens| {
-                    self.prepare(tokens, block.clone(), &roles, &matcher)
+            let start = || Workspace::new(n_rows, n_columns);
+            let tasks = batch.iter().zip(&mut prepared);
+            let workspaces = runtime.deal(tasks, start, |workspace, (range, block)| {
+                index.with_tokens(range.clone(), |tokens| {
+                    workspace.read(self, tokens, range.clone(), &roles, &matcher);
                 });
-                runtime.progress.advance(1).map(|()| prepared)
-            };
-            let batch: Vec<_> =
-                runtime.install(|| batch.par_iter().map(prepare).collect::<Result<_>>())?;
-            let add_batch = |sums: &mut RowSums, (task, part): (usize, &mut Matrix)| {
-                let earlier = std::mem::replace(part, Matrix::empty(n_columns));
-                for (offset, row) in (task * ROWS_PER_TASK..n_rows).take(ROWS_PER_TASK).enumerate()
-                {
-                    if offset < earlier.pattern().n_rows() {
-                        earlier
-                            .entries(offset)
-                            .for_each(|(column, count)| sums.add(column, count as u64));
-                    }
-                    for block in &batch {
-                        block.add_windows(row, self.target_length(row), &weights, sums);
-                        runtime.progress.check()?;
-                    }
-                    sums.move_into(part);
-                }
-                part.shrink_to_fit();
-                Ok(())
-            };
-            runtime.install(|| {
-                parts
-                    .par_iter_mut()
-                    .enumerate()
-                    .try_for_each_init(|| RowSums::new(n_columns), add_batch)
+                workspace.fill(block, &self.sizes);
+                runtime.progress.advance(1)
             })?;
-            for block in &batch {
-                feature_totals.iter_mut().zip(&block.feature_totals).for_each(|(sum, n)| *sum += n);
-                let occurrences = block.offsets.windows(2).map(|span| u64::from(span[1] - span[0]));
-                frequencies.iter_mut().zip(occurrences).for_each(|(sum, n)| *sum += n);
+            for workspace in workspaces {
+                add_to(&mut frequencies, &workspace.frequencies);
+                add_to(&mut feature_totals, &workspace.feature_totals);
             }
+            let start = || (RowSums::new(n_columns), Matrix::zeros(0, n_columns));
+            runtime.deal(runs().zip(&mut parts), start, |(sums, summed), (rows, part)| {
+                summed.clear();
+                for (offset, row) in rows.enumerate() {
+                    part.entries(offset).for_each(|(column, count)| sums.add(column, count as u64));
+                    for block in &prepared[..batch.len()] {
+                        block.add_windows(row, self.target_length(row), &weights, sums);
+                    }
+                    sums.move_into(summed);
+                    runtime.progress.check()?;
+                }
+                *part = summed.clone();
+                Ok(())
+            })?;
         }
-        let mut counts = Matrix::stack(parts, n_columns);
-        (counts.pattern().n_rows()..n_rows).for_each(|_| counts.push_row([]));
+        drop(prepared);
+        let counts = runtime.install(|| Matrix::stack(parts, n_columns));
         Ok(WindowCounts { counts, frequencies, feature_totals })
     }
 
@@ -149,4 +138,8 @@ impl Windows {
         roles[SENTENCE_END as usize].column = if self.within_sentence { STOP } else { SKIP };
         Ok(roles)
     }
+}
+
+fn add_to(sums: &mut [u64], counts: &[u64]) {
+    sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
 }
