@@ -1,5 +1,6 @@
 """Sparse counts whose rows and columns are words."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -116,12 +117,12 @@ class Counts:
 def numbered(words: Sequence[str], among: Sequence[str]) -> Ints:
     """Each word's position among the others, or -1."""
     number = dict(zip(among, range(len(among)), strict=True))
-    return np.array([number.get(word, -1) for word in words], dtype=np.int32)
+    return np.fromiter(map(number.get, words, itertools.repeat(-1)), np.int32, len(words))
 
 
 def _sorted_codes(words: Sequence[str], codes: Ints) -> tuple[list[str], Ints]:
     used = np.flatnonzero(np.bincount(codes, minlength=len(words)))
-    used_words = [words[code] for code in used.tolist()]
+    used_words = list(map(words.__getitem__, used.tolist()))
     distinct = sorted(set(used_words))
     recoded = np.zeros(len(words), dtype=np.int32)
     recoded[used] = numbered(used_words, distinct)

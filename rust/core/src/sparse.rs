@@ -133,15 +133,6 @@ impl Pattern {
         }
         Self { offsets, columns, n_columns: self.n_rows() }
     }
-
-    /// Splits the rows into `parts` runs with about equally many entries.
-    pub(crate) fn balanced_runs(&self, parts: usize) -> Vec<Range<usize>> {
-        let start = |part: usize| match part {
-            _ if part == parts => self.n_rows(),
-            _ => self.offsets.partition_point(|&offset| offset < self.n_entries() * part / parts),
-        };
-        (0..parts).map(|part| start(part)..start(part + 1)).collect()
-    }
 }
 
 /// Joins lists on all threads, which share the cost of fresh pages. Each is freed once copied.

@@ -42,6 +42,22 @@ impl Short {
         Self(u64::from_le_bytes(bytes))
     }
 
+    /// Hidden from the compiler, the names are all compared, and not searched by branches.
+    #[inline(always)]
+    pub fn is_among<const N: usize>(self, names: &'static [Self; N]) -> bool {
+        std::hint::black_box(names).iter().fold(false, |found, &name| found | (name == self))
+    }
+
+    pub fn starts_with_digit(self) -> bool {
+        (self.0 as u8).is_ascii_digit()
+    }
+
+    /// Whether this is a word's id in CoNLL-U, and not `1-2` or `3.1`.
+    pub fn is_plain_id(self) -> bool {
+        // `-` and `.` have bit 5 set and bit 4 clear, unlike digits and padding.
+        (self.0 >> 1) & !self.0 & 0x1010_1010_1010_1010 == 0
+    }
+
     fn slot(self) -> usize {
         (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2())) as usize
     }

@@ -30,35 +30,17 @@ pub(super) fn tagged(
 ) -> String {
     let (lexicon, german) = (&annotator.lexicon, annotator.language == Language::German);
     let keeps_case = tag == Tag::Name || (german && tag == Tag::Noun);
-    let cased = match keeps_case {
-        true if is_shouted(form) && lexicon.has(&capitalise(&form.to_lowercase())) => {
-            capitalise(&form.to_lowercase())
-        }
-        true => capitalise(form),
-        // *Berliner* is an adjective that keeps its capital and its ending.
-        false if german && tag == Tag::Attributive && is_of_place(form, annotator) => {
-            return form.into();
-        }
-        false => form.to_lowercase(),
-    };
-    let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
-    let listed = match tag {
-        Tag::Name => None,
-        // The lexicon would make *interesting* the verb *interest*.
-        Tag::Attributive if !german => None,
-        _ if german && tag.pos().is_content() => lexicon.compound_lemma(&cased),
-        _ => lexicon.lemma(&cased).map(Into::into),
-    };
-    let listed = listed.filter(|lemma| {
-        is_capitalised(lemma) == is_capitalised(&cased)
-            && (!german || tag.pos() != Pos::Verb || lemma.ends_with('n'))
-    });
-    if german
-        && tag == Tag::Attributive
-        && let Some(lemma) = cited_adjective(&cased, annotator)
-    {
+    let is_german_adjective = german && tag == Tag::Attributive;
+    // *Berliner* is an adjective that keeps its capital and its ending.
+    if is_german_adjective && is_of_place(form, annotator) {
+        return form.into();
+    }
+    let cased = if keeps_case { as_name(form, annotator) } else { form.to_lowercase() };
+    if is_german_adjective && let Some(lemma) = cited_adjective(&cased, annotator) {
         return lemma.into();
     }
+    let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
+    let listed = listed(&cased, tag, annotator);
     let is_infinitive = |word: &str| word.ends_with('n') && lexicon.lemma(word) == Some(word);
     let is_inflected = |lemma: &str| {
         uninflected(&cased).is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem))
@@ -75,19 +57,40 @@ pub(super) fn tagged(
         }
         // Neither source has seen through the ending.
         (parsed, listed)
-            if german
-                && tag == Tag::Attributive
+            if is_german_adjective
                 && listed.as_deref().or(parsed.as_deref()).is_none_or(is_inflected) =>
         {
             uninflected(&cased).unwrap_or(&cased).into()
         }
-        (_, Some(listed)) => listed.into_owned(),
+        (_, Some(listed)) => listed,
         (Some(parsed), None) if lexicon.has(&parsed) => parsed,
         (Some(parsed), None) if !keeps_case || (tag == Tag::Noun && !lexicon.knows(&cased)) => {
             parsed
         }
         _ => cased,
     }
+}
+
+/// The form with a capital, and with no more of them where it is an ordinary word in capitals.
+fn as_name(form: &str, annotator: &Annotator) -> String {
+    let quiet = is_shouted(form).then(|| capitalise(&form.to_lowercase()));
+    quiet.filter(|quiet| annotator.lexicon.has(quiet)).unwrap_or_else(|| capitalise(form))
+}
+
+/// The lexicon's lemma, if it can be of this part of speech.
+fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
+    let german = annotator.language == Language::German;
+    let lemma = match tag {
+        Tag::Name => None,
+        // The lexicon would make *interesting* the verb *interest*.
+        Tag::Attributive if !german => None,
+        _ if german && tag.pos().is_content() => annotator.lexicon.compound_lemma(form),
+        _ => annotator.lexicon.lemma(form).map(Into::into),
+    };
+    lemma.map(String::from).filter(|lemma| {
+        is_capitalised(lemma) == is_capitalised(form)
+            && (!german || tag.pos() != Pos::Verb || lemma.ends_with('n'))
+    })
 }
 
 /// The lexicon's lemma for an inflected German adjective. A single form such as *weiße* or

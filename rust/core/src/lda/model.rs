@@ -52,10 +52,10 @@ impl Model {
 fn log_evidence(counts: impl ExactSizeIterator<Item = f32>, prior: f32) -> f64 {
     let prior = f64::from(prior);
     let mass = prior * counts.len() as f64;
-    let (mut total, mut sum) = (0.0, 0.0);
+    let (mut total, mut sum, of_none) = (0.0, 0.0, libm::lgamma(prior));
     for count in counts.filter(|&count| count > 0.0).map(f64::from) {
         total += count;
-        sum += libm::lgamma(count + prior) - libm::lgamma(prior);
+        sum += libm::lgamma(count + prior) - of_none;
     }
     if total == 0.0 { 0.0 } else { sum + libm::lgamma(mass) - libm::lgamma(mass + total) }
 }

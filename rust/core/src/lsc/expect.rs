@@ -23,6 +23,7 @@ pub(super) struct Block<'a> {
 }
 
 /// What a block contributes to the short side and to the objective.
+#[derive(Clone)]
 pub(super) struct Tally {
     pub ratios: Vec<Line<f32>>,
     pub log_likelihood: f64,
@@ -67,6 +68,8 @@ impl Block<'_> {
         let floors = Padded::from_fn(1, short.width, |_, _| FLOOR);
         let (others, tallies) = (&short.lines[..], &mut tally.ratios[..short.lines.len()]);
         let mut ratios = [0.0; BATCH];
+        // Tallies lie side by side, and threads must not keep writing to one cache line.
+        let mut log_likelihood = 0.0;
         for (row, factor) in self.rows.clone().zip(self.factors.chunks_exact_mut(stride)) {
             for line in 0..stride {
                 (own[line], sums[line]) = (factor[line].load(simd), f32x16::splat(simd, 0.0));
@@ -81,7 +84,7 @@ impl Block<'_> {
                     }
                     *probability = products.reduce_sum();
                 }
-                tally.log_likelihood += f64::from(divide(simd, weights, &mut ratios));
+                log_likelihood += f64::from(divide(simd, weights, &mut ratios));
                 for (&ratio, &column) in ratios.iter().zip(columns) {
                     let other = &others[column as usize * stride..][..stride];
                     let tally = &mut tallies[column as usize * stride..][..stride];
@@ -98,6 +101,7 @@ impl Block<'_> {
             }
             progress.check()?;
         }
+        tally.log_likelihood += log_likelihood;
         Ok(())
     }
 }

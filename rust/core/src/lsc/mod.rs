@@ -69,14 +69,16 @@ impl Settings {
         let table = Table::new(weights)?;
         runtime.progress.start(self.restarts.saturating_mul(self.iterations));
         let mut random = Random::new(self.seed);
-        let mut best = self.fit_once(&table, &mut random, runtime)?;
-        for _ in 1..self.restarts {
-            let model = self.fit_once(&table, &mut random, runtime)?;
-            if model.log_likelihoods.last() > best.log_likelihoods.last() {
-                best = model;
+        runtime.install(|| {
+            let mut best = self.fit_once(&table, &mut random, runtime)?;
+            for _ in 1..self.restarts {
+                let model = self.fit_once(&table, &mut random, runtime)?;
+                if model.log_likelihoods.last() > best.log_likelihoods.last() {
+                    best = model;
+                }
             }
-        }
-        Ok(best)
+            Ok(best)
+        })
     }
 
     fn fit_once(&self, table: &Table, random: &mut Random, runtime: &Runtime) -> Result<Model> {

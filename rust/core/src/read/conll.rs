@@ -27,26 +27,29 @@ const PARTICLES: [Short; 6] = [
     Short::of("AVZ"),
 ];
 const UNPARSED: [Short; 2] = [Short::of("_"), Short::of("")];
+const FIRST: Short = Short::of("1");
 const AUXILIARY: Short = Short::of("AUX");
 
 pub(super) fn read(piece: &Piece, language: Language, sink: &mut impl Sink) -> Result<()> {
-    let mut sentence = Vec::new();
+    let mut sentence = Sentence::default();
     for_each_line(piece, |fields| {
-        let id = fields.get(ID).as_bytes();
-        if fields.len() == N_FIELDS && id.first().is_some_and(u8::is_ascii_digit) {
+        let id = fields.short(ID);
+        if fields.len() == N_FIELDS && id.starts_with_digit() {
             // Ranges (1-2) and empty nodes (3.1) are not words of the sentence.
-            if id.iter().all(u8::is_ascii_digit) {
-                if id == b"1" {
-                    flush(&mut sentence, sink);
+            if id.is_plain_id() {
+                if id == FIRST {
+                    sentence.flush(sink);
                 }
-                let admitted = piece.admits(fields.get(FORM), fields.line)?;
-                sentence.push(if admitted { token(&fields, language) } else { Token::GAP });
+                match piece.admits(fields.get(FORM), fields.line)? {
+                    true => sentence.tokens.push(token(&fields, language)),
+                    false => sentence.push_gap(),
+                }
             }
         } else if fields.is_blank() {
-            flush(&mut sentence, sink);
+            sentence.flush(sink);
         } else if let Some(comment) = fields.whole().strip_prefix('#').map(str::trim_ascii_start) {
             if comment.starts_with("newpar") || comment.starts_with("newdoc") {
-                flush(&mut sentence, sink);
+                sentence.flush(sink);
                 sink.end_paragraph();
             }
         } else {
@@ -56,38 +59,41 @@ pub(super) fn read(piece: &Piece, language: Language, sink: &mut impl Sink) -> R
                 fields.len()
             );
             piece.bad_line(fields.line, &cause)?;
-            sentence.push(Token::GAP);
+            sentence.push_gap();
         }
         Ok(())
     })?;
-    flush(&mut sentence, sink);
+    sentence.flush(sink);
     Ok(())
 }
 
 #[inline(always)]
 fn token<'a>(fields: &Fields<'a, '_>, language: Language) -> Token<'a> {
-    let (form, relation) = (fields.get(FORM), fields.short(DEPREL));
-    let tag = |column| Tag::from_short(fields.short(column), form, language);
+    let form = fields.get(FORM);
+    let tag = match Tag::from_short(fields.short(XPOS), form, language) {
+        None => Tag::from_short(fields.short(UPOS), form, language).unwrap_or(Tag::Other),
+        Some(tag) => tag,
+    };
+    // Penn tags do not tell auxiliaries from full verbs.
+    let is_auxiliary =
+        matches!(tag, Tag::Finite | Tag::NonFinite) & (fields.short(UPOS) == AUXILIARY);
+    let tag = if is_auxiliary { Tag::Auxiliary } else { tag };
+    Token { form, lemma: fields.get(LEMMA), tag, link: link(fields, tag) }
+}
+
+#[inline(always)]
+fn link(fields: &Fields, tag: Tag) -> Link {
+    let relation = fields.short(DEPREL);
     let head = || fields.get(HEAD).parse::<u32>().ok()?.checked_sub(1);
-    let is_one_of =
-        |names: &[Short]| names.iter().fold(false, |found, &name| found | (name == relation));
-    let link = if is_one_of(&MODIFIERS) {
+    if (tag == Tag::Attributive) | (tag == Tag::Predicative) && relation.is_among(&MODIFIERS) {
         head().map_or(Link::Other, Link::Modifies)
-    } else if is_one_of(&PARTICLES) && is_particle(fields.get(DEPREL)) {
+    } else if relation.is_among(&PARTICLES) && is_particle(fields.get(DEPREL)) {
         head().map_or(Link::Other, Link::ParticleOf)
-    } else if is_one_of(&UNPARSED) {
+    } else if UNPARSED.contains(&relation) {
         Link::Unparsed
     } else {
         Link::Other
-    };
-    let tag = match tag(XPOS).or_else(|| tag(UPOS)).unwrap_or(Tag::Other) {
-        // Penn tags do not tell auxiliaries from full verbs.
-        tag if matches!(tag, Tag::Finite | Tag::NonFinite) & (fields.short(UPOS) == AUXILIARY) => {
-            Tag::Auxiliary
-        }
-        tag => tag,
-    };
-    Token { form, lemma: fields.get(LEMMA), tag, link }
+    }
 }
 
 /// Its first bytes alone do not tell `compound:prt` from `compound`.
@@ -95,10 +101,23 @@ fn is_particle(relation: &str) -> bool {
     relation.strip_prefix("compound").is_none_or(|subtype| subtype == ":prt")
 }
 
-fn flush(sentence: &mut Vec<Token>, sink: &mut impl Sink) {
-    if sentence.iter().any(|token| token.form == Token::GAP.form) {
-        // A skipped line may have been a word or not, so heads no longer point reliably.
-        sentence.iter_mut().for_each(|token| token.link = Link::Unparsed);
+#[derive(Default)]
+struct Sentence<'a> {
+    tokens: Vec<Token<'a>>,
+    has_gap: bool,
+}
+
+impl Sentence<'_> {
+    fn push_gap(&mut self) {
+        self.tokens.push(Token::GAP);
+        self.has_gap = true;
     }
-    sink.take(sentence);
+
+    fn flush(&mut self, sink: &mut impl Sink) {
+        if std::mem::take(&mut self.has_gap) {
+            // A skipped line may have been a word or not, so heads no longer point reliably.
+            self.tokens.iter_mut().for_each(|token| token.link = Link::Unparsed);
+        }
+        sink.take(&mut self.tokens);
+    }
 }

@@ -4,7 +4,6 @@ use fearless_simd::{dispatch, prelude::*, u8x64};
 
 use super::Piece;
 use crate::Result;
-use crate::lanes::set_bits;
 use crate::tagsets::Short;
 
 /// One line. Fields are cut out only when asked for.
@@ -24,7 +23,11 @@ impl<'a> Fields<'a, '_> {
 
     #[inline(always)]
     pub fn get(&self, field: usize) -> &'a str {
-        &self.text[self.starts[field] as usize..self.starts[field + 1] as usize - 1]
+        let span = self.starts[field] as usize..self.starts[field + 1] as usize - 1;
+        // SAFETY: `separators` lists, in ascending order, 0 and the places after ASCII bytes of
+        // this text. The span runs from one of them to the next such byte, so it is within the
+        // text and splits no character.
+        unsafe { self.text.get_unchecked(span) }
     }
 
     /// A field's first bytes, in one load wherever eight are left in the text.
@@ -75,22 +78,35 @@ fn separators<S: Simd>(simd: S, bytes: &[u8]) -> (Vec<u32>, Vec<u32>) {
     starts.push(0);
     for (offset, block) in (1..).step_by(64).zip(blocks.iter().chain([&padded_tail])) {
         let block = u8x64::load_array_ref(simd, block);
-        let line_ends = block.simd_eq(b'\n').to_bitmask();
-        let mut ends = line_ends | block.simd_eq(b'\t').to_bitmask();
-        let known = starts.len();
-        for at in set_bits(line_ends) {
-            lines.push(known as u32 + (ends & ((1 << at) - 1)).count_ones());
-        }
-        let found = known + ends.count_ones() as usize;
-        // Writing sixteen at a time and dropping the surplus avoids a mispredicted branch a block.
-        while ends != 0 {
-            starts.extend(std::array::from_fn::<u32, 16, _>(|_| {
-                let start = offset + ends.trailing_zeros();
-                ends &= ends.wrapping_sub(1);
-                start
-            }));
-        }
-        starts.truncate(found);
+        let is_line_end = block.simd_eq(b'\n');
+        let is_end = is_line_end | block.simd_eq(b'\t');
+        let (ends, mut line_ends) = (is_end.to_bitmask(), is_line_end.to_bitmask());
+        let known = starts.len() as u32;
+        append::<4>(&mut lines, line_ends.count_ones(), |_| {
+            std::array::from_fn(|_| {
+                let before = line_ends.wrapping_sub(1) & !line_ends;
+                line_ends &= line_ends.wrapping_sub(1);
+                known + (ends & before).count_ones()
+            })
+        });
+        let places = u8x64::from_fn(simd, |at| at as u8).compress(is_end);
+        let (places, _) = places.as_slice().as_chunks::<16>();
+        append(&mut starts, ends.count_ones(), |at| places[at].map(|at| offset + u32::from(at)));
     }
     (starts, lines)
+}
+
+/// Appends `count` numbers, `N` at a time. Dropping a surplus is cheaper than mispredicting.
+#[inline(always)]
+fn append<const N: usize>(
+    list: &mut Vec<u32>,
+    count: u32,
+    mut batch: impl FnMut(usize) -> [u32; N],
+) {
+    let length = list.len() + count as usize;
+    list.extend(batch(0));
+    for number in 1..(count as usize).div_ceil(N) {
+        list.extend(batch(number));
+    }
+    list.truncate(length);
 }

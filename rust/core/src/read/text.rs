@@ -55,6 +55,9 @@ pub(super) fn wrapped_paragraphs(
 
 /// Appends a line, undoing hyphenation but keeping the hyphens of *Ein- und Ausgang*, *EU-Land*.
 fn continue_with(paragraph: &mut String, line: &str) {
+    if paragraph.ends_with('\u{ad}') {
+        return paragraph.push_str(line);
+    }
     let broken =
         paragraph.strip_suffix('-').is_some_and(|rest| rest.ends_with(char::is_alphabetic));
     let coordinated =
