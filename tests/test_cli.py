@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -56,12 +57,19 @@ def test_standard_input_and_quiet(cli):
         ("cluster pairs.tsv --topics 3 -o model", "methods bin and lda"),
         ("classes pairs.tsv", "not a Wortfeld model"),
         ("pairs pairs.tsv -o nowhere/out.tsv", "folder does not exist"),
+        ("report pairs.tsv -o -", "cannot go to standard output"),
+        ("classes saved --vectors saved-too", "is a model"),
+        ("classes saved -o out --vectors out", "two outputs"),
+        ("frames saved --json -o out.xlsx", "name a .json file"),
+        ("cluster notes.txt --relation amod -o model", "needs a parse"),
         ("clutser", "cluster"),
     ],
 )
 def test_bad_input_gets_one_message_and_loses_nothing(cli, table, write, tmp_path, line, message):
     for name in ("notes.txt", "folder/thesis.txt"):
         write(name, "Ein altes Haus.\n")
+    for name in ("saved", "saved-too"):
+        write(name, (Path(__file__).with_name("saved") / "bin-1.model").read_bytes())
     before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
     assert message in cli(*line.split(), status=2).stderr
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before

@@ -298,3 +298,25 @@ def test_texts_in_memory_and_outside_taggers(write):
 def test_lists_are_not_read_as_prose(write, line):
     with pytest.raises(InputError, match="cannot read"):
         wortfeld.pairs(write("list", f"{line}\n" * 5))
+
+
+def test_a_soft_hyphen_at_the_end_of_a_line(write):
+    assert pairs_of(write("text", "Ein altes Fach\u00ad\nwerk."), format="wrapped") == {
+        "alt Fachwerk": 1
+    }
+
+
+def test_links_in_a_circle_are_followed_once(write, tmp_path):
+    write("a/text", "Ein altes Haus.")
+    write("b/text", "Ein altes Haus.")
+    for link, target in (("a/same", "a"), ("a/other", "b"), ("b/back", "a")):
+        (tmp_path / link).symlink_to(tmp_path / target)
+    assert pairs_of("a") == {"alt Haus": 2}
+
+
+def test_a_file_in_another_language_is_named(write):
+    wortfeld.index(write("german", "Das ist ein altes Haus.\n"), "index")
+    write("english", "The old house is at the end of the road.\n" * 20)
+    with pytest.raises(InputError, match=r"english is in another language \(en\)"):
+        wortfeld.index("english", "index", add=True)
+    assert wortfeld.index("english", "index", add=True, lang="de").n_words > 200

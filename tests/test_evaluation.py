@@ -90,3 +90,8 @@ def test_word_pairs_with_an_unscored_one():
     Table({**pairs, "score": [0.1, 0.2, None, 0.4, 0.5]}).write("scores.tsv")
     whole = evaluate("scores.tsv", Table({**pairs, "rating": [1, 2, 3, 4, 5]}))["whole"]
     assert (whole["rho"], whole["coverage"]) == (pytest.approx(1), 0.8)
+
+
+def test_gold_classes_may_have_further_columns(write):
+    gold = write("gold.tsv", "word\tclass\tpos\nrot\ta\tadj\nblau\ta\tadj\nlaut\tb\tadj\n")
+    assert evaluate({"rot": 1, "blau": 1, "laut": 2}, gold)["ari"] == 1

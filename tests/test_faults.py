@@ -1,11 +1,16 @@
+import itertools
 import logging
 import multiprocessing
 import os
 import resource
+import shutil
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,6 +116,68 @@ def test_adding_files_equals_indexing_them_all(files, tmp_path, write):
     with pytest.raises(InputError, match="another language"):
         wortfeld.pairs("index", lang="en")
     assert pairs_of(["index", field_counts()])["alt Fluss"] == 6
+
+
+@pytest.mark.parametrize("annotator", ["fast", "hanta"])
+def test_adding_knows_a_file_by_its_text(write, annotator):
+    wortfeld.index(write("texts/a", "Ein altes Haus."), "index", annotator=annotator)
+    write("texts/b", "Eine rote Tür.")
+    both = wortfeld.index(Path("texts").absolute(), "index", add=True, annotator=annotator)
+    assert pairs_of(both) == {"alt Haus": 1, "rot Tür": 1}
+    with pytest.raises(InputError, match="has changed"):
+        wortfeld.index(write("texts/a", "Ein neues Haus."), "index", add=True)
+
+
+def test_no_index_is_counted_twice(files):
+    wortfeld.index(files[:2], "first")
+    wortfeld.index(files[1:], "second")
+    with pytest.raises(InputError, match="in the index already"):
+        wortfeld.pairs(["first", "second"])
+
+
+def test_sentences_in_memory_can_be_added(files):
+    wortfeld.index(files[0], "index")
+    added = wortfeld.index([[("rote", "rot", "ADJA"), ("Tür", "Tür", "NN")]], "index", add=True)
+    assert pairs_of(added) == {"alt Haus": 1, "rot Tür": 1}
+
+
+DIE_AT_A_CHANGE_ON_DISK = """
+import itertools, os, signal, sys
+from wortfeld.cli import main
+fatal, changes = int(sys.argv.pop(1)), itertools.count()
+def watch(event, _):
+    if event in ("os.rename", "os.remove", "os.rmdir") and next(changes) == fatal:
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(watch)
+main()
+"""
+
+
+@pytest.mark.parametrize("line", ["pairs new -o out", "index new -o out", "index new -o out --add"])
+def test_a_kill_at_any_step_leaves_the_old_output_or_the_new(cli, write, tmp_path, line):
+    def start_again():
+        for path in tmp_path.glob("out*"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        old = write("old", conllu("alte alt ADJ ADJA", "Tür Tür NOUN NN"))
+        wortfeld.index(old, "out") if "index" in line else wortfeld.pairs(old).write("out")
+        return pairs_of("out")
+
+    write("new", conllu("rote rot ADJ ADJA", "Hut Hut NOUN NN"))
+    old = start_again()
+    cli(*line.split())
+    new = pairs_of("out")
+    for step in itertools.count():
+        start_again()
+        command = [sys.executable, "-c", DIE_AT_A_CHANGE_ON_DISK, str(step), *line.split()]
+        if subprocess.run(command, capture_output=True).returncode != -signal.SIGKILL:
+            break
+        left = "out" if Path("out").exists() else "out.wortfeld-partial/previous"
+        if (found := pairs_of(left)) != old:
+            assert found == new
+            break
+        cli(*line.split())
+        assert pairs_of("out") == new
+    assert step > 0
 
 
 def kill_the_first_worker_that_builds_a_shard(marker):

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import openpyxl
 import pytest
@@ -8,7 +10,7 @@ import wortfeld
 from toy import field_counts, pairs_of
 from wortfeld import InputError, Table
 from wortfeld.sparse import lmi
-from wortfeld.tables import schemas
+from wortfeld.tables import schemas, writing
 from wortfeld.tables.reading import as_table
 
 CLEAN = {"alt Haus": 1200, "grün Gras": 3}
@@ -162,3 +164,38 @@ def test_any_file_is_read_or_refused(tmp_path_factory, contents):
                 read(path)
             except InputError as error:
                 assert "table, line" in str(error)
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx"])
+@pytest.mark.parametrize("count", [1.25, 1.234, 999.999])
+def test_a_fractional_count_does_not_become_a_thousand(suffix, count):
+    wortfeld.Counts.from_rows([("alt", "Haus", count), ("neu", "Tür", 5)]).write(f"out.{suffix}")
+    assert pairs_of(f"out.{suffix}") == {"alt Haus": count, "neu Tür": 5}
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "json"])
+def test_counts_are_written_in_batches_as_their_table_is(suffix, monkeypatch, tmp_path):
+    field_counts().table().write(f"whole.{suffix}")
+    monkeypatch.setattr(writing, "_BATCH_ROWS", 7)
+    field_counts().write(f"parts.{suffix}")
+    assert (tmp_path / f"parts.{suffix}").read_bytes() == (
+        tmp_path / f"whole.{suffix}"
+    ).read_bytes()
+
+
+def test_json_has_an_object_for_each_row(tmp_path):
+    for table in (field_counts().table(), Table({"word": []})):
+        table.write("out.json")
+        assert json.loads((tmp_path / "out.json").read_bytes()) == list(table)
+
+
+def test_a_cell_too_long_for_a_workbook_is_not_cut(tmp_path):
+    with pytest.raises(InputError, match="row 2 has a longer one"):
+        Table({"words": ["x" * 40_000]}).write("out.xlsx")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_missing_values_of_pandas():
+    frame = Table({"expression": ["Haustür", "Eisbär"], "rating": [4, None]}).to_pandas()
+    for given_frame in (frame, frame.convert_dtypes()):
+        assert as_table(given_frame, schemas.ITEMS)["rating"] == [4, None]

@@ -105,6 +105,11 @@ def test_a_table_of_a_few_targets_gives_the_scores_of_the_corpus(corpus):
         ("zurückkehren", ("zurückkehren", "zurück", "kehren", "verb")),
         ("apfelbaum", ("apfelbaum", "Apfel", "Baum", "noun")),
         ("Haus", ("Haus", None, None, "noun")),
+        ("Apfelbaum\n", ("Apfelbaum", "Apfel", "Baum", "noun")),
+        ("hellgrün", ("hellgrün", "hell", "grün", "adjective")),
+        ("knochentrocken", ("knochentrocken", "Knochen", "trocken", "adjective")),
+        (("Staubecken", "Stau"), ("Staubecken", "Stau", "Becken", "noun")),
+        (("Staubecken", None, "Ecke"), ("Staubecken", "Staub", "Ecke", "noun")),
     ],
 )
 def test_constituents_are_found(listed, expected):
@@ -193,3 +198,25 @@ def test_a_word_without_parts_is_still_counted_and_explained(corpus):
 def test_other_columns_do_not_pass_for_constituents(corpus, write, content):
     with pytest.raises(wortfeld.InputError, match="not an expression with its parts"):
         wortfeld.compositionality(corpus, write("items", content))
+
+
+def test_a_phrasal_verb_is_a_verb_with_or_without_its_parts():
+    text = wortfeld.texts("The planes take off at noon. They take the bread.")
+    scores = wortfeld.compositionality(text, ["take off", ("take off", "off", "take")], "window")
+    assert (scores["pos"], scores["head"]) == (["verb"] * 2, ["take"] * 2)
+
+
+def test_each_reading_of_a_repeated_item_is_explained(corpus):
+    items = [("Apfelbaum", "Apfel", "Baum"), ("Apfelbaum", "Birne", "Blatt")]
+    scores = wortfeld.compositionality(corpus, items, "window")
+    first, second = scores.explain("Apfelbaum").split("\n\n")
+    assert "\n  Baum " in first and "\n  Blatt " in second
+    assert scores.explain() == scores.explain("Apfelbaum")
+
+
+@pytest.mark.parametrize(
+    "setting", [{"window": 5000}, {"t_threshold": 5}, {"seed": -1}, {"association": "dice"}]
+)
+def test_a_bad_setting_is_refused_before_the_input_is_opened(setting):
+    with pytest.raises(wortfeld.InputError):
+        wortfeld.compositionality("no such corpus", ITEMS, "lsc", **setting)

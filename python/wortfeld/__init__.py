@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from wortfeld.attributes.model import Model
     from wortfeld.corpus.corpus import Corpus
     from wortfeld.corpus.indexing import index
-    from wortfeld.corpus.inputs import Reading, texts
+    from wortfeld.corpus.inputs import texts
     from wortfeld.corpus.pair_counts import pairs
+    from wortfeld.corpus.reading import Reading
     from wortfeld.counts import Counts
     from wortfeld.errors import InputError, MissingExtraError, UnknownWordError, WortfeldError
     from wortfeld.estimators import (
@@ -52,8 +53,9 @@ _EXPORTS = {
     "attributes.model": "Model",
     "corpus.corpus": "Corpus",
     "corpus.indexing": "index",
-    "corpus.inputs": "Reading texts",
+    "corpus.inputs": "texts",
     "corpus.pair_counts": "pairs",
+    "corpus.reading": "Reading",
     "counts": "Counts",
     "errors": "InputError MissingExtraError UnknownWordError WortfeldError",
     "estimators": "BidirectionalClustering GibbsLDA JaccardNeighbors LatentSemanticClasses",

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "MAX_WINDOW",
     "VERSION",
     "Annotator",
     "Index",
@@ -14,6 +15,7 @@ __all__ = [
     "average_linkage",
     "bicluster",
     "build_index",
+    "checksums",
     "class_shares",
     "count_files",
     "dot_rows",
@@ -41,6 +43,7 @@ _Lda: TypeAlias = tuple[int, float, float, int, int]
 _Pairs: TypeAlias = tuple[_U32, _U32, _U64]
 _Phrases: TypeAlias = Sequence[tuple[Sequence[Sequence[int]], int, int]]
 
+MAX_WINDOW: int
 VERSION: str
 
 @final
@@ -89,6 +92,7 @@ class Index:
         self, job: Job, wanted: _Phrases, limit: int
     ) -> list[list[tuple[str, list[str], int, int]]]: ...
 
+def checksums(job: Job, files: str) -> list[int]: ...
 def head(file: str) -> str: ...
 def is_tag(name: str) -> bool: ...
 def split_line(line: str, delimiter: str) -> list[str]: ...

@@ -1,7 +1,7 @@
 """Sparse counts whose rows and columns are words."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.errors import InputError
-from wortfeld.sparse import Csr, Ints, per_entry, where
+from wortfeld.saving import StrPath
+from wortfeld.sparse import Csr, Ints, where
+from wortfeld.tables import writing
 from wortfeld.tables.table import Table
+
+_PAIR_COLUMNS = ("adjective", "noun", "count")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -97,21 +101,49 @@ class Counts:
             "density": self.matrix.nnz / cells if cells else 0.0,
         }
 
-    def table(self, names: tuple[str, str, str] = ("adjective", "noun", "count")) -> Table:
+    def table(self, names: tuple[str, str, str] = _PAIR_COLUMNS) -> Table:
         """One row for each entry."""
-        values = self.matrix.data
-        whole = (values == np.round(values)).all() and values.max(initial=0) < 2**63
-        return Table(
-            {
-                names[0]: per_entry(self.matrix, np.array(self.rows, dtype=object)).tolist(),
-                names[1]: np.array(self.columns, dtype=object)[self.matrix.indices].tolist(),
-                names[2]: (values.astype(np.int64) if whole else values).tolist(),
-            }
-        )
+        return Table({name: column[:] for name, column in self._table_columns(names).items()})
+
+    def write(
+        self, path: StrPath | None = None, names: tuple[str, str, str] = _PAIR_COLUMNS
+    ) -> None:
+        """As `table().write(path)`, without holding that table in memory."""
+        writing.write(self._table_columns(names), path)
+
+    def _table_columns(self, names: tuple[str, str, str]) -> dict[str, "_Entries"]:
+        matrix = self.matrix
+        rows, columns = (np.array(words, dtype=object) for words in (self.rows, self.columns))
+
+        def row_words(span: slice) -> NDArray[Any]:
+            start, stop, _ = span.indices(matrix.nnz)
+            return np.repeat(rows, np.diff(matrix.indptr.clip(start, stop)))
+
+        def values(span: slice) -> NDArray[Any]:
+            part = matrix.data[span]
+            whole = (part == np.round(part)).all() and part.max(initial=0) < 2**63
+            return part.astype(np.int64) if whole else part
+
+        makers = row_words, lambda span: columns[matrix.indices[span]], values
+        return {name: _Entries(matrix.nnz, make) for name, make in zip(names, makers, strict=True)}
 
     def __repr__(self) -> str:
         template = "{pairs:,} pairs of {adjectives:,} adjectives and {nouns:,} nouns"
         return (template + " (density {density:.4f})").format(**self.statistics())
+
+
+@dataclass(frozen=True)
+class _Entries:
+    """A column of a table, whose parts are made when they are asked for."""
+
+    length: int
+    make: Callable[[slice], NDArray[Any]]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, rows: slice) -> list[Any]:
+        return self.make(rows).tolist()
 
 
 def numbered(words: Sequence[str], among: Sequence[str]) -> Ints:

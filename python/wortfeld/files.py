@@ -3,6 +3,7 @@
 import atexit
 import codecs
 import functools
+import io
 import json
 import os
 import shutil
@@ -17,11 +18,11 @@ from typing import IO
 from wortfeld import _core
 from wortfeld.errors import InputError
 from wortfeld.saving import StrPath, is_model
+from wortfeld.tables import workbooks
 
 INDEX_MANIFEST = "wortfeld-index.json"
 PARTIAL_INDEX_SUFFIX = ".wortfeld-partial"
 
-_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "readme", "license", "licence")
 
 
@@ -41,8 +42,8 @@ class TextFile:
         if path.is_dir() or is_model(path):
             kind = "a folder" if path.is_dir() else "a model"
             raise InputError(f"{name} is {kind}, where a text file or table is needed")
-        if path.suffix.lower() in _WORKBOOK_SUFFIXES:
-            return cls(_sheet_as_text(path), name)
+        if path.suffix.lower() in workbooks.SUFFIXES:
+            return cls(_spool(io.BytesIO(workbooks.first_sheet(path).encode())), name)
         if path.is_file() and name == str(given):
             return cls(str(path.absolute()), name, _label(encoding))
         with path.open("rb") as pipe:
@@ -63,26 +64,33 @@ def is_index(path: StrPath) -> bool:
     return (Path(path) / INDEX_MANIFEST).is_file()
 
 
-def walk(path: Path) -> Iterator[Path]:
-    """A file or an index itself; of a folder, all that it holds but for hidden files and notes."""
+def walk(path: Path, seen: set[Path]) -> Iterator[Path]:
+    """A file or an index itself; of a folder, all that it holds but for hidden files and notes.
+
+    What is in `seen`, under whatever name or link, is passed over.
+    """
+    if (real := path.resolve()) in seen:
+        return
+    seen.add(real)
     if not path.is_dir() or is_index(path):
         yield path
         return
     if path.name.endswith(PARTIAL_INDEX_SUFFIX) or (path / "tokens.u32").exists():
         raise InputError(f"{path} is an unfinished or damaged index; run `wortfeld index` again")
     for child in sorted(path.iterdir()):
-        name = child.name.lower()
-        is_clutter = (
-            name.startswith((".", "~$")) or name in _CLUTTER or child.stem.lower() in _CLUTTER
-        )
-        # What Wortfeld wrote beside a corpus is not part of it.
-        is_ours = is_index(child) or is_model(child) or name.endswith(PARTIAL_INDEX_SUFFIX)
-        if not (
-            is_clutter
-            or is_ours
-            or (child.is_symlink() and child.resolve() in path.resolve().parents)
-        ):
-            yield from walk(child)
+        leads_up = child.is_symlink() and child.resolve() in real.parents
+        if not (leads_up or _is_clutter(child) or _is_ours(child)):
+            yield from walk(child, seen)
+
+
+def _is_clutter(path: Path) -> bool:
+    name = path.name.lower()
+    return name.startswith((".", "~$")) or name in _CLUTTER or path.stem.lower() in _CLUTTER
+
+
+def _is_ours(path: Path) -> bool:
+    """What Wortfeld wrote beside a corpus is not part of it."""
+    return is_index(path) or is_model(path) or path.name.endswith(PARTIAL_INDEX_SUFFIX)
 
 
 def scratch_path() -> Path:
@@ -121,32 +129,3 @@ def _spool(stream: IO[bytes]) -> str:
     with (path := scratch_path()).open("wb") as file:
         shutil.copyfileobj(stream, file)
     return str(path)
-
-
-def _sheet_as_text(path: Path) -> str:
-    """The first sheet that holds anything, as TSV with the sheet's own row numbers."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    def text(cell: object) -> str:
-        if isinstance(cell, float):
-            # A fourth decimal tells 1.2340 from a thousand.
-            return (
-                str(int(cell)) if cell.is_integer() else f"{cell!r}{'0' * ('e' not in repr(cell))}"
-            )
-        return '"' + " ".join(str(cell).split()).replace('"', '""') + '"'
-
-    path.stat()
-    try:
-        workbook = CalamineWorkbook.from_path(path)
-        sheets = (
-            workbook.get_sheet_by_name(name, load_merged_cells=False)
-            for name in workbook.sheet_names
-        )
-        rows = next(filter(None, (sheet.to_python(skip_empty_area=False) for sheet in sheets)), [])
-    except CalamineError as error:
-        raise InputError(
-            f"{path}: this workbook cannot be read ({error}); save it again"
-        ) from error
-    lines = "".join("\t".join(map(text, row)) + "\n" for row in rows)
-    (converted := scratch_path()).write_bytes(lines.encode())
-    return str(converted)

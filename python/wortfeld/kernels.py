@@ -1,22 +1,15 @@
 """The core's algorithms on SciPy matrices, without scikit-learn, which is slow to import."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from wortfeld import _core
-from wortfeld.errors import InputError, require_choice
+from wortfeld.errors import require_choice
 from wortfeld.hierarchy import Hierarchy
 from wortfeld.runtime import job
+from wortfeld.settings import require_whole
 from wortfeld.sparse import Csr, Floats, Ints, pattern
-
-
-def _require_counts(settings: Any, *names: str) -> None:
-    for name in names:
-        value = getattr(settings, name)
-        if value is not None and not (isinstance(value, int | np.integer) and 0 <= value < 2**32):
-            raise InputError(f"{name} must be a whole number from 0 to {2**32 - 1}, not {value!r}")
 
 
 @dataclass(frozen=True)
@@ -27,7 +20,7 @@ class Partners:
     min_shared: int = 1
 
     def __post_init__(self) -> None:
-        _require_counts(self, "partners", "min_shared")
+        require_whole(partners=self.partners, min_shared=self.min_shared)
 
     def find(self, rows: Csr, queries: Csr | None = None) -> tuple[Floats, Ints]:
         """Distances and rows, queries x partners; inf and -1 where there are too few candidates."""
@@ -49,7 +42,7 @@ class Lda:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        _require_counts(self, "topics", "sweeps", "seed")
+        require_whole(topics=self.topics, sweeps=self.sweeps, seed=self.seed)
 
     def for_core(self) -> tuple[int, float, float, int, int]:
         alpha = 50 / max(self.topics, 1) if self.alpha is None else self.alpha
@@ -96,7 +89,9 @@ class Bidirectional:
 
     def __post_init__(self) -> None:
         require_choice("the method", self.method, ("bin", "lda"))
-        _require_counts(self, "min_shared", "max_rounds", "warm_sweeps")
+        require_whole(
+            min_shared=self.min_shared, max_rounds=self.max_rounds, warm_sweeps=self.warm_sweeps
+        )
 
     def fit(self, pairs: Csr) -> Clustering:
         sweeps = (2000 if self.cold_start else 200) if self.sweeps is None else self.sweeps
@@ -139,7 +134,9 @@ class Lsc:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        _require_counts(self, "classes", "iterations", "restarts", "seed")
+        require_whole(
+            classes=self.classes, iterations=self.iterations, restarts=self.restarts, seed=self.seed
+        )
 
     def fit(self, weights: Csr) -> LscFit:
         settings = self.classes, self.iterations, self.tolerance, self.restarts, self.seed

@@ -1,17 +1,18 @@
 """Latent Semantic Classes of any weighted pair table, as Schmid's LSC program offers them."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from wortfeld.corpus.inputs import Reading
+from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts, numbered
 from wortfeld.errors import InputError
 from wortfeld.files import TextFile
 from wortfeld.kernels import Lsc, LscFit
 from wortfeld.saving import StrPath, opened_model, save_model
+from wortfeld.settings import take_fields
 from wortfeld.sparse import Floats, largest, per_entry
 from wortfeld.tables import schemas
 from wortfeld.tables.layout import Layout
@@ -140,8 +141,7 @@ def lsc(table: Any, classes: int = Lsc.classes, **options: Any) -> LscModel:
 
     `options` are `iterations`, `tolerance`, `restarts`, `seed`, `encoding` and `columns`.
     """
-    own = {name: options.pop(name) for name in vars(Lsc()) if name in options}
-    settings = replace(Lsc(classes), **own)
+    settings = Lsc(classes, **take_fields(Lsc, options))
     counts = read_weights(table, Reading(**options))
     return LscModel(counts.rows, counts.columns, settings.fit(counts.matrix), vars(settings))
 

@@ -57,6 +57,7 @@ def replacing(path: StrPath) -> Iterator[IO[bytes]]:
 
 
 def write_text(path: StrPath, text: str) -> None:
+    require_output(path)
     with replacing(path) as file:
         file.write(text.encode())
 
@@ -67,6 +68,13 @@ def is_model(path: StrPath) -> bool:
         return False
     with Path(path).open("rb") as file:
         return file.read(30 + len(_MANIFEST))[30:] == _MANIFEST.encode()
+
+
+def require_output(path: StrPath) -> None:
+    """For any output but a model, which it must not replace."""
+    require_writable(path)
+    if is_model(path):
+        raise InputError(f"{path} is a model, which this would overwrite; choose another name")
 
 
 def require_replaceable(path: StrPath) -> None:

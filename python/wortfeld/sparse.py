@@ -46,7 +46,8 @@ def pattern(csr: Csr) -> tuple[NDArray[np.uintp], NDArray[np.uint32], int]:
     return csr.indptr.astype(np.uintp), columns, csr.shape[1]
 
 
-def from_core(parts: tuple[Floats, Ints, Ints], n_columns: int) -> Csr:
+def from_parts(parts: tuple[Floats, Ints, Ints], n_columns: int) -> Csr:
+    """From values, 32-bit columns and offsets, without copying the first two."""
     values, columns, offsets = parts
     index_type = np.int32 if len(values) < 2**31 else np.int64
     indexes = columns.view(np.int32), offsets.astype(index_type)

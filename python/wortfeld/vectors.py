@@ -7,7 +7,7 @@ import numpy as np
 from wortfeld import _core
 from wortfeld.hierarchy import Hierarchy
 from wortfeld.runtime import job
-from wortfeld.saving import StrPath, replacing
+from wortfeld.saving import StrPath, replacing, require_output
 from wortfeld.sparse import Csr, Floats, Ints, pattern
 
 _SPARE_DIMENSIONS = 28
@@ -85,8 +85,9 @@ def _principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
 
 def write_word2vec(path: StrPath, words: Sequence[str], vectors: Floats) -> None:
     """word2vec's text format, which has no room for a space in a word: it becomes `_`."""
+    require_output(path)
     with replacing(path) as file:
         file.write(f"{len(words)} {vectors.shape[1]}\n".encode())
-        for word, vector in zip(words, vectors.tolist(), strict=True):
-            numbers = " ".join(f"{value:.6g}" for value in vector)
+        for word, vector in zip(words, vectors, strict=True):
+            numbers = " ".join(f"{value:.6g}" for value in vector.tolist())
             file.write(f"{'_'.join(word.split())} {numbers}\n".encode())

@@ -1,6 +1,5 @@
 """From any input to a model, in one call."""
 
-from dataclasses import fields
 from typing import Any
 
 from wortfeld.attributes import weighted
@@ -9,10 +8,11 @@ from wortfeld.attributes.side import Side
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import gather
-from wortfeld.corpus.pair_counts import count_pairs
+from wortfeld.corpus.pair_counts import count_pairs, require_relation
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, require_choice
 from wortfeld.kernels import Bidirectional
+from wortfeld.settings import require_whole, take_fields
 from wortfeld.sparse import strongest
 
 METHODS = ("weighted", "bin", "lda")
@@ -23,7 +23,8 @@ _MIN_PARTNERS = (20, 10, 5, 3, 2)
 _KEPT_SHARE = 0.75
 _LEAST_OCCURRENCES = 5
 _MOST_ADJECTIVES = 20_000
-_EXAMPLES = {"adjectives": 2, "nouns": 1}
+_EXAMPLES_PER_ADJECTIVE = 2
+_EXAMPLES_PER_NOUN = 1
 
 
 def cluster(
@@ -44,17 +45,15 @@ def cluster(
     and for `bin` and `lda` those of `wortfeld.kernels.Bidirectional`.
     """
     require_choice("the method", method, METHODS)
-    paper = {
-        field.name: options.pop(field.name)
-        for field in fields(Bidirectional)
-        if field.name in options
-    }
+    require_whole(seed=seed, resamples=resamples)
+    paper = take_fields(Bidirectional, options)
     if paper and method == "weighted":
         raise InputError(
             f"{next(iter(paper))} is a setting of the methods bin and lda; choose one of them"
         )
-    algorithm = Bidirectional("bin" if method == "weighted" else method, seed=seed, **paper)
+    algorithm = None if method == "weighted" else Bidirectional(method, seed=seed, **paper)
     given = gather(inputs, options)
+    require_relation(given, relation)
     corpus = indexed(given) if given.has_text else None
     counts, thinning = thinned_counts(
         count_pairs(given, corpus, relation), corpus, method, min_count, min_partners
@@ -70,7 +69,7 @@ def cluster(
         (counts.rows, counts.columns, counts.matrix),
         (counts.columns, counts.rows, counts.matrix.T.tocsr()),
     )
-    if method == "weighted":
+    if algorithm is None:
         contexts = weighted.contexts_in(corpus, counts) if corpus else None
         fits = weighted.fit(counts.matrix, contexts, seed, resamples)
         found = [
@@ -137,7 +136,7 @@ def _add_examples(model: Model, corpus: Corpus) -> None:
     noun_types = corpus.types_of(corpus.numbers(nouns.words, NOUN))
     wanted = [
         (side, word, (word, partner) if side is adjectives else (partner, word))
-        for side, count in zip((adjectives, nouns), _EXAMPLES.values(), strict=True)
+        for side, count in ((adjectives, _EXAMPLES_PER_ADJECTIVE), (nouns, _EXAMPLES_PER_NOUN))
         for word in range(len(side.words))
         for partner in strongest(side.associations, word, count).tolist()
     ]

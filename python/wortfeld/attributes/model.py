@@ -15,7 +15,7 @@ from wortfeld.counts import Counts
 from wortfeld.errors import InputError, UnknownWordError, require_choice
 from wortfeld.language.spelling import Spelling
 from wortfeld.saving import StrPath, opened_model, save_model
-from wortfeld.sparse import canonical
+from wortfeld.sparse import Ints, canonical
 from wortfeld.tables.table import Table
 
 SIDES = ("adjectives", "nouns")
@@ -137,30 +137,27 @@ class Model:
         the one attribute that it most likely sets. With `of_class`, a noun stands for its class.
         """
         adjectives, nouns = (self.partition(cut, side, resolution) for side in SIDES)
-        senses, labels = (
-            self.senses(adjectives),
-            dict(zip(nouns.names, range(len(nouns)), strict=True)),
-        )
+        senses, labels = self.senses(adjectives), nouns.label_of_name
         bearers, phrases = [], []
         for query in queries or (nouns.names if of_class else self.nouns.words):
-            is_noun = query in self.nouns.numbers
-            if not is_noun and query not in labels and len(parts := query.split(maxsplit=1)) == 2:
-                adjective, noun = (
-                    self.find(w, [side])[1] for w, side in zip(parts, SIDES, strict=True)
-                )
-                phrases.append(frames.phrase_row(adjectives, senses, nouns, adjective, noun))
-            elif of_class or (query in labels and not is_noun):
-                label = (
-                    labels[query]
-                    if query in labels
-                    else nouns.labels[self.find(query, ["nouns"])[1]]
-                )
-                bearers.append((nouns.names[label], nouns.members[label]))
+            words = query.split(maxsplit=1)
+            if query in self.nouns.numbers or query in labels or len(words) < 2:
+                bearers.append(self._bearer(query, nouns, of_class))
             else:
-                noun = self.find(query, ["nouns"])[1]
-                bearers.append((self.nouns.words[noun], np.array([noun])))
+                adjective, noun = (self.find(w, [s])[1] for w, s in zip(words, SIDES, strict=True))
+                phrases.append(frames.phrase_row(adjectives, senses, nouns, adjective, noun))
         rows = frames.frame_rows(adjectives, senses, bearers, limit) if bearers else []
         return Table.from_rows(frames.COLUMNS, rows + phrases)
+
+    def _bearer(self, query: str, nouns: Partition, of_class: bool) -> tuple[str, Ints]:
+        """The name and the nouns that a noun, or the name of a class, stands for."""
+        label = nouns.label_of_name.get(query)
+        if label is None or (query in self.nouns.numbers and not of_class):
+            noun = self.find(query, ["nouns"])[1]
+            if not of_class:
+                return self.nouns.words[noun], np.array([noun])
+            label = int(nouns.labels[noun])
+        return nouns.names[label], nouns.members[label]
 
     def plot(self, word: str, *, side: str | None = None, max_words: int = 30) -> Any:
         """The dendrogram around a word, as a Matplotlib figure."""

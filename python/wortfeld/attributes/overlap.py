@@ -110,7 +110,8 @@ class Senses:
     def _fold(self, classes: Ints, weights: Floats) -> list[list[int]]:
         """Groups the classes into senses, each led by its first."""
         centres = self._partition.centres[classes].astype(np.float64)
-        alike = centres @ centres.T
+        # Unlike BLAS, this sums in the same order on every machine.
+        alike = (centres[:, None] * centres).sum(axis=2)
         if self._partition.sizes[classes[0]] == 1:
             # That class is just the word, which resembles all its senses.
             alike[:, 0] = -1

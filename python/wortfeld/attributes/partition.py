@@ -22,7 +22,6 @@ class Partition:
         nodes, labels = np.unique(self._cut(side.hierarchy), return_inverse=True)
         order = np.argsort(-np.bincount(labels, side.frequencies), kind="stable")
         self.labels: Ints = np.argsort(order)[labels]
-        self.nodes: Ints = nodes[order]
         self.sizes: Ints = np.bincount(self.labels)
         self.word_order: Ints = np.lexsort((-side.frequencies, self.labels))
         self.members: list[Ints] = np.split(self.word_order, np.cumsum(self.sizes)[:-1])
@@ -36,6 +35,10 @@ class Partition:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @functools.cached_property
+    def label_of_name(self) -> dict[str, int]:
+        return {name: label for label, name in enumerate(self.names)}
 
     @functools.cached_property
     def typical(self) -> list[list[str]]:

@@ -17,10 +17,14 @@ def tree_text(side: Side, word: int, max_words: int) -> str:
         return f"{side.words[word]} was never merged with another word."
     top = tree.cluster_around(word, max_words)
     above = line[line.index(top) + 1 :]
-    lines = [_folded(side, node) + _marks(node, line) for node in reversed(above[-1:])]
-    lines += [f"  ... {len(above) - 2} merges between ..."] * (len(above) > 2)
-    lines += ["  " + _folded(side, node) for node in above[:-1][:1]]
-    pending = [(top, len(lines) and 1 + (len(above) > 1))]
+    lines, depth = [], min(len(above), 2)
+    if above:
+        lines.append(_folded(side, above[-1]) + _marks(above[-1], line))
+    if len(above) > 2:
+        lines.append(f"  ... {len(above) - 2} merges between ...")
+    if len(above) > 1:
+        lines.append("  " + _folded(side, above[0]))
+    pending = [(top, depth)]
     while pending:
         node, depth = pending.pop()
         words = [side.words[child] for child in tree.children[node] if child < tree.n_leaves]

@@ -65,7 +65,9 @@ def main() -> None:
     except OSError as error:
         _fail(f"{error.filename or 'output'}: {error.strerror or error}", _BAD_INPUT)
     except MemoryError:
-        _fail("out of memory; raise --min-count or --min-partners, or ask for less", _BAD_INPUT)
+        _fail(
+            "out of memory; keep fewer words or pairs, by the command's --min-* options", _BAD_INPUT
+        )
 
 
 def _fail(message: str, status: int) -> None:

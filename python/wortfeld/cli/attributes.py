@@ -1,16 +1,18 @@
 """The commands for attribute classes."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import click
 
 import wortfeld
 from wortfeld.cli import options as opt
+from wortfeld.cli import outputs
 
 _model = click.argument("model", type=opt.PATH)
 _vectors = click.option(
-    "--vectors", type=opt.PATH, help="Also write the vectors, as word2vec text."
+    "--vectors", type=opt.NAMED, help="Also write the vectors, as word2vec text."
 )
 thinning = opt.group(
     click.option(
@@ -27,7 +29,7 @@ thinning = opt.group(
 @opt.command
 @opt.inputs
 @click.option(
-    "-o", "--output", required=True, type=opt.PATH, metavar="MODEL", help="The file to write."
+    "-o", "--output", required=True, type=opt.NAMED, metavar="MODEL", help="The file to write."
 )
 @click.option(
     "--method",
@@ -107,6 +109,7 @@ def classes(
         raise click.UsageError(
             "--describe lists classes and --overlap lists words; give one of them"
         )
+    outputs.require_table(output)
     loaded = wortfeld.Model.load(model)
     (loaded.class_table if describe else loaded.classes)(**options).write(output)
     if vectors:
@@ -159,7 +162,9 @@ def frames(
     from wortfeld.attributes.frames import nested
     from wortfeld.saving import write_text
 
-    opt.require_table_output(output)
+    outputs.require_table(output)
+    if as_json and Path(output or "").suffix.lower() in (".tsv", ".csv", ".xlsx"):
+        raise click.UsageError(f"--json would write JSON to {output}; name a .json file")
     table = wortfeld.Model.load(model).frames(*queries, **options)
     if not (as_json or (output or "").endswith(".json")):
         table.write(output)
@@ -194,7 +199,7 @@ def baseline(
     Example:
       wortfeld baseline corpus -o baseline.tsv
     """
-    opt.require_table_output(output)
+    outputs.require_table(output)
     result = wortfeld.baseline(inputs, **options)
     result.classes().write(output)
     if vectors:

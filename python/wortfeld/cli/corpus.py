@@ -6,13 +6,14 @@ import click
 
 import wortfeld
 from wortfeld.cli import options as opt
+from wortfeld.cli import outputs
 from wortfeld.cli.transparency import counting
 
 
 @opt.command
 @opt.inputs
 @click.option(
-    "-o", "--output", required=True, type=opt.PATH, metavar="CORPUS", help="The folder to write."
+    "-o", "--output", required=True, type=opt.NAMED, metavar="CORPUS", help="The folder to write."
 )
 @opt.flag("--add", help="Add the input to the index that is already there.")
 @opt.reading
@@ -43,10 +44,10 @@ def pairs(inputs: tuple[str, ...], output: str | None = None, **options: Any) ->
       wortfeld pairs corpus/ --min-count 5 -o pairs.tsv
       wortfeld pairs googlebooks-ger-*.gz --years 1950-2000
     """
-    opt.require_table_output(output)
+    outputs.require_table(output)
     counts = wortfeld.pairs(inputs, **options)
     opt.note(counts)
-    counts.table().write(output)
+    counts.write(output)
 
 
 @opt.command
@@ -64,8 +65,8 @@ def cooccurrences(inputs: tuple[str, ...], output: str | None = None, **options:
     Example:
       wortfeld cooccurrences corpus --items compounds.txt --window 5 -o counts.tsv.gz
     """
-    opt.require_table_output(output)
-    wortfeld.cooccurrences(inputs, **options).table(("target", "feature", "count")).write(output)
+    outputs.require_table(output)
+    wortfeld.cooccurrences(inputs, **options).write(output, ("target", "feature", "count"))
 
 
 COMMANDS = [index, pairs, cooccurrences]

@@ -9,16 +9,26 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
-from wortfeld.errors import InputError
+from wortfeld.cli import outputs
 
 Decorator = Callable[[Any], Any]
 
+
+class _Named(click.Path):
+    """What cannot go to standard output."""
+
+    def convert(self, value: Any, *where: Any) -> Any:
+        if value == "-":
+            self.fail("this cannot go to standard output; give it a name", *where)
+        return super().convert(value, *where)
+
+
 PATH = click.Path(allow_dash=True)
+NAMED = _Named()
 POSITIVE = click.IntRange(1, 2**32 - 1)
 NATURAL = click.IntRange(0, 2**32 - 1)
 
@@ -126,7 +136,7 @@ def command(function: Callable[..., None]) -> click.Command:
         log.addHandler(_Notes())
         log.setLevel(logging.WARNING if quiet else logging.INFO)
         given = {name: value for name, value in options.items() if value is not None}
-        _refuse_overwriting_input(given)
+        outputs.require_safe(given)
         try:
             with config(threads=threads, progress=not quiet, scheduler=scheduler):
                 function(**given)
@@ -151,37 +161,3 @@ class _Notes(logging.Handler):
 
 def note(text: object) -> None:
     logging.getLogger("wortfeld").info("%s", text)
-
-
-def require_table_output(output: str | None) -> None:
-    """Fail now rather than after the work."""
-    from wortfeld.tables.writing import writer_for
-
-    if output not in (None, "-"):
-        writer_for(output)
-
-
-def _refuse_overwriting_input(options: dict[str, Any]) -> None:
-    read = [
-        *options.get("inputs", ()),
-        *(options[name] for name in _READ_OPTIONS if name in options),
-    ]
-    for output in (Path(options[name]) for name in _WRITE_OPTIONS if name in options):
-        for path in map(Path, read):
-            if output.is_file() and path.is_file() and output.samefile(path):
-                raise InputError(
-                    f"{output} is an input, which this would overwrite; choose another name"
-                )
-            if path.is_dir() and output.is_file() and path.resolve() in output.resolve().parents:
-                _require_model(output, path)
-
-
-def _require_model(output: Path, folder: Path) -> None:
-    from wortfeld.saving import is_model
-
-    if not is_model(output):
-        raise InputError(f"{output} is part of the input {folder}; write to another folder")
-
-
-_READ_OPTIONS = ("items", "gold", "spellings", "table", "result", "model", "test", "triples")
-_WRITE_OPTIONS = ("output", "distributions", "vectors")

@@ -6,6 +6,7 @@ import click
 
 import wortfeld
 from wortfeld.cli import options as opt
+from wortfeld.cli import outputs
 
 counting = opt.group(
     click.option(
@@ -90,12 +91,12 @@ def compositionality(
       wortfeld compositionality corpus --items compounds.txt -o scores.tsv
       echo Löwenzahn | wortfeld compositionality corpus --items - --explain
     """
-    opt.require_table_output(output)
+    outputs.require_table(output)
     scores = wortfeld.compositionality(inputs, items, **options)
     if output or not explain:
         scores.write(output)
     if explain:
-        click.echo("\n\n".join(map(scores.explain, scores["expression"])))
+        click.echo(scores.explain())
     opt.note(f"scored {sum(score is not None for score in scores['score'])} of {len(scores)} items")
 
 
@@ -121,7 +122,7 @@ def similar(
     """
     if ("word" in options) == (items is not None):
         raise click.UsageError("give either --word or --items")
-    opt.require_table_output(output)
+    outputs.require_table(output)
     wortfeld.similar(inputs, pairs=items, **options).write(output)
 
 
@@ -139,13 +140,15 @@ def senses(inputs: tuple[str, ...], output: str | None = None, **options: Any) -
     Example:
       wortfeld senses corpus --word Blatt
     """
-    opt.require_table_output(output)
+    outputs.require_table(output)
     wortfeld.senses(inputs, **options).write(output)
 
 
 @opt.command
 @click.argument("table", type=opt.PATH)
-@click.option("-o", "--output", type=opt.PATH, metavar="MODEL", help="The file to save the fit in.")
+@click.option(
+    "-o", "--output", type=opt.NAMED, metavar="MODEL", help="The file to save the fit in."
+)
 @_fitting
 @click.option(
     "--tolerance", type=float, help="Stop at a smaller gain in log-likelihood.  [default: 1e-5]"
@@ -175,6 +178,7 @@ def lsc(
 
     if output:
         require_replaceable(output)
+    outputs.require_table(distributions)
     reading = {name: options[name] for name in ("encoding", "columns") if name in options}
     if is_model(table) and options != reading:
         raise click.UsageError(f"{table} is already fitted; give the table to fit it anew")

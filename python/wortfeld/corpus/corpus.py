@@ -18,7 +18,7 @@ from wortfeld.files import INDEX_MANIFEST, is_index
 from wortfeld.language.spelling import Spelling
 from wortfeld.runtime import distribute, job, worker_count
 from wortfeld.saving import StrPath
-from wortfeld.sparse import Csr, Floats, Ints, from_core
+from wortfeld.sparse import Csr, Floats, Ints, from_parts
 
 POS_NAMES = ("noun", "verb", "adjective", "other", "punctuation")
 NOUN, VERB, ADJECTIVE, OTHER, PUNCTUATION = range(len(POS_NAMES))
@@ -157,8 +157,6 @@ class Corpus:
         within_sentence: bool = False,
     ) -> WindowCounts:
         """Count features around `words`, a row each, and around `phrases`, `folds` rows each."""
-        if not all(0 < size < 2**32 for size in sizes):
-            raise InputError("a window must have between 1 and 1000 words")
         targets = np.asarray([] if words is None else words, dtype=np.uint32), list(phrases), folds
         request = (list(sizes), within_sentence), features.astype(np.uint32), targets
         parts = self._over_shares(_count_windows, request, "counting contexts")
@@ -209,7 +207,7 @@ def _count_pairs(task: Any) -> tuple[Ints, Ints, Ints]:
 def _count_windows(task: Any) -> tuple[Any, ...]:
     corpus, (window, features, targets), share, label = task
     counts, *totals = corpus._index.count_windows(job(label), window, features, targets, share)
-    return from_core(counts, len(features)), *totals
+    return from_parts(counts, len(features)), *totals
 
 
 def _example(source: str, forms: list[str], start: int, end: int) -> Example:

@@ -12,6 +12,7 @@ FORMATS = ("text", "wrapped", "conllu", "conllx", "vertical", "wiki", "ngrams", 
 UNTAGGED = ("text", "wrapped", "wiki")
 
 _SAMPLE_LINES = 2000
+_MATCHED_LINES = 100
 _CONLL = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 _NGRAM = re.compile(r"[^\t]+(\t\d{4}(\t\d+){2,3}|(\t\d{4},\d+,\d+)+)\s*")
 _RECORD = re.compile(
@@ -27,8 +28,9 @@ def detect(head: str, name: str, names: Mapping[str, str]) -> str:
     content = [line for line in lines if not _is_annotation(line)]
 
     def mostly(pattern: re.Pattern[str]) -> bool:
-        matches = sum(bool(pattern.fullmatch(line)) for line in content)
-        return matches > 0 and 2 * matches >= len(content)
+        sample = content[:: len(content) // _MATCHED_LINES + 1]
+        matches = sum(bool(pattern.fullmatch(line)) for line in sample)
+        return matches > 0 and 2 * matches >= len(sample)
 
     if re.match(r"\s*(<\?xml[^>]*>\s*)?<(mediawiki|page)\b", head):
         return "wiki"

@@ -12,7 +12,7 @@ from typing import Any
 from wortfeld import _core
 from wortfeld.corpus import formats
 from wortfeld.corpus.corpus import Corpus, read_manifest
-from wortfeld.corpus.inputs import Inputs, Source, gather
+from wortfeld.corpus.inputs import Inputs, Source, gather, listed
 from wortfeld.errors import InputError
 from wortfeld.files import INDEX_MANIFEST, PARTIAL_INDEX_SUFFIX, is_index, scratch_path
 from wortfeld.language import taggers
@@ -33,10 +33,12 @@ def index(
 
     With `add`, the index at `output` keeps what it has. An interrupted run resumes when repeated.
     """
+    if output is not None:
+        _restore(Path(output).resolve())
     if add and not (output and is_index(output)):
         raise InputError(f"{output} is not an index to add to; make it first, without --add")
     if add:
-        inputs = [output, *(inputs if isinstance(inputs, list | tuple) else [inputs])]
+        inputs = [output, *listed(inputs)]
     given = gather(inputs, reading)
     names = [table.name for table in given.tables] + [s["file"]["name"] for s in given.ngrams]
     if names or given.counts:
@@ -58,8 +60,8 @@ def indexed(given: Inputs) -> Corpus:
 def _build(given: Inputs, output: Path) -> Corpus:
     _require_replaceable(output)
     output = output.resolve()
-    work = output.with_name(output.name + PARTIAL_INDEX_SUFFIX)
-    old = [(i.path if isinstance(i, Corpus) else i).absolute() for i in given.indexes]
+    work = _work_folder(output)
+    old = [path.absolute() for path in given.index_paths]
     sources = _new_sources(given.sources, old)
     settings = {**vars(given.spelling), "annotator": given.reading.annotator}
     shards = [(group, settings, work / _shard_name(group, settings)) for group in _groups(sources)]
@@ -74,9 +76,7 @@ def _build(given: Inputs, output: Path) -> Corpus:
             pass
         parts = [folder for _, _, folder in shards]
         _refuse_repeats(old, parts)
-        _install(
-            parts[0] if len(parts) == 1 and not old else _merged(old + parts, work), output, work
-        )
+        _install(parts[0] if len(parts) == 1 and not old else _merged(old + parts, work), output)
     except BaseException:
         if not any(map(is_index, work.iterdir())):
             shutil.rmtree(work, ignore_errors=True)
@@ -105,29 +105,31 @@ def _require_replaceable(output: Path) -> None:
 
 def _new_sources(sources: list[Source], indexes: Sequence[Path]) -> list[Source]:
     """Leaves out the files that one of the indexes has already."""
-    known = {(s["name"], s["bytes"]) for path in indexes for s in read_manifest(path)["sources"]}
-    names = {name for name, _ in known} - {"standard input", "texts"}
-    new = []
-    for source in sources:
-        name, size = source["file"]["name"], Path(source["file"]["path"]).stat().st_size
-        if name not in names:
-            new.append(source)
-        elif (name, size) in known:
-            log.info("%s is in the index already", name)
-        else:
-            raise InputError(f"{name} has changed since it was indexed; build the index anew")
-    return new
+    held = [source for path in indexes for source in read_manifest(path)["sources"]]
+    names = {source["name"] for source in held} - {"standard input", "texts"}
+    known = {(source["name"], source["checksum"]) for source in held}
+    namesakes = [source["file"] for source in sources if source["file"]["name"] in names]
+    checksums = _core.checksums(job("comparing files"), json.dumps(namesakes))
+    for file, checksum in zip(namesakes, checksums, strict=True):
+        if (file["name"], checksum) not in known:
+            raise InputError(
+                f"{file['name']} has changed since it was indexed, or is another file of that "
+                "name; build the index anew, or name this file by another path"
+            )
+        log.info("%s is in the index already", file["name"])
+    return [source for source in sources if source["file"]["name"] not in names]
 
 
-def _refuse_repeats(old: Sequence[Path], new: Sequence[Path]) -> None:
-    def texts(indexes: Sequence[Path]) -> dict[tuple[int, int], str]:
-        sources = [source for path in indexes for source in read_manifest(path)["sources"]]
-        return {(s["checksum"], s["tokens"]): s["name"] for s in sources if s["tokens"] > 1}
-
-    known = texts(old)
-    for text, name in texts(new).items():
-        if text in known:
-            raise InputError(f"{name} is in the index already, as {known[text]}; leave it out")
+def _refuse_repeats(old: Sequence[Path], shards: Sequence[Path]) -> None:
+    """No text may come from two indexes, or from an index and a file."""
+    known: dict[tuple[int, int], str] = {}
+    for group in [*([path] for path in old), shards]:
+        sources = [source for path in group for source in read_manifest(path)["sources"]]
+        texts = {(s["checksum"], s["tokens"]): s["name"] for s in sources if s["tokens"] > 1}
+        for text, name in texts.items():
+            if text in known:
+                raise InputError(f"{name} is in the index already, as {known[text]}; leave it out")
+        known |= texts
 
 
 def _groups(sources: list[Source]) -> list[list[Source]]:
@@ -207,13 +209,22 @@ def _sync(folder: Path) -> None:
             os.fsync(file.fileno())
 
 
-def _install(finished: Path, output: Path, work: Path) -> None:
+def _work_folder(output: Path) -> Path:
+    return output.with_name(output.name + PARTIAL_INDEX_SUFFIX)
+
+
+def _install(finished: Path, output: Path) -> None:
     """A folder cannot replace another in one step, so the old one is set aside first."""
-    shutil.rmtree(previous := work / "previous", ignore_errors=True)
-    if output.exists():
-        output.rename(previous)
+    shutil.rmtree(previous := _work_folder(output) / "previous", ignore_errors=True)
     try:
+        if output.exists():
+            output.rename(previous)
         finished.rename(output)
     finally:
-        if previous.exists() and not output.exists():
-            previous.rename(output)
+        _restore(output)
+
+
+def _restore(output: Path) -> None:
+    """Puts back an index that was set aside for one that never took its place."""
+    if not output.exists() and is_index(previous := _work_folder(output) / "previous"):
+        previous.rename(output)

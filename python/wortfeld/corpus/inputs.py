@@ -5,66 +5,28 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from wortfeld.corpus import formats
 from wortfeld.corpus.corpus import Corpus, read_manifest
+from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts
-from wortfeld.errors import InputError, require_choice
+from wortfeld.errors import InputError
 from wortfeld.files import TextFile, is_index, walk
 from wortfeld.language import taggers
-from wortfeld.language.spelling import LANGUAGES, Spelling, language_of_text
-from wortfeld.saving import StrPath
+from wortfeld.language.spelling import (
+    Spelling,
+    clear_language,
+    language_of_text,
+    language_of_words,
+)
 from wortfeld.tables import schemas
-from wortfeld.tables.reading import as_table
+from wortfeld.tables.reading import as_table, read_columns
 
 Source = dict[str, Any]
 """A corpus file with its format, as the core's `Source`."""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How input is read. Every function that takes inputs takes these as keyword arguments."""
-
-    lang: str | None = None
-    """`de` or `en`. By default an index's own language, or the one that the text looks like."""
-    format: str | None = None
-    """Overrules what the content suggests."""
-    encoding: str | None = None
-    annotator: str = "fast"
-    """`fast`, `hanta` or `spacy:MODEL`, for untagged text."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """A column's header or number for each role, as in `{"count": "Belege"}`."""
-    normalise: bool = True
-    """Whether old German spellings are modernised."""
-    spellings: StrPath | Mapping[str, str] | None = None
-    """Mappings of one's own, or a table `old new` of them."""
-    skip_bad_lines: bool = False
-    years: tuple[int, int] = (0, 9999)
-    """The first and last year of n-grams."""
-    ngram_layer: str = "any"
-    """`pattern`, `tagged`, or `any` for whichever has the most occurrences of a pair."""
-
-    def __post_init__(self) -> None:
-        require_choice("the language", self.lang or "de", LANGUAGES)
-        require_choice("the format", self.format or "text", formats.FORMATS)
-        require_choice("the n-gram layer", self.ngram_layer, ("any", "pattern", "tagged"))
-        taggers.require_annotator(self.annotator)
-        for role in self.columns:
-            require_choice("a column's role", role, schemas.ROLES)
-        if len(self.years) != 2 or not all(
-            isinstance(y, int) and 0 <= y <= 9999 for y in self.years
-        ):
-            raise InputError("years must be a first and a last year, as in (1950, 2000)")
-
-    def spelling(self, lang: str) -> Spelling:
-        mappings = self.spellings or {}
-        if not isinstance(mappings, Mapping):
-            table = as_table(mappings, schemas.SPELLINGS, self.encoding)
-            mappings = dict(zip(table["old"], table["new"], strict=True))
-        return Spelling(self.lang or lang, self.normalise, tuple(sorted(mappings.items())))
 
 
 @dataclass(frozen=True)
@@ -85,7 +47,7 @@ def texts(items: Iterable[Any]) -> Texts:
 
 
 class Inputs:
-    """What the user gave, by kind. Nothing is read beyond its first lines."""
+    """What the user gave, by kind. At first, nothing is read beyond its first lines."""
 
     def __init__(self, given: Any, reading: Reading) -> None:
         self.reading = reading
@@ -95,6 +57,7 @@ class Inputs:
         self.indexes: list[Corpus | Path] = []
         self.counts: list[Counts] = []
         self._samples: list[str] = []
+        self._clearly_in: dict[str | None, str] = {}
         self._seen: set[Path] = set()
         for item in listed(given):
             self._add(item)
@@ -103,6 +66,7 @@ class Inputs:
         self._refuse_idle_options()
         self.sources.sort(key=lambda source: source["file"]["name"])
         self.spelling = self._spelling()
+        self._refuse_other_language()
 
     def _refuse_idle_options(self) -> None:
         reading = self.reading
@@ -128,10 +92,7 @@ class Inputs:
             columns = (table[role] for role in schemas.COOCCURRENCES.columns)
             self.counts.append(Counts.from_rows(zip(*columns, strict=True)))
         else:
-            for path in walk(Path(item)):
-                if (real := path.resolve()) in self._seen:
-                    continue
-                self._seen.add(real)
+            for path in walk(Path(item), self._seen):
                 if is_index(path):
                     self.indexes.append(path)
                 else:
@@ -145,6 +106,8 @@ class Inputs:
             return
         if len(self._samples) < 20:
             self._samples.append(head[:50_000])
+        if kind in formats.UNTAGGED and not reading.lang:
+            self._clearly_in.setdefault(clear_language(head), file.name)
         described: Any = "conllu" if kind == "conllx" else kind
         if kind == "vertical":
             described = {kind: formats.vertical_columns(head, file.name, reading.columns)}
@@ -156,7 +119,7 @@ class Inputs:
     def _spelling(self) -> Spelling:
         """An index fixes the spelling of whatever is read beside it."""
         asked = self.reading.spelling(language_of_text("\n".join(self._samples)))
-        paths = [index.path if isinstance(index, Corpus) else index for index in self.indexes]
+        paths = self.index_paths
         saved = [Spelling.from_facts(read_manifest(path)["settings"]) for path in paths]
         for path, spelling in zip(paths, saved, strict=True):
             if (
@@ -171,6 +134,31 @@ class Inputs:
                 )
         return saved[0] if saved else asked
 
+    def _refuse_other_language(self) -> None:
+        for lang, name in self._clearly_in.items():
+            if lang not in (None, self.spelling.lang):
+                raise InputError(
+                    f"{name} is in another language ({lang}) than the rest of the input; "
+                    f"leave it out, or give --lang {self.spelling.lang} to read it all the same"
+                )
+
+    def table_counts(self, schema: schemas.Schema) -> list[Counts]:
+        """The tables. Where there is nothing else, their words set the language."""
+        first, second, count = schema.columns
+        tables = list(self.counts)
+        for file in self.tables:
+            if schema is schemas.PAIRS and file.head().startswith("target\tfeature\t"):
+                raise InputError(
+                    f"{file.name} holds co-occurrences, and adjective-noun pairs are needed"
+                )
+            table = read_columns(file, schema, self.reading.columns)
+            values = table.numbers(count, "count" if schema is schemas.PAIRS else "weight")
+            tables.append(Counts.from_codes(table.words(first), table.words(second), values))
+        if tables and not (self.has_text or self.ngrams or self.reading.lang):
+            words = (word.partition("/")[0] for word in tables[0].columns)
+            self.spelling = self.reading.spelling(language_of_words(words))
+        return tables
+
     def only_text(self) -> "Inputs":
         text = copy.copy(self)
         text.ngrams, text.tables, text.counts = [], [], []
@@ -183,13 +171,12 @@ class Inputs:
         return replaced
 
     @property
-    def has_text(self) -> bool:
-        return bool(self.sources or self.indexes)
+    def index_paths(self) -> list[Path]:
+        return [index.path if isinstance(index, Corpus) else index for index in self.indexes]
 
     @property
-    def knows_language(self) -> bool:
-        """False where there are only tables, whose words must tell."""
-        return bool(self.has_text or self.ngrams or self.reading.lang)
+    def has_text(self) -> bool:
+        return bool(self.sources or self.indexes)
 
 
 def gather(given: Any, reading: Mapping[str, Any]) -> Inputs:

@@ -3,11 +3,11 @@
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wortfeld.attributes.model import SIDES, Model
-from wortfeld.corpus.inputs import Reading
+from wortfeld.corpus.reading import Reading
 from wortfeld.errors import InputError
 from wortfeld.files import TextFile
 from wortfeld.saving import is_model
@@ -18,8 +18,7 @@ from wortfeld.tables.table import Table
 Ratings = dict[tuple[str, ...], dict[str, float]]
 """For each item, its values under `modifier`, `head` and `whole`."""
 
-_RATINGS = {"modifier": "modifier_rating", "head": "head_rating", "whole": "rating"}
-_SCORES = {"modifier": "modifier_score", "head": "head_score", "whole": "score"}
+_NO_RATINGS = "the gold table has no ratings; add modifier_rating, head_rating or rating"
 
 
 class Loader:
@@ -36,25 +35,24 @@ class Loader:
         elif not hasattr(given, "columns"):
             given = as_table(given, schemas.CLASSES)
         for schema in (schemas.WORD_PAIRS, schemas.ITEMS):
-            if set(_RATINGS.values()) & _header_roles(given, schema, names):
-                return "ratings", self._values(as_table(given, schema, names=names), _RATINGS)
-        if _header_roles(given, schemas.ITEMS, names) > {"expression"}:
-            raise InputError(
-                "the gold table has no ratings; add modifier_rating, head_rating or rating"
-            )
+            if set(schemas.RATING_COLUMNS.values()) & _header_roles(given, schema, names):
+                return "ratings", self._values(
+                    as_table(given, schema, names=names), schemas.RATING_COLUMNS
+                )
+        has_classes = _header_roles(given, schemas.CLASSES, names)
+        if not has_classes and _header_roles(given, schemas.ITEMS, names) > {"expression"}:
+            raise InputError(_NO_RATINGS)
         return "classes", self._classes(as_table(given, schemas.CLASSES, names=names))
 
     def classes(
         self, given: Any, gold: Mapping[str, list[str]], choice: tuple[str, str | None, float]
     ) -> dict[str, list[str]]:
-        """Each word's classes, the main one first. Of a model, the side with more gold words."""
+        """Each word's classes, the main one first."""
         if isinstance(given, str | os.PathLike) and is_model(given):
             given = Model.load(given)
         if isinstance(given, Model):
             cut, side, resolution = choice
-            sides = [side] if side else SIDES
-            side = max(sides, key=lambda s: len(gold.keys() & self._keys(given.side(s).words)))
-            given = given.classes(cut, side, resolution=resolution)
+            given = given.classes(cut, side or self.side(given, gold), resolution=resolution)
         elif isinstance(given, str | os.PathLike):
             given = TextFile.at(given, self._reading.encoding)
             if "head_score" in _header_roles(given, schemas.SCORES, {}):
@@ -68,14 +66,27 @@ class Loader:
         respelled = {word.lower() for word in matched.keys() - found.keys()}
         return {w: names for w, names in found.items() if w.lower() not in respelled} | matched
 
+    def side(self, model: Model, gold: Mapping[str, list[str]]) -> str:
+        """The one that has more of the gold's words."""
+        return max(SIDES, key=lambda side: len(gold.keys() & self._keys(model.side(side).words)))
+
+    def ratings_of(self, expressions: Sequence[str], gold: Any) -> list[dict[str, float]]:
+        """What the gold says of each expression, if anything."""
+        kind, ratings = self.gold(gold)
+        if kind != "ratings":
+            raise InputError(_NO_RATINGS)
+        keys = [(key,) for key in self._keys(expressions)]
+        matched = _matched(ratings, dict.fromkeys(keys))
+        return [matched.get(key, {}) for key in keys]
+
     def scores(self, given: Any, gold: Ratings) -> Ratings:
         if len(next(iter(gold), ())) == 2:
             table = as_table(given, schemas.PAIR_SCORES, self._reading.encoding)
         else:
             table = as_table(given, schemas.SCORES, self._reading.encoding)
-        if not table.columns.keys() & _SCORES.values():
+        if not table.columns.keys() & schemas.SCORE_COLUMNS.values():
             raise InputError("the gold data has ratings, but the result has no column of scores")
-        return _matched(self._values(table, _SCORES), gold)
+        return _matched(self._values(table, schemas.SCORE_COLUMNS), gold)
 
     def _keys(self, words: Iterable[str]) -> list[str]:
         return self._spelling.normalise([" ".join(str(w).replace("|", "").split()) for w in words])
@@ -108,7 +119,7 @@ def _header_roles(given: Any, schema: schemas.Schema, names: Mapping[str, str]) 
         found = layout.with_header(given.head(), schema, names)
         return set(found.roles) if found else set()
     roles = set(layout.roles_in([str(name) for name in given.columns], schema, names))
-    return roles if roles >= set(list(schema.columns)[: schema.required]) else set()
+    return roles if roles >= set(schema.required_roles) else set()
 
 
 def _matched(found: Mapping[Any, Any], gold: Mapping[Any, Any]) -> dict[Any, Any]:

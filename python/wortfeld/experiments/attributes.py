@@ -7,11 +7,12 @@ from typing import Any
 from wortfeld import plots
 from wortfeld.attributes import baseline as word2vec
 from wortfeld.attributes.clustering import METHODS, cluster
-from wortfeld.attributes.model import SIDES
 from wortfeld.corpus.corpus import Corpus
-from wortfeld.corpus.inputs import Inputs, Reading, listed
+from wortfeld.corpus.inputs import Inputs, listed
+from wortfeld.corpus.reading import Reading
 from wortfeld.errors import import_extra
 from wortfeld.evaluation import evaluate
+from wortfeld.evaluation.loading import Loader
 from wortfeld.experiments.workspace import Workspace, fingerprint
 from wortfeld.saving import StrPath
 from wortfeld.tables import schemas
@@ -99,10 +100,11 @@ def _scores(result: Any, gold: Table, seed: int, **choice: Any) -> dict[str, Any
 def _cluster(task: tuple[Inputs, str, Table, dict[str, Any]]) -> dict[str, Any]:
     given, method, gold, settings = task
     model = cluster(given, method, resamples=0, **settings)
+    load = Loader({})
     cuts = ["auto"] if method == "weighted" else ["topmost", "jaccard", "leaf"]
     return {
         "statistics": model.counts.statistics(),
-        "side": max(SIDES, key=lambda side: len(model.side(side).numbers.keys() & gold["word"])),
+        "side": load.side(model, load.gold(gold)[1]),
         "scores": [{"cut": cut, **_scores(model, gold, settings["seed"], cut=cut)} for cut in cuts],
     }
 

@@ -65,7 +65,7 @@ def fingerprint(given: Inputs) -> Sequence[Any]:
     files = [source["file"]["path"] for source in given.sources + given.ngrams] + [
         t.path for t in given.tables
     ]
-    files += [(i.path if isinstance(i, Corpus) else i) / INDEX_MANIFEST for i in given.indexes]
+    files += [path / INDEX_MANIFEST for path in given.index_paths]
     stats = [
         (str(path), Path(path).stat().st_size, Path(path).stat().st_mtime_ns) for path in files
     ]

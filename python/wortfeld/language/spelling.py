@@ -15,9 +15,11 @@ from wortfeld import _core
 LANGUAGES = ("de", "en")
 
 _FUNCTION_WORDS = {
-    "de": re.compile(r"\b(der|die|das|und|ist|nicht|ein|eine|mit|von|zu|den|sie|ich)\b"),
-    "en": re.compile(r"\b(the|and|of|is|with|that|to|for|it|are)\b"),
-}
+    "de": {"der", "die", "das", "und", "ist", "nicht", "ein", "eine", "mit", "von", "zu", "den",
+           "sie", "ich"},
+    "en": {"the", "and", "of", "is", "with", "that", "to", "for", "it", "are"},
+}  # fmt: skip
+_SAMPLE_LETTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,21 @@ def _annotator(spelling: Spelling, tagger: bool) -> _core.Annotator:
 
 def language_of_text(text: str) -> str:
     """English if its function words are the more frequent, else German."""
-    german, english = (len(_FUNCTION_WORDS[lang].findall(text)) for lang in LANGUAGES)
+    german, english = _function_words(text)
     return "en" if english > german else "de"
+
+
+def clear_language(text: str) -> str | None:
+    """The language of a text that has many function words of one, and hardly any of the other."""
+    # A preface or a licence in another language stands at the edges.
+    german, english = _function_words(text[len(text) // 4 :][:_SAMPLE_LETTERS])
+    is_clear = max(german, english) >= max(20, 20 * min(german, english))
+    return ("en" if english > german else "de") if is_clear else None
+
+
+def _function_words(text: str) -> list[int]:
+    words = text.split()
+    return [sum(map(_FUNCTION_WORDS[lang].__contains__, words)) for lang in LANGUAGES]
 
 
 def language_of_words(words: Iterable[str]) -> str:

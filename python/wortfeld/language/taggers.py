@@ -32,7 +32,7 @@ def tagged(source: dict[str, Any], annotator: str, spelling: Spelling) -> dict[s
             _doc_as_conllu, _spacy_model(annotator.removeprefix("spacy:")).pipe(paragraphs)
         )
     file = _written(blocks, source["file"]["name"])
-    return {**source, "file": vars(file), "format": "conllu"}
+    return {**source, "file": {**vars(file), "made_from": source["file"]}, "format": "conllu"}
 
 
 def as_file(items: Iterable[Any]) -> TextFile:

@@ -11,8 +11,7 @@ from typing import Any
 from wortfeld.attributes.model import Model
 from wortfeld.errors import InputError
 from wortfeld.report.data import model_data, score_data
-from wortfeld.saving import StrPath, is_model, require_writable, write_text
-from wortfeld.tables.writing import require_no_model
+from wortfeld.saving import StrPath, is_model, require_output, write_text
 
 _SCRIPTS = {
     "model": ("dom", "lexicon", "curation", "panels", "editing", "tree", "heatmap", "explorer"),
@@ -33,8 +32,7 @@ def write_report(
 
     `cut` and `resolution` choose a model's classes. `gold` has ratings to plot scores against.
     """
-    require_writable(path)
-    require_no_model(path)
+    require_output(path)
     if isinstance(result, str | os.PathLike) and is_model(result):
         result = Model.load(result)
     if not isinstance(result, Model):

@@ -7,13 +7,13 @@ import numpy as np
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.attributes.partition import Partition
 from wortfeld.errors import InputError
+from wortfeld.evaluation.loading import Loader
 from wortfeld.sparse import Csr, row, strongest, where
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table
 
 _ADJECTIVES_PER_NOUN = 30
 _NOUNS_PER_ADJECTIVE = 15
-_RATINGS = ("modifier_rating", "head_rating", "rating")
 
 
 def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
@@ -87,10 +87,7 @@ def score_data(scores: Any, gold: Any, encoding: str | None) -> dict[str, Any]:
         raise InputError("this is neither a model nor a table with the column head_score")
     items = list(table)
     if gold is not None:
-        rated = {
-            row["expression"].replace("|", ""): row
-            for row in as_table(gold, schemas.ITEMS, encoding)
-        }
-        for item in items:
-            item |= {name: rated.get(item["expression"], {}).get(name) for name in _RATINGS}
+        rated = Loader({"encoding": encoding}).ratings_of(table["expression"], gold)
+        for item, ratings in zip(items, rated, strict=True):
+            item |= {name: ratings.get(part) for part, name in schemas.RATING_COLUMNS.items()}
     return {"items": items}

@@ -10,6 +10,8 @@ from wortfeld.tables.schemas import Schema
 _DELIMITERS = "\t;,| "
 _SAMPLE_LINES = 100
 _LINES_ABOVE_HEADER = 20
+_MOST_WORDS = 40
+"""In a line whose cells are parted by spaces."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,14 @@ class Layout:
 def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:
     """The layout whose header names the most columns, the required ones among them."""
     best: Layout | None = None
-    required = list(schema.columns)[: schema.required]
+    required = schema.required_roles
     for number, line in enumerate(_sample(head)[:_LINES_ABOVE_HEADER], start=1):
         for delimiter in _DELIMITERS:
+            # Every text file comes this way, so what cannot be a header is passed over quickly.
+            if line.count(delimiter) + 1 < schema.required or (
+                delimiter == " " and len(line.split(None, _MOST_WORDS)) > _MOST_WORDS
+            ):
+                continue
             cells = _core.split_line(line, delimiter)
             roles = roles_in(cells, schema, names)
             # Words in a title or in prose are no header.
@@ -47,6 +54,8 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
     """The layout of a table whose columns come in the usual order, or as `names` numbers them."""
     lines = _sample(head)
     for delimiter in _DELIMITERS:
+        if not any(delimiter in line for line in lines):
+            continue
         rows = [_core.split_line(line, delimiter) for line in lines]
         filled = [sum(map(bool, cells)) for cells in rows]
         widths = Counter(len(cells) for cells, n in zip(rows, filled, strict=True) if n)

@@ -21,6 +21,11 @@ _WRITTEN_WITH = {
 }
 
 
+def unmistakable(number: str) -> str:
+    """With a fourth decimal, 1.2340 cannot be read as a thousand."""
+    return number + "0" if _EITHER_WAY.fullmatch(number) else number
+
+
 def parse(cells: Sequence[str], kind: Kind, error: Callable[[int, str], InputError]) -> Floats:
     """The value of each distinct cell of a column, NaN for a missing one.
 

@@ -60,7 +60,7 @@ class Columns:
         return values[codes]
 
     def table(self, schema: Schema) -> Table:
-        for role in list(schema.columns)[: schema.required]:
+        for role in schema.required_roles:
             self.words(role)
         columns: dict[str, list[Any]] = {}
         for role, (cells, codes) in self.columns.items():
@@ -82,7 +82,7 @@ def read_columns(file: TextFile, schema: Schema, names: Mapping[str, str]) -> Co
         name for role, name in names.items() if role in schema.columns and not name.isdecimal()
     }
     if layout is None or not head.strip() or (named and layout.header is None):
-        required = " ".join(list(schema.columns)[: schema.required])
+        required = " ".join(schema.required_roles)
         raise InputError(
             f"{file.name}, line 1: found no table of {schema.title}; it needs the columns "
             f"`{required}` (--columns maps other names)"
@@ -150,20 +150,24 @@ def as_table(
         return read_columns(file, schema, names or {}).table(schema)
     columns: dict[str, list[Any]] = {str(name): list(given[name]) for name in given.columns}
     roles = layouts.roles_in(list(columns), schema, names or {})
-    missing = [role for role in list(schema.columns)[: schema.required] if role not in roles]
+    missing = [role for role in schema.required_roles if role not in roles]
     if missing:
         raise InputError(f"a table of {schema.title} needs a column named {missing[0]}")
     renamed = {list(columns)[at]: role for role, at in roles.items()}
-    # NaN is how a DataFrame says that a value is missing.
     table = Table(
         {
-            renamed.get(name, name): [v if v == v else None for v in values]
+            renamed.get(name, name): [None if _is_missing(v) else v for v in values]
             for name, values in columns.items()
         }
     )
-    for role in list(schema.columns)[: schema.required]:
+    for role in schema.required_roles:
         if None in table[role]:
             raise InputError(
                 f"the {role} is missing in row {table[role].index(None) + 1} of the table"
             )
     return table
+
+
+def _is_missing(value: Any) -> bool:
+    """A DataFrame says so by NaN, which is unequal to itself, or by NA, which does not know."""
+    return not isinstance(same := value == value, bool | np.bool_) or not same

@@ -1,7 +1,13 @@
 """The tables that users bring, and the names that their columns go by."""
 
+import functools
 import re
 from dataclasses import dataclass
+
+RATING_COLUMNS = {"modifier": "modifier_rating", "head": "head_rating", "whole": "rating"}
+SCORE_COLUMNS = {"modifier": "modifier_score", "head": "head_score", "whole": "score"}
+
+_NO_LETTER = re.compile(r"[\W_]+")
 
 
 @dataclass(frozen=True)
@@ -14,14 +20,21 @@ class Schema:
     """How many of the first columns a table must have."""
     numeric: tuple[str, ...] = ()
 
+    @property
+    def required_roles(self) -> list[str]:
+        return list(self.columns)[: self.required]
+
     def role_of(self, header: str) -> tuple[int, str] | None:
         """The role that a header names, after how good a name it is: 0 for the role's own."""
-        name = re.sub(r"[\W_]+", "", header.casefold())
-        for role, synonyms in self.columns.items():
-            names = [role.replace("_", ""), *synonyms.split()]
-            if name in names:
-                return names.index(name), role
-        return None
+        return self._names.get(_NO_LETTER.sub("", header.casefold()))
+
+    @functools.cached_property
+    def _names(self) -> dict[str, tuple[int, str]]:
+        return {
+            name: (rank, role)
+            for role, synonyms in reversed(self.columns.items())
+            for rank, name in enumerate([role.replace("_", ""), *synonyms.split()])
+        }
 
 
 _COUNT = "freq frequency counts n f weight occurrences häufigkeit anzahl frequenz gewicht"
@@ -64,7 +77,7 @@ ITEMS = Schema(
         "rating": f"wholerating compositionality {_RATING} score",
     },
     required=1,
-    numeric=("modifier_rating", "head_rating", "rating"),
+    numeric=tuple(RATING_COLUMNS.values()),
 )
 CLASSES = Schema(
     "classes",

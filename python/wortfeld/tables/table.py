@@ -57,7 +57,11 @@ class Table:
     def aligned(self) -> str:
         """All rows as text in aligned columns."""
         cells = [[name, *map(_preview, values)] for name, values in self.columns.items()]
-        padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in cells]
+        widths = [max(map(len, column)) for column in cells]
+        padded = [
+            [cell.ljust(width) for cell in column]
+            for column, width in zip(cells, widths, strict=True)
+        ]
         return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
     def __repr__(self) -> str:

@@ -10,12 +10,21 @@ import lzma
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 from wortfeld.errors import InputError
-from wortfeld.saving import StrPath, is_model, replacing, require_writable
+from wortfeld.saving import StrPath, replacing, require_output
+from wortfeld.tables.numbers import unmistakable
 
-Columns = Mapping[str, list[Any]]
+
+class Column(Protocol):
+    """A list, or something that makes a part of one when asked."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, rows: slice, /) -> list[Any]: ...
+
+
+Columns = Mapping[str, Column]
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 _COMPRESSORS = {
@@ -24,12 +33,13 @@ _COMPRESSORS = {
     ".xz": lzma.open,
 }
 _WORKBOOK_ROWS = 1_048_575
+_WORKBOOK_CELL = 32_767
 _BATCH_ROWS = 100_000
 
 
 def as_text(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.15g}" if abs(value) >= 1e6 else f"{value:.7g}"
+        return f"{value:.15g}" if abs(value) >= 1e6 else unmistakable(f"{value:.7g}")
     return "" if value is None else str(value)
 
 
@@ -49,8 +59,7 @@ def write(columns: Columns, path: StrPath | None) -> None:
 
 def writer_for(path: StrPath) -> Callable[[Columns, IO[bytes]], None]:
     """How a table is written under this name, if it can be."""
-    require_writable(path)
-    require_no_model(path)
+    require_output(path)
     suffix = Path(path).suffix.lower()
     if suffix in _COMPRESSORS:
         inner = _write_csv if Path(path).stem.endswith(".csv") else _write_tsv
@@ -62,9 +71,18 @@ def writer_for(path: StrPath) -> Callable[[Columns, IO[bytes]], None]:
     )
 
 
-def require_no_model(path: StrPath) -> None:
-    if is_model(path):
-        raise InputError(f"{path} is a model, which this would overwrite; choose another name")
+def _n_rows(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
+
+
+def _batches(columns: Columns) -> Iterator[list[list[Any]]]:
+    for start in range(0, _n_rows(columns), _BATCH_ROWS):
+        yield [values[start : start + _BATCH_ROWS] for values in columns.values()]
+
+
+def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
+    for batch in _batches(columns):
+        yield from zip(*batch, strict=True)
 
 
 def _texts(values: list[Any], protect: Callable[[str], str]) -> list[str]:
@@ -80,10 +98,8 @@ def _tsv_cell(text: str) -> str:
 
 def _tsv_batches(columns: Columns) -> Iterator[str]:
     yield "\t".join(columns) + "\n"
-    for start in range(0, len(next(iter(columns.values()))), _BATCH_ROWS):
-        cells = (
-            _texts(values[start : start + _BATCH_ROWS], _tsv_cell) for values in columns.values()
-        )
+    for batch in _batches(columns):
+        cells = (_texts(values, _tsv_cell) for values in batch)
         yield "\n".join(map("\t".join, zip(*cells, strict=True))) + "\n"
 
 
@@ -104,22 +120,28 @@ def _write_csv(columns: Columns, file: IO[bytes]) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows(zip(*(_texts(values, protect) for values in columns.values()), strict=True))
+    for batch in _batches(columns):
+        writer.writerows(zip(*(_texts(values, protect) for values in batch), strict=True))
     text.detach()
 
 
 def _write_workbook(columns: Columns, file: IO[bytes]) -> None:
     import xlsxwriter
 
-    if len(next(iter(columns.values()))) > _WORKBOOK_ROWS:
+    if _n_rows(columns) > _WORKBOOK_ROWS:
         raise InputError(f"a workbook holds at most {_WORKBOOK_ROWS:,} rows; write .tsv or .csv")
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, list(columns))
-        for row, values in enumerate(zip(*columns.values(), strict=True), start=1):
+        for row, values in enumerate(_rows(columns), start=1):
             for column, value in enumerate(values):
+                if isinstance(value, str) and len(value) > _WORKBOOK_CELL:
+                    raise InputError(
+                        f"a workbook's cell holds at most {_WORKBOOK_CELL:,} characters, "
+                        f"and row {row + 1} has a longer one; write .tsv or .csv"
+                    )
                 if isinstance(value, str):
                     sheet.write_string(row, column, value)
                 elif value is not None:
@@ -128,5 +150,10 @@ def _write_workbook(columns: Columns, file: IO[bytes]) -> None:
 
 
 def _write_json(columns: Columns, file: IO[bytes]) -> None:
-    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    file.write(json.dumps(rows, ensure_ascii=False, indent=1).encode())
+    """A list of objects, one a line."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    file.write(b"[")
+    for number, row in enumerate(_rows(columns)):
+        line = encode(dict(zip(columns, row, strict=True)))
+        file.write(f"{',' if number else ''}\n {line}".encode())
+    file.write(b"\n]\n")

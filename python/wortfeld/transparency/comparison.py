@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wortfeld.errors import InputError, require_choice
+from wortfeld.errors import require_choice
 from wortfeld.kernels import LscFit
 from wortfeld.sparse import Csr, Ints, largest, row, unit_rows, with_values
 from wortfeld.transparency.contexts import Target
@@ -85,8 +85,6 @@ class ClassCosines:
         t_threshold: float | None,
         f_threshold: float | None,
     ) -> None:
-        if not all(0 <= (threshold or 0) < 1 for threshold in (t_threshold, f_threshold)):
-            raise InputError("a threshold is a probability, from 0 to below 1")
         self._fit = fit
         holds_target = fit.targets > (
             T_THRESHOLD / len(fit.targets) if t_threshold is None else t_threshold

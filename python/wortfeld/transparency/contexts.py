@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wortfeld.errors import require_choice
+from wortfeld import _core
+from wortfeld.errors import InputError, require_choice
 from wortfeld.language.spelling import Spelling
 from wortfeld.sparse import Csr, Floats, Ints, lmi, membership, ppmi, where
 
@@ -40,6 +41,8 @@ class Window:
 
     def __post_init__(self) -> None:
         require_choice("the features", self.features, FEATURE_SETS)
+        if not all(size in range(1, _core.MAX_WINDOW + 1) for size in self.sizes):
+            raise InputError(f"a window must have between 1 and {_core.MAX_WINDOW} words")
 
 
 @dataclass(frozen=True)
@@ -76,10 +79,10 @@ class Rows:
 
     def weights(self, association: str = "lmi", min_pair_count: int = 1) -> Csr:
         require_choice("the association", association, ASSOCIATIONS)
-        if min_pair_count <= 1:
-            return ASSOCIATIONS[association](self.counts, self.features.totals)
-        # The cut must not change the marginals, so it comes after the weighting.
         weights = ASSOCIATIONS[association](self.counts, self.features.totals)
+        if min_pair_count <= 1:
+            return weights
+        # The cut must not change the marginals, so it comes after the weighting.
         return weights.multiply(self.counts >= min_pair_count).tocsr()
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from wortfeld.corpus.inputs import Reading
+from wortfeld.corpus.reading import Reading
 from wortfeld.errors import InputError
 from wortfeld.files import TextFile
 from wortfeld.language.spelling import Spelling
@@ -87,6 +87,7 @@ def resolve(table: Table, contexts: Contexts) -> list[Item]:
             _recased(modern(row["expression"].replace("|", "")) or "", contexts.spelling),
             _pos(row),
             _marked(row, modern),
+            (modern(row.get("modifier")), modern(row.get("head"))),
         )
         for row in rows
     ]
@@ -96,10 +97,7 @@ def resolve(table: Table, contexts: Contexts) -> list[Item]:
     ):
         text = request.expression
         outside = text if _JOINT.search(text) else None
-        modifier, head = (
-            modern(row.get("modifier")) or found.modifier,
-            modern(row.get("head")) or found.head,
-        )
+        modifier, head = request.given[0] or found.modifier, request.given[1] or found.head
         items.append(
             Item(
                 row,
@@ -124,7 +122,7 @@ def _marked(row: Mapping[str, Any], modern: Any) -> tuple[str, str] | None:
     """The two parts, where the user has shown them: in columns, or by `|`, a space or a hyphen."""
     if row.get("modifier") and row.get("head"):
         return row["modifier"], row["head"]
-    text = row["expression"].strip("|- ")
+    text = row["expression"].strip().strip("|- ")
     joints = [j for j in _JOINT.finditer(text) if "|" in j.group() or "|" not in text]
     return (
         (modern(text[: joints[-1].start()].replace("|", "")), modern(text[joints[-1].end() :]))

@@ -1,17 +1,18 @@
 """The settings of a comparison, and running it on any input."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import Inputs, gather
-from wortfeld.corpus.pair_counts import table_counts
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, require_choice
 from wortfeld.kernels import Lsc
+from wortfeld.settings import require_whole, take_fields
+from wortfeld.sparse import Csr
 from wortfeld.tables import schemas
 from wortfeld.transparency import weighted
 from wortfeld.transparency.comparison import (
@@ -21,7 +22,7 @@ from wortfeld.transparency.comparison import (
     Pairs,
     by_window,
 )
-from wortfeld.transparency.contexts import Contexts, Target, Window
+from wortfeld.transparency.contexts import ASSOCIATIONS, Contexts, Rows, Target, Window
 from wortfeld.transparency.corpus_contexts import CorpusContexts
 from wortfeld.transparency.space import WINDOW_SIZES, Space
 from wortfeld.transparency.table_contexts import TableContexts
@@ -68,6 +69,11 @@ class Method:
     def __post_init__(self) -> None:
         require_choice("the method", self.method, METHODS)
         require_choice("the combination", self.combine, COMBINATIONS)
+        require_choice("the association", self.association, ASSOCIATIONS)
+        require_whole(seed=self.seed, window=self.window)
+        if not all(0 <= (threshold or 0) < 1 for threshold in (self.t_threshold, self.f_threshold)):
+            raise InputError("a threshold is a probability, from 0 to below 1")
+        _ = self.counting  # Its settings too are refused before any text is read.
         unused = {"weighted": _FOR_WINDOW + _FOR_LSC, "window": _FOR_LSC, "lsc": ()}[self.method]
         for name in unused:
             if getattr(self, name) != getattr(Method, name):
@@ -78,13 +84,7 @@ class Method:
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "Method":
         """Removes its own settings from `options`."""
-        return cls(
-            **{
-                field.name: options.pop(field.name)
-                for field in fields(cls)
-                if field.name in options
-            }
-        )
+        return cls(**take_fields(cls, options))
 
     @property
     def counting(self) -> Window:
@@ -109,8 +109,9 @@ class Method:
         if not weights.nnz:
             found = [Comparison()] * len(listed)
         elif self.method == "weighted":
-            found = weighted.compare(
-                pairs, folded, Space(contexts, self.counting, self.seed), mixes, contexts.n_words
+            space = Space(contexts, self.counting, self.seed)
+            found = weighted.Scorer(pairs, mixes, space, contexts.n_words).compare(
+                rows, weights, folded
             )
         elif self.method == "window":
             found = by_window(pairs, weights, rows.features.lemmas)
@@ -122,22 +123,23 @@ class Method:
             fit = Lsc(classes, self.iterations, restarts=self.restarts, seed=self.seed).fit(weights)
             cosines = ClassCosines(pairs, weights, fit, self.t_threshold, self.f_threshold)
             found = cosines.comparisons(self.combine, rows.features.lemmas)
-        least = self.min_occurrences or min(
-            _ENOUGH_OCCURRENCES, int(contexts.n_words / _WORDS_PER_OCCURRENCE)
-        )
+        reasons = self.reasons(pairs, rows, weights, contexts.n_words, contexts.absence)
+        found = [Comparison(reason=r) if r else c for c, r in zip(found, reasons, strict=True)]
+        return found, dict(zip(pairs.targets, rows.frequencies.tolist(), strict=True))
+
+    def reasons(
+        self,
+        pairs: Pairs,
+        rows: Rows,
+        weights: Csr,
+        n_words: float,
+        absence: str = Contexts.absence,
+    ) -> list[str | None]:
+        """Why each pair gets no score, if it gets none."""
+        by_size = min(_ENOUGH_OCCURRENCES, int(n_words / _WORDS_PER_OCCURRENCE))
         evidence = zip(pairs.targets, rows.frequencies, np.diff(weights.indptr), strict=True)
-        lacks = [_lack(*target, least, contexts.absence) for target in evidence]
-        reasons = (
-            lacks[first] or lacks[second]
-            for first, second in zip(pairs.first, pairs.second, strict=True)
-        )
-        return (
-            [
-                Comparison(reason=reason) if reason else c
-                for c, reason in zip(found, reasons, strict=True)
-            ],
-            dict(zip(pairs.targets, rows.frequencies.tolist(), strict=True)),
-        )
+        lacks = [_lack(*target, self.min_occurrences or by_size, absence) for target in evidence]
+        return [lacks[a] or lacks[b] for a, b in zip(pairs.first, pairs.second, strict=True)]
 
 
 def _lack(
@@ -166,4 +168,4 @@ def open_contexts(inputs: Any, reading: dict[str, Any], method: Method) -> Conte
         raise InputError(
             "a co-occurrence table has its own window; drop the option, or give a corpus"
         )
-    return TableContexts(Counts.merge(table_counts(given, schemas.COOCCURRENCES)), given.spelling)
+    return TableContexts(Counts.merge(given.table_counts(schemas.COOCCURRENCES)), given.spelling)

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wortfeld.corpus.inputs import Reading
+from wortfeld.corpus.reading import Reading
 from wortfeld.errors import UnknownWordError
+from wortfeld.tables.schemas import RATING_COLUMNS
 from wortfeld.tables.table import Table
 from wortfeld.transparency import weighted
 from wortfeld.transparency.comparison import Comparison
@@ -14,32 +15,36 @@ from wortfeld.transparency.items import Item, item_table, resolve
 from wortfeld.transparency.method import Method, open_contexts
 
 PARTS = ("modifier", "head")
-_RATINGS = ("modifier_rating", "head_rating", "rating")
 _UNSPLIT = Comparison(reason="no constituents were found; give them in the list")
 
 
 class Scores(Table):
     """A row for each item: `expression modifier head modifier_score head_score score`, and more."""
 
-    def explain(self, expression: str) -> str:
-        """An item's scores in words: the sense that decided, and the features shared there."""
-        row = next((r for r in self if r["expression"] == expression.replace("|", "")), None)
-        if row is None:
-            raise UnknownWordError(expression, self["expression"], "these scores")
-        times = "" if row["frequency"] is None else f" ({row['frequency']:,} times)"
-        lines = [row["expression"] + times]
-        for part in PARTS:
-            if row[f"{part}_score"] is not None:
-                sense = f", as in {row[f'{part}_sense']}" if row[f"{part}_sense"] else ""
-                score, shared = row[f"{part}_score"], row[f"{part}_shared"] or "nothing"
-                lines.append(f"  {row[part]} {score:z.2f}{sense}; shared: {shared}")
-        return "\n".join(lines + [f"  {row[key]}" for key in ("reason", "example") if row[key]])
+    def explain(self, expression: str | None = None) -> str:
+        """One item's scores in words, or all: the sense that decided, and what is shared there."""
+        wanted = expression and expression.replace("|", "")
+        rows = [row for row in self if wanted in (None, row["expression"])]
+        if not rows:
+            raise UnknownWordError(expression or "", self["expression"], "these scores")
+        return "\n\n".join(map(_explanation, rows))
 
     def plot(self) -> Any:
         """Modifier against head, as a Matplotlib figure."""
         from wortfeld import plots
 
         return plots.scatter(self)
+
+
+def _explanation(row: Mapping[str, Any]) -> str:
+    times = "" if row["frequency"] is None else f" ({row['frequency']:,} times)"
+    lines = [row["expression"] + times]
+    for part in PARTS:
+        if row[f"{part}_score"] is not None:
+            sense = f", as in {row[f'{part}_sense']}" if row[f"{part}_sense"] else ""
+            score, shared = row[f"{part}_score"], row[f"{part}_shared"] or "nothing"
+            lines.append(f"  {row[part]} {score:z.2f}{sense}; shared: {shared}")
+    return "\n".join(lines + [f"  {row[key]}" for key in ("reason", "example") if row[key]])
 
 
 def compositionality(inputs: Any, items: Any, method: str = "weighted", **options: Any) -> Scores:
@@ -68,7 +73,7 @@ def compositionality(inputs: Any, items: Any, method: str = "weighted", **option
         _row(item, {part: comparisons.get((at, part)) for part in PARTS}, frequencies, example)
         for at, (item, example) in enumerate(zip(resolved, examples, strict=True))
     ]
-    names = [*rows[0], *(name for name in _RATINGS if name in table.columns)]
+    names = [*rows[0], *(name for name in RATING_COLUMNS.values() if name in table.columns)]
     return Scores(
         {name: [row[name] for row in rows] if name in rows[0] else table[name] for name in names}
     )
@@ -99,7 +104,7 @@ def _row(
         return round(frequencies[target]) if target and target in frequencies else None
 
     return {
-        "expression": item.row["expression"].replace("|", ""),
+        "expression": item.row["expression"].replace("|", "").strip(),
         **{
             part: item.row.get(part) or (target and target.text) for part, target in targets.items()
         },

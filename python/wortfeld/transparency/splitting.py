@@ -4,6 +4,7 @@ Each cut proposes lemmas for its two parts. Of the pairs that the lexicon knows,
 words are most frequent in the corpus wins (after Koehn & Knight 2003).
 """
 
+import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,21 +18,9 @@ _PARTICLES = {
         hinab hinauf hinaus hinein hinüber hinunter hinweg hinzu hoch los mit nach nieder ran raus
         rein rum runter statt teil über um umher unter vor voran voraus vorbei vorüber weg weiter
         wider wieder zu zurecht zurück zusammen""".split(),  # noqa: SIM905
-    "en": [
-        "about",
-        "along",
-        "around",
-        "away",
-        "back",
-        "down",
-        "in",
-        "off",
-        "on",
-        "out",
-        "over",
-        "up",
-    ],
+    "en": "about along around away back down in off on out over up".split(),  # noqa: SIM905
 }
+_INFINITIVE_ENDINGS = ("en", "ln", "rn", "tun", "sein")
 _LINKING_ELEMENTS = ("s", "es", "n", "en", "ns", "ens", "e", "er")
 _LONGEST_WORD = 80
 _UNSEEN_FREQUENCY = 0.1
@@ -47,6 +36,8 @@ class Request:
     pos: str | None
     parts: tuple[str, str] | None
     """As they stand in the expression, if it is known where to cut."""
+    given: tuple[str | None, str | None]
+    """The modifier and the head, as far as the user has named them."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +55,7 @@ def split(requests: Sequence[Request], contexts: Contexts) -> list[Split]:
     return [
         max(
             listed,
-            key=lambda s: _merit(s, frequencies),
+            key=functools.partial(_rank, request, frequencies),
             default=_unsplit(request, contexts.spelling),
         )
         for request, listed in zip(requests, proposals, strict=True)
@@ -74,10 +65,22 @@ def split(requests: Sequence[Request], contexts: Contexts) -> list[Split]:
 def _unsplit(request: Request, spelling: Spelling) -> Split:
     is_noun = spelling.lang == "en" or not request.expression.split()[-1].islower()
     pos = request.pos or (
-        "noun" if is_noun else "verb" if request.expression.endswith("n") else "adjective"
+        "noun"
+        if is_noun
+        else "verb"
+        if request.expression.endswith(_INFINITIVE_ENDINGS)
+        else "adjective"
     )
     modifier, head = request.parts or (None, None)
     return Split(pos, modifier, head and _cased(head, pos, spelling))
+
+
+def _rank(
+    request: Request, frequencies: Mapping[str, Mapping[str, float]], proposal: Split
+) -> tuple[bool, float]:
+    parts = zip(request.given, (proposal.modifier, proposal.head), strict=True)
+    agrees = all(given.lower() == (found or "").lower() for given, found in parts if given)
+    return agrees, _merit(proposal, frequencies)
 
 
 def _merit(proposal: Split, frequencies: Mapping[str, Mapping[str, float]]) -> float:
@@ -94,36 +97,37 @@ def _merit(proposal: Split, frequencies: Mapping[str, Mapping[str, float]]) -> f
 
 def _proposals(request: Request, spelling: Spelling) -> Iterator[Split]:
     text, lexicon = request.expression, spelling.annotator()
+    verb, _, particle = text.rpartition(" ")
+    if (
+        spelling.lang == "en"
+        and request.pos in (None, "verb")
+        and verb
+        and particle in _PARTICLES["en"]
+    ):
+        yield Split("verb", particle, verb)
     pos = _unsplit(request, spelling).pos
-    every_cut = (
-        [(text[:at], text[at:]) for at in range(2, len(text) - 1)]
-        if len(text) <= _LONGEST_WORD
-        else []
-    )
-    for first, last in [request.parts] if request.parts else every_cut:
-        if (
-            spelling.lang == "en"
-            and request.pos in (None, "verb")
-            and " " in text
-            and last in _PARTICLES["en"]
-        ):
-            yield Split("verb", last, first)
-        head = lexicon.lemma(cased := _cased(last, pos, spelling))
-        if head is None:
-            continue
-        # The lexicon takes *essen* and *fallen* for forms of other words where it can.
-        head = (
-            cased
-            if pos == "verb" and cased.endswith("n")
-            else _cased(spelling.normalise([head])[0], pos, spelling)
-        )
-        if pos == "verb":
-            yield from [Split(pos, first, head)] if first in _PARTICLES[spelling.lang] else []
-            continue
-        cost = sum(_SHORT_PART_COST.get(len(part), 0) for part in (first, last))
-        for modifier, change in _modifiers(first, spelling):
-            if lexicon.lemma(modifier) is not None:
-                yield Split(pos, spelling.normalise([modifier])[0], head, cost + change)
+    places = range(2, len(text) - 1) if len(text) <= _LONGEST_WORD else ()
+    for first, last in [request.parts] if request.parts else [(text[:n], text[n:]) for n in places]:
+        yield from _at_cut(first, last, pos, spelling)
+        # *knochentrocken* only looks like an infinitive.
+        if pos == "verb" and request.pos is None and lexicon.lemma(last + "em") == last:
+            yield from _at_cut(first, last, "adjective", spelling)
+
+
+def _at_cut(first: str, last: str, pos: str, spelling: Spelling) -> Iterator[Split]:
+    lexicon = spelling.annotator()
+    if (lemma := lexicon.lemma(cased := _cased(last, pos, spelling))) is None:
+        return
+    head = _cased(spelling.normalise([lemma])[0], pos, spelling)
+    if pos == "verb":
+        if first in _PARTICLES[spelling.lang]:
+            # The lexicon takes *essen* and *fallen* for forms of other words where it can.
+            yield Split(pos, first, cased if cased.endswith("n") else head)
+        return
+    cost = sum(_SHORT_PART_COST.get(len(part), 0) for part in (first, last))
+    for modifier, change in _modifiers(first, spelling):
+        if lexicon.lemma(modifier) is not None:
+            yield Split(pos, spelling.normalise([modifier])[0], head, cost + change)
 
 
 def _cased(head: str, pos: str, spelling: Spelling) -> str:

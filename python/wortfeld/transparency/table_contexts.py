@@ -14,22 +14,28 @@ from scipy import sparse
 from wortfeld.corpus.corpus import POS_NAMES
 from wortfeld.counts import Counts
 from wortfeld.language.spelling import Spelling
-from wortfeld.sparse import Csr, Floats, canonical, row, with_values
+from wortfeld.sparse import Csr, Floats, canonical, from_parts, row, with_values
 from wortfeld.transparency.contexts import Contexts, Features, Rows, Target, Window
 
 _REST = "*"
 
 
 def as_counts(targets: Sequence[Target], rows: Rows, n_words: float) -> Counts:
-    features = rows.features
-    rest = np.maximum(features.totals - rows.counts.sum(axis=0), 0)
-    blocks = [[rows.counts, rows.frequencies[:, None]], [rest[None, :], np.array([[n_words]])]]
-    entries = sparse.block_array(
-        [[sparse.coo_array(block) for block in line] for line in blocks], format="coo"
+    """The rows with their marginals, in one copy of what may be a very large matrix."""
+    counts, features = rows.counts, rows.features
+    n_features = counts.shape[1]
+    rest = np.maximum(features.totals - counts.sum(axis=0), 0)
+    places = np.append(counts.indptr[1:], np.full(n_features + 1, counts.nnz))
+    columns = np.append(np.full(len(targets), n_features), np.arange(n_features + 1))
+    data = np.insert(counts.data, places, np.concatenate([rows.frequencies, rest, [n_words]]))
+    offsets = np.append(counts.indptr + np.arange(len(targets) + 1), len(data))
+    matrix = from_parts(
+        (data, np.insert(counts.indices.astype(np.int32, copy=False), places, columns), offsets),
+        n_features + 1,
     )
-    row_names = [label(target.text, target.pos) for target in targets] + [_REST]
-    column_names = [*map(label, features.lemmas, features.pos), _REST]
-    return Counts.from_codes((row_names, entries.row), (column_names, entries.col), entries.data)
+    matrix.eliminate_zeros()
+    row_names = [label(target.text, target.pos) for target in targets]
+    return Counts(matrix, [*row_names, _REST], [*map(label, features.lemmas, features.pos), _REST])
 
 
 def label(lemma: str, pos: str | None) -> str:

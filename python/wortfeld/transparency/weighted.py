@@ -1,12 +1,12 @@
 """The default comparison: dense similarity, inclusion, and a correction for frequency."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from wortfeld.runtime import steps
-from wortfeld.sparse import Floats, canonical, ppmi, unit_rows, with_values
+from wortfeld.sparse import Csr, Floats, canonical, unit_rows, with_values
 from wortfeld.transparency.comparison import Comparison, Pairs, shared_features
 from wortfeld.transparency.contexts import Rows
 from wortfeld.transparency.space import Space
@@ -37,67 +37,59 @@ PARTICLE_VERB = Mix(expression_frequency=-0.03)
 """Frequent verbs all share their contexts, yet the frequent particle verbs are the idioms."""
 
 
-def compare(
-    pairs: Pairs, folded: Rows, space: Space, mixes: Sequence[Mix], n_words: float
-) -> list[Comparison]:
-    """`folded` has `FOLDS` rows a target. Leaving out each in turn gives the standard errors."""
-    rows = folded.summed(FOLDS)
-    weights = np.array([list(vars(mix).values()) for mix in mixes]).reshape(-1, 4)
+@dataclass(frozen=True)
+class Scorer:
+    pairs: Pairs
+    mixes: Sequence[Mix]
+    space: Space
+    n_words: float
 
-    def scores(rows: Rows, share: float) -> Floats:
-        return (_signals(pairs, rows, space, n_words * share) * weights).sum(axis=1)
+    def compare(self, rows: Rows, associations: Csr, folded: Rows) -> list[Comparison]:
+        """`associations` are the weights of `rows`, and `folded` has each as `FOLDS` rows."""
+        vectors = self.space.vectors(rows.counts)
+        scores = self._scores(rows, vectors, self.n_words).tolist()
+        names, products = rows.features.lemmas, self.pairs.products(unit_rows(associations))
+        senses = self._deciding_senses(associations, vectors, names)
+        errors = self._errors(rows, folded).tolist()
+        return [
+            Comparison(score, None, shared_features(products, at, names), sense, error)
+            for at, (score, sense, error) in enumerate(zip(scores, senses, errors, strict=True))
+        ]
 
-    def without(fold: int) -> Rows:
-        part = folded.select(np.arange(fold, len(folded.frequencies), FOLDS))
-        return Rows(
-            canonical(rows.counts - part.counts), rows.frequencies - part.frequencies, rows.features
-        )
+    def _scores(self, rows: Rows, vectors: Floats, n_words: float) -> Floats:
+        first, second = self.pairs.first, self.pairs.second
+        cosines = (vectors[first] * vectors[second]).sum(axis=1)
+        expressions, at = np.unique(first, return_inverse=True)
+        typical = rows.select(expressions).weights()[at]
+        favoured = rows.weights("ppmi")
+        favoured = with_values(favoured, np.minimum(favoured.data, 1))[second]
+        inclusion = typical.multiply(favoured).sum(axis=1) / np.maximum(typical.sum(axis=1), 1e-9)
+        frequencies = np.log((rows.frequencies + 1) / (n_words * _TYPICAL_FREQUENCY + 1))
+        signals = np.column_stack([cosines, inclusion, frequencies[second], frequencies[first]])
+        return (signals * np.array([astuple(mix) for mix in self.mixes])).sum(axis=1)
 
-    partial = np.array(
-        [scores(without(fold), 1 - 1 / FOLDS) for fold in steps(range(FOLDS), "resampling")]
-    )
-    errors = np.sqrt((FOLDS - 1) * partial.var(axis=0))
-    return [
-        Comparison(score, None, shared, sense, error)
-        for score, (shared, sense), error in zip(
-            scores(rows, 1).tolist(), _evidence(pairs, rows, space), errors.tolist(), strict=True
-        )
-    ]
+    def _errors(self, rows: Rows, folded: Rows) -> Floats:
+        """The jackknife's standard errors: from the scores with each fold left out in turn."""
+        scores = []
+        for fold in steps(range(FOLDS), "resampling"):
+            part = folded.select(np.arange(fold, len(folded.frequencies), FOLDS))
+            counts = canonical(rows.counts - part.counts)
+            rest = Rows(counts, rows.frequencies - part.frequencies, rows.features)
+            n_words = self.n_words * (1 - 1 / FOLDS)
+            scores.append(self._scores(rest, self.space.vectors(counts), n_words))
+        return np.sqrt((FOLDS - 1) * np.var(scores, axis=0))
 
-
-def _signals(pairs: Pairs, rows: Rows, space: Space, n_words: float) -> Floats:
-    """Pairs x the fields of `Mix`."""
-    vectors = space.vectors(rows.counts)
-    cosines = (vectors[pairs.first] * vectors[pairs.second]).sum(axis=1)
-    expressions, at = np.unique(pairs.first, return_inverse=True)
-    typical, favoured = (
-        rows.select(expressions).weights()[at],
-        ppmi(rows.counts, rows.features.totals),
-    )
-    favoured = with_values(favoured, np.minimum(favoured.data, 1))[pairs.second]
-    inclusion = typical.multiply(favoured).sum(axis=1) / np.maximum(typical.sum(axis=1), 1e-9)
-    frequencies = np.log((rows.frequencies + 1) / (n_words * _TYPICAL_FREQUENCY + 1))
-    return np.column_stack(
-        [cosines, inclusion, frequencies[pairs.second], frequencies[pairs.first]]
-    )
-
-
-def _evidence(pairs: Pairs, rows: Rows, space: Space) -> list[tuple[str | None, str | None]]:
-    """The features that each pair shares, and the second word's sense nearest to the first."""
-    associations, names = rows.weights(), rows.features.lemmas
-    products, vectors = pairs.products(unit_rows(associations)), space.vectors(rows.counts)
-    senses = {
-        word: space.senses(associations, word, pairs.targets[word].text)
-        for word in np.unique(pairs.second).tolist()
-    }
-
-    def nearest_sense(first: int, second: int) -> str | None:
-        sense = max(
-            senses[second], key=lambda s: float((s.vector * vectors[first]).sum()), default=None
-        )
-        return "/".join(names[f] for f in sense.features[:_FEATURES_IN_NAME]) if sense else None
-
-    ends = zip(pairs.first.tolist(), pairs.second.tolist(), strict=True)
-    return [
-        (shared_features(products, at, names), nearest_sense(*pair)) for at, pair in enumerate(ends)
-    ]
+    def _deciding_senses(
+        self, associations: Csr, vectors: Floats, names: Sequence[str]
+    ) -> Iterator[str | None]:
+        """For each pair, the second word's sense that is nearest to the first."""
+        senses = {
+            word: self.space.senses(associations, word, self.pairs.targets[word].text)
+            for word in np.unique(self.pairs.second).tolist()
+        }
+        for first, second in zip(self.pairs.first, self.pairs.second.tolist(), strict=True):
+            if cosines := [(sense.vector * vectors[first]).sum() for sense in senses[second]]:
+                features = senses[second][np.argmax(cosines)].features[:_FEATURES_IN_NAME]
+                yield "/".join(names[feature] for feature in features)
+            else:
+                yield None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wortfeld.corpus.inputs import Reading
+from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, UnknownWordError
 from wortfeld.saving import StrPath
@@ -149,7 +149,8 @@ def _score_pairs(inputs: Any, pairs: Any, method: Method, options: dict[str, Any
     table = as_table(pairs, schemas.WORD_PAIRS, reading.encoding, reading.columns)
     contexts = open_contexts(inputs, options, method)
     first, second = (
-        [Target(w) for w in contexts.spelling.normalise(table[role])] for role in ("word1", "word2")
+        [Target(w) for w in contexts.spelling.normalise(list(map(str, table[role])))]
+        for role in ("word1", "word2")
     )
     listed = list(zip(first, second, strict=True))
     found, frequencies = method.compare(contexts, listed, [weighted.PLAIN] * len(listed))

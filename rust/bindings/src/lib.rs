@@ -21,12 +21,14 @@ mod _core {
     #[pymodule_export]
     use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
     #[pymodule_export]
-    use crate::text::{Paragraphs, PyAnnotator, head, is_tag, read_table, split_line};
+    use crate::text::{Paragraphs, PyAnnotator, checksums, head, is_tag, read_table, split_line};
     #[pymodule_export]
     use crate::vectors::{
         average_linkage, class_shares, dot_rows, nearest_vectors, sparse_product,
     };
 
+    #[pymodule_export]
+    const MAX_WINDOW: usize = wortfeld::count::MAX_WINDOW;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

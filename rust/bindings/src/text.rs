@@ -19,6 +19,12 @@ pub fn head(py: Python, file: &str) -> PyResult<String> {
 }
 
 #[pyfunction]
+pub fn checksums(py: Python, job: &Job, files: &str) -> PyResult<Vec<u32>> {
+    let files: Vec<TextFile> = from_json(files)?;
+    job.run(py, |runtime| TextFile::checksums(&files, runtime))
+}
+
+#[pyfunction]
 pub fn is_tag(name: &str) -> bool {
     Tag::parse(name, "", Language::German).is_some()
 }

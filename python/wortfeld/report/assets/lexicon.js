@@ -20,10 +20,12 @@ const PARTNERS = (() => {
   return { adjectives, nouns };
 })();
 
-/** The partners of some words together, strongest first. */
-function partnersOf(side, words) {
+const partnersOf = (side, words) => summed(words.flatMap((word) => PARTNERS[side][word]));
+
+/** One pair for each partner, strongest first. */
+function summed(pairs) {
   const sums = new Map();
-  for (const { partner, count, strength } of words.flatMap((word) => PARTNERS[side][word])) {
+  for (const { partner, count, strength } of pairs) {
     const sum = sums.get(partner) ?? { partner, count: 0, strength: 0 };
     sums.set(partner, { partner, count: sum.count + count, strength: sum.strength + strength });
   }

@@ -95,13 +95,17 @@ function sensesTable(adjective) {
 }
 
 function frameTable(nouns) {
-  const attributes = new Map();
-  for (const pair of partnersOf("nouns", nouns)) {
-    const label = curation.classWith(pair.partner, nouns[0]);
-    const { strength = 0, values = [] } = attributes.get(label) ?? {};
-    attributes.set(label, { label, strength: strength + pair.strength, values: [...values, pair] });
+  // An adjective may set one attribute in this noun and another in that one.
+  const byLabel = new Map();
+  for (const noun of nouns) {
+    for (const pair of PARTNERS.nouns[noun]) {
+      const label = curation.classWith(pair.partner, noun);
+      if (!byLabel.has(label)) byLabel.set(label, []);
+      byLabel.get(label).push(pair);
+    }
   }
-  const strongest = [...attributes.values()].sort(byFalling((attribute) => attribute.strength)).slice(0, 12);
+  const attribute = ([label, pairs]) => ({ label, strength: pairs.reduce((sum, pair) => sum + pair.strength, 0), values: summed(pairs) });
+  const strongest = [...byLabel].map(attribute).sort(byFalling(({ strength }) => strength)).slice(0, 12);
   const row = ({ label, strength, values }) => ({
     label,
     share: strength / (strongest[0].strength || 1),

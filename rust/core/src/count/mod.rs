@@ -6,4 +6,4 @@ mod windows;
 
 pub use pairs::{Pairs, WordPairs};
 pub use relations::Relation;
-pub use windows::{WindowCounts, Windows};
+pub use windows::{MAX_WINDOW, WindowCounts, Windows};

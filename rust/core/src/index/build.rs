@@ -42,8 +42,12 @@ pub fn build(
             segments.push(Segment::Ids { part: piece.thread, ids: piece.ids });
         }
         segments.push(Segment::ParagraphEnd);
-        let (name, bytes) = (source.file.name.clone(), source.file.size()? as u64);
-        entries.push(SourceEntry { name, bytes, tokens, checksum: checksum.finalize() });
+        let (file, checksum) = match source.file.made_from.as_deref() {
+            Some(original) => (original, original.checksum(runtime)?),
+            None => (&source.file, checksum.finalize()),
+        };
+        let (name, bytes) = (file.name.clone(), file.size()? as u64);
+        entries.push(SourceEntry { name, bytes, tokens, checksum });
     }
     let parts = encoders.into_iter().map(|encoder| encoder.into_part(runtime));
     let parts = parts.collect::<Result<Vec<_>>>()?;

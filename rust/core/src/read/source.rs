@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Runtime};
 
 /// Small enough to stay in the second-level cache while it is parsed.
 const CHUNK_BYTES: usize = 1 << 18;
@@ -26,6 +26,8 @@ pub struct TextFile {
     pub name: String,
     /// A WHATWG label, or `None` for UTF-8. A byte-order mark overrules it.
     pub encoding: Option<String>,
+    /// The file that an outside tagger made this one from, which an index then records.
+    pub made_from: Option<Box<Self>>,
 }
 
 /// Whole lines, ending in `\n` whatever the file used.
@@ -40,7 +42,7 @@ impl TextFile {
     /// A UTF-8 file.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), path, encoding: None }
+        Self { name: path.display().to_string(), path, encoding: None, made_from: None }
     }
 
     /// The first lines, from which the format can be told.
@@ -49,6 +51,26 @@ impl TextFile {
             Some(chunk) => self.text(&chunk).map(str::to_owned),
             None => Ok(String::new()),
         }
+    }
+
+    /// The CRC-32 of each file's text, as an index records it.
+    pub fn checksums(files: &[Self], runtime: &Runtime) -> Result<Vec<u32>> {
+        runtime.progress.start(files.len());
+        let mut checksums = vec![0; files.len()];
+        runtime.for_each(files.iter().zip(&mut checksums), |(file, checksum)| {
+            *checksum = file.checksum(runtime)?;
+            runtime.progress.advance(1)
+        })?;
+        Ok(checksums)
+    }
+
+    pub(crate) fn checksum(&self, runtime: &Runtime) -> Result<u32> {
+        let (mut chunks, mut checksum) = (self.open()?, crc32fast::Hasher::new());
+        while let Some(chunk) = chunks.next(|lines| Some(lines.len()))? {
+            checksum.update(&chunk.bytes);
+            runtime.progress.check()?;
+        }
+        Ok(checksum.finalize())
     }
 
     pub(crate) fn size(&self) -> Result<usize> {

@@ -13,7 +13,8 @@ use crate::{Matrix, Pos, Result, Runtime};
 use block::{Block, Role, SKIP, STOP, Workspace};
 use row_sums::RowSums;
 
-const MAX_WINDOW: usize = 1000;
+/// The most words that a window has to each side.
+pub const MAX_WINDOW: usize = 1000;
 const BLOCKS_PER_BATCH: usize = 16;
 const ROWS_PER_TASK: usize = 16;
 
