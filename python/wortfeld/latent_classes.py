@@ -50,17 +50,20 @@ class LscModel:
 
     def distributions(self, least: float = 1e-9) -> Table:
         """All three as `class side word probability`, without what is less likely than `least`."""
-        rows: list[tuple[Any, ...]] = [
-            (c + 1, "class", None, p) for c, p in enumerate(self.fit.classes.tolist())
-        ]
-        for side, names, p in (
+        parts: list[tuple[str, list[Any], Floats]] = [("class", [None], self.fit.classes[None])]
+        parts += [
             ("target", self.targets, self.fit.targets),
             ("feature", self.features, self.fit.features),
-        ):
-            classes, words = np.nonzero(least <= p.T)
-            entries = zip(classes.tolist(), words.tolist(), p[words, classes].tolist(), strict=True)
-            rows += [(c + 1, side, names[word], value) for c, word, value in entries]
-        return Table.from_rows(("class", "side", "word", "probability"), rows)
+        ]
+        table = Table({name: [] for name in ("class", "side", "word", "probability")})
+        for side, words, distributions in parts:
+            for number, p in enumerate(distributions.T, start=1):
+                kept = np.flatnonzero(p >= (0 if side == "class" else least)).tolist()
+                table["class"].extend([number] * len(kept))
+                table["side"].extend([side] * len(kept))
+                table["word"].extend(map(words.__getitem__, kept))
+                table["probability"].extend(p[kept].tolist())
+        return table
 
     def probabilities(self, targets: list[str], features: list[str]) -> Floats:
         """p(t, f) for each pair; NaN where a word is unknown."""

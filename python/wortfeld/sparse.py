@@ -1,5 +1,7 @@
 """SciPy matrices: checking them, handing them to the core, and association weights."""
 
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +14,9 @@ Csr: TypeAlias = Any
 """A `scipy.sparse.csr_array`."""
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
+
+_RUN_ENTRIES = 1 << 18
+_RUN_SUMS = 64
 
 
 def require_well_formed(matrix: Any) -> None:
@@ -104,27 +109,63 @@ def membership(labels: Ints, n_groups: int) -> Csr:
 
 
 def unit_rows(csr: Csr) -> Csr:
-    lengths = np.sqrt(with_values(csr, csr.data**2).sum(axis=1))
-    return with_values(csr, csr.data / per_entry(csr, lengths))
+    def scaled(run: Csr) -> Csr:
+        lengths = np.sqrt(with_values(run, run.data**2).sum(axis=1))
+        return with_values(run, run.data / per_entry(run, lengths))
+
+    return stacked((scaled(run) for _, run in row_runs(csr)), csr.nnz, csr.shape[1])
 
 
-def _pmi(counts: Csr, column_totals: Floats | None, smoothing: float) -> Floats:
-    totals = (counts.sum(axis=0) if column_totals is None else column_totals) ** smoothing
-    expected = per_entry(counts, counts.sum(axis=1) / max(totals.sum(), 1e-300))
-    expected *= totals[counts.indices]
-    # A column with no total was seen only beside targets that are no content words.
-    np.divide(counts.data, expected, out=expected, where=expected > 0)
-    return np.log(expected, out=expected, where=expected > 0)
+def row_runs(csr: Csr) -> Iterator[tuple[slice, Csr]]:
+    """A matrix in views of a few rows. Work on these needs little memory, and heeds Ctrl-C."""
+    starts = np.searchsorted(csr.indptr, range(0, max(csr.nnz, 1), _RUN_ENTRIES))
+    for start, stop in pairwise(np.unique([*starts, csr.shape[0]]).tolist()):
+        offsets = csr.indptr[start : stop + 1]
+        span = slice(offsets[0], offsets[-1])
+        parts = csr.data[span], csr.indices[span], offsets - offsets[0]
+        yield slice(start, stop), sparse.csr_array(parts, shape=(stop - start, csr.shape[1]))
+
+
+def stacked(parts: Iterable[Csr], most_entries: int, n_columns: int) -> Csr:
+    """The rows of all parts, of which only one need exist at a time."""
+    values, columns = np.empty(most_entries), np.empty(most_entries, dtype=np.int32)
+    offsets, end = [np.zeros(1, dtype=np.int64)], 0
+    for part in parts:
+        start, end = end, end + part.nnz
+        values[start:end], columns[start:end] = part.data, part.indices
+        offsets.append(part.indptr[1:].astype(np.int64) + start)
+    return from_parts((values[:end], columns[:end], np.concatenate(offsets)), n_columns)
+
+
+def summed_rows(factors: Csr, csr: Csr) -> Csr:
+    """`factors @ csr`, in canonical form, where no row of `csr` enters more than one sum."""
+    runs = (factors[at : at + _RUN_SUMS] for at in range(0, factors.shape[0], _RUN_SUMS))
+    # Transposing twice orders the columns in less time than sorting them.
+    return stacked(((run @ csr).T.tocsr().T.tocsr() for run in runs), csr.nnz, csr.shape[1])
 
 
 def ppmi(counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.0) -> Csr:
     """log(O / E) where positive. `smoothing` is an exponent on the column totals."""
-    values = _pmi(counts, column_totals, smoothing)
-    return where(with_values(counts, values), values > 0)
+    return _association(counts, column_totals, smoothing, times_count=False)
 
 
 def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
     """Local mutual information, O log(O / E), where positive."""
-    values = _pmi(counts, column_totals, 1.0)
-    values *= counts.data
-    return where(with_values(counts, values), values > 0)
+    return _association(counts, column_totals, 1.0, times_count=True)
+
+
+def _association(
+    counts: Csr, column_totals: Floats | None, smoothing: float, *, times_count: bool
+) -> Csr:
+    totals = (counts.sum(axis=0) if column_totals is None else column_totals) ** smoothing
+    size = max(totals.sum(), 1e-300)
+
+    def weighted(run: Csr) -> Csr:
+        expected = per_entry(run, run.sum(axis=1) / size) * totals[run.indices]
+        # A column with no total was seen only beside targets that are no content words.
+        positive = (run.data > expected) & (expected > 0)
+        kept = where(run, positive)
+        logs = np.log(kept.data / expected[positive])
+        return with_values(kept, logs * kept.data if times_count else logs)
+
+    return stacked((weighted(run) for _, run in row_runs(counts)), counts.nnz, counts.shape[1])

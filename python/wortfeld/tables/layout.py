@@ -1,7 +1,7 @@
 """Finding the table in a file: its delimiter, its header, and the rows above that."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from wortfeld import _core
@@ -10,8 +10,8 @@ from wortfeld.tables.schemas import Schema
 _DELIMITERS = "\t;,| "
 _SAMPLE_LINES = 100
 _LINES_ABOVE_HEADER = 20
-_MOST_WORDS = 40
-"""In a line whose cells are parted by spaces."""
+_WORDS_PER_NAME = 4
+_SPARE_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,7 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
     best: Layout | None = None
     required = schema.required_roles
     for number, line in enumerate(_sample(head)[:_LINES_ABOVE_HEADER], start=1):
-        for delimiter in _DELIMITERS:
-            # Every text file comes this way, so what cannot be a header is passed over quickly.
-            if line.count(delimiter) + 1 < schema.required or (
-                delimiter == " " and len(line.split(None, _MOST_WORDS)) > _MOST_WORDS
-            ):
-                continue
+        for delimiter in _header_delimiters(line, schema):
             cells = _core.split_line(line, delimiter)
             roles = roles_in(cells, schema, names)
             # Words in a title or in prose are no header.
@@ -48,6 +43,17 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
         # In a bare list, a lone "Wort" further down is one of the words.
         return None
     return best
+
+
+def _header_delimiters(line: str, schema: Schema) -> Iterator[str]:
+    """Those with which a line might be a header. Every text file comes this way, so prose is
+    ruled out without splitting it."""
+    n_words = len(line.split())
+    for delimiter in _DELIMITERS:
+        n_cells = line.count(delimiter) + 1
+        room = _SPARE_WORDS + (0 if delimiter == " " else _WORDS_PER_NAME * n_cells)
+        if n_cells >= schema.required and n_words <= room:
+            yield delimiter
 
 
 def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:

@@ -27,14 +27,15 @@ class Column(Protocol):
 Columns = Mapping[str, Column]
 
 FORMULA_STARTS = ("=", "+", "-", "@")
-_COMPRESSORS = {
+_COMPRESSORS: dict[str, Any] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, compresslevel=6, fileobj=file, mtime=0),
     ".bz2": bz2.open,
-    ".xz": lzma.open,
+    ".xz": functools.partial(lzma.open, preset=2),
 }
 _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL = 32_767
-_BATCH_ROWS = 100_000
+_BATCH_ROWS = 10_000
+"""Few enough that Ctrl-C gets through while they are compressed."""
 
 
 def as_text(value: Any) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from wortfeld import _core
 from wortfeld.errors import InputError, require_choice
 from wortfeld.language.spelling import Spelling
-from wortfeld.sparse import Csr, Floats, Ints, lmi, membership, ppmi, where
+from wortfeld.sparse import Csr, Floats, Ints, lmi, membership, ppmi, summed_rows, where
 
 FEATURE_SETS = {
     "all": ("noun", "verb", "adjective"),
@@ -67,7 +67,7 @@ class Rows:
     def summed(self, folds: int) -> "Rows":
         """Adds up each run of `folds` rows."""
         sums = membership(np.arange(len(self.frequencies)) // folds, len(self.frequencies) // folds)
-        return Rows((sums @ self.counts).sorted_indices(), sums @ self.frequencies, self.features)
+        return Rows(summed_rows(sums, self.counts), sums @ self.frequencies, self.features)
 
     def with_features(self, name: str) -> "Rows":
         """Just one of the `FEATURE_SETS`."""

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.corpus.corpus import POS_NAMES, PUNCTUATION, Corpus, Match, Phrase, WindowCounts
-from wortfeld.sparse import Ints, canonical
+from wortfeld.sparse import Ints, summed_rows
 from wortfeld.transparency.contexts import FEATURE_SETS, Contexts, Features, Rows, Target, Window
 
 _COMMON_WORDS = 50_000
@@ -38,8 +38,7 @@ class CorpusContexts(Contexts):
         )
         sums = sparse.kron(sums, sparse.eye_array(folds), format="csr")
         counted, features = self._count(window, None, phrases, folds)
-        counts = (sums @ counted.counts).T.tocsr().T.tocsr()
-        return Rows(canonical(counts), sums @ counted.frequencies, features)
+        return Rows(summed_rows(sums, counted.counts), sums @ counted.frequencies, features)
 
     def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
         words = self._words("all", window.min_frequency)[:size]

@@ -5,6 +5,7 @@ targets would lose: `target * n` is a target's frequency, `* feature n` the rest
 total over the corpus, and `* * n` the size of the corpus.
 """
 
+import itertools
 import zlib
 from collections.abc import Sequence
 
@@ -14,26 +15,22 @@ from scipy import sparse
 from wortfeld.corpus.corpus import POS_NAMES
 from wortfeld.counts import Counts
 from wortfeld.language.spelling import Spelling
-from wortfeld.sparse import Csr, Floats, canonical, from_parts, row, with_values
+from wortfeld.sparse import Csr, Floats, canonical, row, row_runs, stacked, with_values
 from wortfeld.transparency.contexts import Contexts, Features, Rows, Target, Window
 
 _REST = "*"
 
 
 def as_counts(targets: Sequence[Target], rows: Rows, n_words: float) -> Counts:
-    """The rows with their marginals, in one copy of what may be a very large matrix."""
+    """The rows with their marginals as a last column and a last row."""
     counts, features = rows.counts, rows.features
-    n_features = counts.shape[1]
-    rest = np.maximum(features.totals - counts.sum(axis=0), 0)
-    places = np.append(counts.indptr[1:], np.full(n_features + 1, counts.nnz))
-    columns = np.append(np.full(len(targets), n_features), np.arange(n_features + 1))
-    data = np.insert(counts.data, places, np.concatenate([rows.frequencies, rest, [n_words]]))
-    offsets = np.append(counts.indptr + np.arange(len(targets) + 1), len(data))
-    matrix = from_parts(
-        (data, np.insert(counts.indices.astype(np.int32, copy=False), places, columns), offsets),
-        n_features + 1,
+    rest = np.append(np.maximum(features.totals - counts.sum(axis=0), 0), n_words)
+    runs = (
+        sparse.hstack([run, canonical(rows.frequencies[span, None])])
+        for span, run in row_runs(counts)
     )
-    matrix.eliminate_zeros()
+    parts = itertools.chain(runs, [canonical(rest[None])])
+    matrix = stacked(parts, counts.nnz + len(targets) + len(rest), len(rest))
     row_names = [label(target.text, target.pos) for target in targets]
     return Counts(matrix, [*row_names, _REST], [*map(label, features.lemmas, features.pos), _REST])
 

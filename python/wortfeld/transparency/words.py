@@ -10,7 +10,7 @@ from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, UnknownWordError
 from wortfeld.saving import StrPath
-from wortfeld.sparse import Floats, largest, unit_rows
+from wortfeld.sparse import Csr, Floats, largest, row_runs, unit_rows
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table
 from wortfeld.tables.table import Table
@@ -95,10 +95,7 @@ def similar(
         cosines = dot_rows(space.vectors(own.counts), space.vectors(rows.counts))[0]
     else:
         words, rows = contexts.vocabulary(VOCABULARY, method.counting)
-        mine, theirs = (
-            unit_rows(r.weights(method.association, method.min_pair_count)) for r in (own, rows)
-        )
-        cosines = theirs @ mine.toarray()[0]
+        cosines = _sparse_cosines(own, rows, method)
     found = (
         (words[at].text, words[at].pos, round(float(cosines[at]), 4), round(rows.frequencies[at]))
         for at in _nearest(cosines, words, target, limit)
@@ -136,6 +133,15 @@ def _counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Row
     )
     text, by_pos = next(((lemma, found) for lemma, found in lemmas.items() if found), (text, {}))
     return Target(text, max(by_pos, key=by_pos.__getitem__, default=None) or None), rows
+
+
+def _sparse_cosines(own: Rows, rows: Rows, method: Method) -> Floats:
+    def weights(rows: Rows) -> Csr:
+        return unit_rows(rows.weights(method.association, method.min_pair_count))
+
+    mine = weights(own).toarray()[0]
+    runs = (Rows(run, rows.frequencies[at], rows.features) for at, run in row_runs(rows.counts))
+    return np.concatenate([np.zeros(0), *(weights(run) @ mine for run in runs)])
 
 
 def _nearest(cosines: Floats, words: Sequence[Target], target: Target, limit: int) -> list[int]:

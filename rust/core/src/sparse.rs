@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
+use crate::Runtime;
 use crate::error::{Result, require};
 
 /// The most rows or columns, which leaves `u32::MAX` free to mean "none".
@@ -61,11 +60,11 @@ impl Pattern {
     }
 
     /// The rows of all `parts`.
-    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize) -> Self {
+    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize, runtime: &Runtime) -> Result<Self> {
         let sizes = parts.iter().flat_map(|part| part.rows().map(<[u32]>::len));
         let offsets = running_totals(sizes);
-        let columns = concatenate(parts.into_iter().map(|part| part.columns).collect());
-        Self { offsets, columns, n_columns }
+        let columns = concatenate(parts.into_iter().map(|part| part.columns).collect(), runtime)?;
+        Ok(Self { offsets, columns, n_columns })
     }
 
     /// The number of rows.
@@ -136,17 +135,15 @@ impl Pattern {
 }
 
 /// Joins lists on all threads, which share the cost of fresh pages. Each is freed once copied.
-fn concatenate<T: Copy + Default + Send>(lists: Vec<Vec<T>>) -> Vec<T> {
+fn concatenate<T: Copy + Default + Send>(lists: Vec<Vec<T>>, runtime: &Runtime) -> Result<Vec<T>> {
     let mut whole = vec![T::default(); lists.iter().map(Vec::len).sum()];
     let mut rest = &mut whole[..];
-    let place = |list: &Vec<T>| rest.split_off_mut(..list.len()).expect("the lists fill the whole");
-    let places: Vec<_> = lists.iter().map(place).collect();
-    places
-        .into_par_iter()
-        .zip(lists)
-        .with_max_len(1)
-        .for_each(|(place, list)| place.copy_from_slice(&list));
-    whole
+    let placed = lists.into_iter().map(|list| (rest.split_off_mut(..list.len()), list));
+    runtime.for_each(placed, |(place, list)| {
+        place.expect("the lists fill the whole").copy_from_slice(&list);
+        Ok(())
+    })?;
+    Ok(whole)
 }
 
 /// With no early exit, this compiles to vector instructions.
@@ -204,12 +201,13 @@ impl<T: Copy + Default> Matrix<T> {
     }
 
     /// The rows of all `parts`.
-    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize) -> Self
+    pub(crate) fn stack(parts: Vec<Self>, n_columns: usize, runtime: &Runtime) -> Result<Self>
     where
         T: Send,
     {
         let (patterns, values) = parts.into_iter().map(|part| (part.pattern, part.values)).unzip();
-        Self { pattern: Pattern::stack(patterns, n_columns), values: concatenate(values) }
+        let pattern = Pattern::stack(patterns, n_columns, runtime)?;
+        Ok(Self { pattern, values: concatenate(values, runtime)? })
     }
 
     /// Where the entries are.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{Index, PARAGRAPH_END, SENTENCE_END, Share};
 use crate::error::require;
 use crate::interner::Interner;
+use crate::sparse::running_totals;
 use crate::{Pattern, Result, Runtime};
 
 /// An example of this many tokens is preferred to a longer or shorter one.
@@ -85,8 +86,23 @@ type Rank = (bool, u32);
 #[derive(Clone)]
 struct Hit {
     rank: Rank,
-    sentence: Range<usize>,
+    /// Where in the corpus the phrase starts.
+    position: usize,
+    /// A copy, since fetching it later would bring much of the corpus back into memory.
+    sentence: Vec<u32>,
     start: usize,
+}
+
+/// Keeps the best `limit` hits. Of a sentence that recurs, the first occurrence counts.
+fn keep(best: &mut Vec<Hit>, limit: usize, rank: Rank, position: usize, hit: impl FnOnce() -> Hit) {
+    match best.binary_search_by_key(&rank, |other| other.rank) {
+        Ok(place) if position < best[place].position => best[place] = hit(),
+        Err(place) if place < limit => {
+            best.truncate(limit - 1);
+            best.insert(place, hit());
+        }
+        _ => {}
+    }
 }
 
 impl Index {
@@ -126,54 +142,54 @@ impl Index {
         let matcher = Matcher::new(phrases, self)?;
         let blocks = self.sentence_blocks(Share::WHOLE)?;
         runtime.progress.start(blocks.len());
-        let keep = |best: &mut Vec<Hit>, hit: Hit| {
-            if let Err(place) = best.binary_search_by_key(&hit.rank, |other| other.rank) {
-                best.insert(place, hit);
-                best.truncate(limit);
-            }
-        };
-        let search = |block: Range<usize>| {
-            let mut best = vec![Vec::new(); phrases.len()];
-            self.with_tokens(block.clone(), |tokens| {
-                let mut first = block.start;
-                for ids in tokens[block].split(|&id| id == SENTENCE_END || id == PARAGRAPH_END) {
-                    let mut rank = None;
-                    for start in (0..ids.len()).filter(|_| ids.len() <= MAX_EXAMPLE_TOKENS) {
-                        matcher.at_start(&ids[start..], |phrase, _| {
-                            let awkward = !READABLE_LENGTHS.contains(&ids.len());
-                            let rank = *rank.get_or_insert_with(|| {
-                                (awkward, crc32fast::hash(bytemuck::cast_slice(ids)))
-                            });
-                            keep(
-                                &mut best[phrase as usize],
-                                Hit { rank, sentence: first..first + ids.len(), start },
-                            );
-                        });
-                    }
-                    first += ids.len() + 1;
-                }
-            });
-            runtime.progress.advance(1).map(|()| best)
-        };
-        let join = |mut best: Vec<Vec<Hit>>, other: Vec<Vec<Hit>>| {
-            best.iter_mut()
-                .zip(other)
-                .for_each(|(best, hits)| hits.into_iter().for_each(|hit| keep(best, hit)));
-            Ok(best)
-        };
         let none = || vec![Vec::new(); phrases.len()];
-        let best = runtime.install(|| blocks.into_par_iter().map(search).try_reduce(none, join))?;
-        let ends =
-            crate::sparse::running_totals(self.manifest.sources.iter().map(|s| s.tokens as usize));
-        let example = |Hit { sentence, start, .. }: Hit, phrase: &Phrase| Example {
-            source: &self.manifest.sources[ends.partition_point(|&end| end <= sentence.start) - 1]
-                .name,
-            forms: self.tokens()[sentence].iter().map(|&id| self.type_of(id).form).collect(),
+        let parts = runtime.deal(blocks.into_iter(), none, |best, block| {
+            self.with_tokens(block.clone(), |tokens| {
+                search(&tokens[block.clone()], block.start, &matcher, limit, best);
+            });
+            runtime.progress.advance(1)
+        })?;
+        let mut best = none();
+        for (phrase, hits) in parts.into_iter().flat_map(|part| part.into_iter().enumerate()) {
+            for hit in hits {
+                keep(&mut best[phrase], limit, hit.rank, hit.position, || hit);
+            }
+        }
+        let sources = &self.manifest.sources;
+        let starts = running_totals(sources.iter().map(|source| source.tokens as usize));
+        let example = |Hit { position, sentence, start, .. }: Hit, phrase: &Phrase| Example {
+            source: &sources[starts.partition_point(|&start| start <= position) - 1].name,
+            forms: sentence.iter().map(|&id| self.type_of(id).form).collect(),
             focus: start + phrase.focus.start..start + phrase.focus.end,
         };
         let examples = best.into_iter().zip(phrases);
         Ok(examples
             .map(|(hits, phrase)| hits.into_iter().map(|hit| example(hit, phrase)).collect())
             .collect())
+    }
+}
+
+/// Adds to each phrase's best hits those among `tokens`, which stand from `first` on.
+fn search(
+    tokens: &[u32],
+    mut first: usize,
+    matcher: &Matcher,
+    limit: usize,
+    best: &mut [Vec<Hit>],
+) {
+    for ids in tokens.split(|&id| id == SENTENCE_END || id == PARAGRAPH_END) {
+        let mut rank = None;
+        for start in (0..ids.len()).filter(|_| ids.len() <= MAX_EXAMPLE_TOKENS) {
+            matcher.at_start(&ids[start..], |phrase, _| {
+                let rank = *rank.get_or_insert_with(|| {
+                    let awkward = !READABLE_LENGTHS.contains(&ids.len());
+                    (awkward, crc32fast::hash(bytemuck::cast_slice(ids)))
+                });
+                let position = first + start;
+                let hit = || Hit { rank, position, sentence: ids.to_vec(), start };
+                keep(&mut best[phrase as usize], limit, rank, position, hit);
+            });
+        }
+        first += ids.len() + 1;
     }
 }

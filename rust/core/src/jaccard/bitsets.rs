@@ -7,8 +7,8 @@ use fearless_simd::{prelude::*, u32x16};
 
 use rayon::prelude::*;
 
-use crate::Pattern;
 use crate::lanes::{LANES, Line};
+use crate::{Pattern, Result, Runtime};
 
 const LINES_PER_BLOCK: usize = u32::BITS as usize;
 pub(super) const ROWS_PER_BLOCK: usize = LINES_PER_BLOCK * LANES;
@@ -29,7 +29,12 @@ pub(super) struct Bitsets {
 impl Bitsets {
     /// Stores each column in its slot, of which there are `n_slots` with `BLANK`. Also returns
     /// what is left: the ones in the columns whose slot is `BLANK`.
-    pub fn new(rows: &Pattern, slots: &[u32], n_slots: usize) -> (Self, Pattern) {
+    pub fn new(
+        rows: &Pattern,
+        slots: &[u32],
+        n_slots: usize,
+        runtime: &Runtime,
+    ) -> Result<(Self, Pattern)> {
         let n_blocks = rows.n_rows().div_ceil(ROWS_PER_BLOCK);
         let mut lines = vec![Line::<u32>::default(); n_blocks * n_slots];
         let fill = |(block, lines): (usize, &mut [Line<u32>])| {
@@ -46,8 +51,9 @@ impl Bitsets {
             }
             rest
         };
-        let rest = lines.par_chunks_mut(n_slots).enumerate().map(fill).collect();
-        (Self { lines, n_slots }, Pattern::stack(rest, rows.n_columns()))
+        let rest =
+            runtime.install(|| lines.par_chunks_mut(n_slots).enumerate().map(fill).collect());
+        Ok((Self { lines, n_slots }, Pattern::stack(rest, rows.n_columns(), runtime)?))
     }
 
     /// Adds to each row's entry in `shared` how many of `slots` hold that row.

@@ -27,7 +27,7 @@ pub fn mean_similarity(
         runs.iter().all(|run| run.len() >= 2 && run.end <= n_rows),
         "each group must hold at least two rows of the matrix"
     );
-    let overlaps = runtime.install(|| Overlaps::new(rows, Kernel::Auto));
+    let overlaps = Overlaps::new(rows, Kernel::Auto, runtime)?;
     let start = || (overlaps.scratch(), Vec::<u64>::new(), vec![0u128; runs.len()]);
     let parts = runtime.deal(pieces(0..n_rows, ROWS_PER_TASK), start, |state, own| {
         let (scratch, earlier, sums) = state;

@@ -18,6 +18,7 @@ mod bitsets;
 mod cohesion;
 mod nearest;
 mod overlaps;
+mod ranking;
 
 pub use cohesion::mean_similarity;
 pub use nearest::{Partner, Search};

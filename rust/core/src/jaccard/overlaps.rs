@@ -3,8 +3,8 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use super::bitsets::{BLANK, Bitsets, ROWS_PER_BLOCK};
-use crate::Pattern;
 use crate::lanes::{LANES, Line};
+use crate::{Pattern, Result, Runtime};
 
 // Measured costs, in units of one counter raised through the inverted index.
 const COST_OF_BITSET_BLOCK: f64 = 2.0;
@@ -53,7 +53,7 @@ impl Group<'_> {
 }
 
 /// What is asked of [`Overlaps`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Query<'a> {
     pub columns: &'a [u32],
     /// The rows from this one on are left out.
@@ -84,14 +84,14 @@ pub(super) struct Scratch {
 }
 
 impl Overlaps {
-    pub fn new(rows: &Pattern, kernel: Kernel) -> Self {
+    pub fn new(rows: &Pattern, kernel: Kernel, runtime: &Runtime) -> Result<Self> {
         let column_sizes = rows.column_sizes();
         let mut slots = vec![BLANK; rows.n_columns()];
         let (bitsets, postings) = match least_bitset_size(&column_sizes, rows.n_rows(), kernel) {
             Some(least) => {
                 let frequent = slots.iter_mut().zip(column_sizes).filter(|&(_, n)| n >= least);
                 let last = (1..).zip(frequent).map(|(number, (slot, _))| *slot = number).count();
-                let (bitsets, rest) = Bitsets::new(rows, &slots, last + 1);
+                let (bitsets, rest) = Bitsets::new(rows, &slots, last + 1, runtime)?;
                 (Some(bitsets), rest.transpose())
             }
             None => (None, rows.transpose()),
@@ -100,7 +100,7 @@ impl Overlaps {
         for (row, columns) in rows.rows().enumerate() {
             sizes[row / LANES].0[row % LANES] = columns.len() as f32;
         }
-        Self { postings, slots, bitsets, sizes }
+        Ok(Self { postings, slots, bitsets, sizes })
     }
 
     pub fn scratch(&self) -> Scratch {

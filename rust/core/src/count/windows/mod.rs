@@ -92,7 +92,7 @@ impl Windows {
             })?;
         }
         drop(prepared);
-        let counts = runtime.install(|| Matrix::stack(parts, n_columns));
+        let counts = Matrix::stack(parts, n_columns, runtime)?;
         Ok(WindowCounts { counts, frequencies, feature_totals })
     }
 
