@@ -320,3 +320,26 @@ def test_a_file_in_another_language_is_named(write):
     with pytest.raises(InputError, match=r"english is in another language \(en\)"):
         wortfeld.index("english", "index", add=True)
     assert wortfeld.index("english", "index", add=True, lang="de").n_words > 200
+
+
+def test_a_foreign_preface_is_outvoted_and_an_even_mix_refused(write):
+    german, english = "Das ist ein altes Haus.\n", "It is in the preface.\n"
+    assert pairs_of(write("text", english * 30 + german * 300))["alt Haus"] == 300
+    with pytest.raises(InputError, match="mixes German and English"):
+        wortfeld.pairs(write("text", english * 100 + german * 100))
+
+
+def test_a_tagged_file_has_the_language_of_its_tokens(write):
+    translated = "# text_en = It is the door of the house\n" + conllu(
+        "die der DET ART", "alte alt ADJ ADJA", "Tür Tür NOUN NN"
+    )
+    assert pairs_of(write("both/de", translated * 50)) == {"alt Tür": 50}
+    write("both/en", conllu("the the DET DT") * 20)
+    with pytest.raises(InputError, match="en is in another language"):
+        wortfeld.pairs("both")
+
+
+def test_a_table_of_spellings_has_the_last_word(write):
+    spellings = write("spellings", "old\tnew\nTal\tThal\nThu\u0308r\tThu\u0308r\n")
+    text = wortfeld.texts("Ein tiefes Tal und eine alte Thür.")
+    assert pairs_of(text, spellings=spellings) == {"tief Thal": 1, "alt Thür": 1}

@@ -122,10 +122,12 @@ def test_adding_files_equals_indexing_them_all(files, tmp_path, write):
 def test_adding_knows_a_file_by_its_text(write, annotator):
     wortfeld.index(write("texts/a", "Ein altes Haus."), "index", annotator=annotator)
     write("texts/b", "Eine rote Tür.")
-    both = wortfeld.index(Path("texts").absolute(), "index", add=True, annotator=annotator)
+    both = wortfeld.index("texts", "index", add=True, annotator=annotator)
     assert pairs_of(both) == {"alt Haus": 1, "rot Tür": 1}
     with pytest.raises(InputError, match="has changed"):
-        wortfeld.index(write("texts/a", "Ein neues Haus."), "index", add=True)
+        wortfeld.index(
+            write("texts/a", "Ein neues Haus.").relative_to(Path.cwd()), "index", add=True
+        )
 
 
 def test_no_index_is_counted_twice(files):

@@ -1,11 +1,13 @@
 """`saved/` holds a file of each released format. Those files must never change."""
 
+import io
 import json
 import random
 import shutil
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import wortfeld
@@ -73,3 +75,44 @@ def test_newer_formats_are_refused_by_name(write):
             load(name)
     with pytest.raises(InputError, match="model of `wortfeld lsc`"):
         wortfeld.Model.load(SAVED / "lsc-1.model")
+
+
+def with_a_wrong_part(name, draw):
+    """The entries of a saved model, one of which has a value or a type that none should have."""
+    with zipfile.ZipFile(SAVED / name) as archive:
+        entries = {entry: archive.read(entry) for entry in archive.namelist()}
+    manifest, *arrays = entries
+    if draw.random() < 0.5:
+        array = np.load(io.BytesIO(entries[entry := draw.choice(arrays)]))
+        wrong = [
+            array[None],
+            array.ravel()[:-1],
+            array.astype("U2"),
+            array.astype(bool),
+            array * np.nan,
+        ]
+        np.save(buffer := io.BytesIO(), draw.choice(wrong))
+        return entries | {entry: buffer.getvalue()}
+    part = facts = json.loads(entries[manifest])
+    while True:
+        key = draw.choice(list(part) if isinstance(part, dict) else range(len(part)))
+        if not (isinstance(part[key], dict | list) and part[key] and draw.random() < 0.7):
+            part[key] = draw.choice([None, -1, "x", [], {}, [1]])
+            return entries | {manifest: json.dumps(facts)}
+        part = part[key]
+
+
+@pytest.mark.parametrize("name", LOADERS)
+def test_a_model_with_right_checksums_and_wrong_parts_is_refused_or_usable(name):
+    draw, refused = random.Random(0), 0
+    for _ in range(100):
+        with zipfile.ZipFile("crafted", "w") as archive:
+            for entry, data in with_a_wrong_part(name, draw).items():
+                archive.writestr(entry, data)
+        try:
+            model = LOADERS[name]("crafted")
+        except InputError:
+            refused += 1
+        else:
+            assert "<table>" in model._repr_html_()
+    assert refused > 50

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 import wortfeld
 from toy import field_counts, pairs_of
 from wortfeld import InputError, Table
+from wortfeld.latent_classes import read_weights
 from wortfeld.sparse import lmi
 from wortfeld.tables import schemas, writing
 from wortfeld.tables.reading import as_table
@@ -167,7 +169,7 @@ def test_any_file_is_read_or_refused(tmp_path_factory, contents):
 
 
 @pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx"])
-@pytest.mark.parametrize("count", [1.25, 1.234, 999.999])
+@pytest.mark.parametrize("count", [0.5, 1.25, 1.234, 999.999])
 def test_a_fractional_count_does_not_become_a_thousand(suffix, count):
     wortfeld.Counts.from_rows([("alt", "Haus", count), ("neu", "Tür", 5)]).write(f"out.{suffix}")
     assert pairs_of(f"out.{suffix}") == {"alt Haus": count, "neu Tür": 5}
@@ -199,3 +201,44 @@ def test_the_missing_values_of_pandas():
     frame = Table({"expression": ["Haustür", "Eisbär"], "rating": [4, None]}).to_pandas()
     for given_frame in (frame, frame.convert_dtypes()):
         assert as_table(given_frame, schemas.ITEMS)["rating"] == [4, None]
+
+
+@pytest.mark.parametrize("delimiter", [";", ",", "\t"])
+def test_a_cell_with_line_breaks(write, delimiter):
+    text = 'compound|note|rating\nEisbär|"klar; ""ganz"",\n\nsagt A"|5\nHaustür|"\nso"|6\n'
+    table = as_table(write("table", text.replace("|", delimiter)), schemas.ITEMS)
+    assert table.columns == {
+        "note": ['klar; "ganz",  sagt A', "so"],
+        "expression": ["Eisbär", "Haustür"],
+        "rating": [5, 6],
+    }
+
+
+@pytest.mark.parametrize("rest", ["Haustür;6\n", "Haustür;6\n" * 200, 'Haustür;6\n"Tee";3\n'])
+def test_a_quotation_mark_that_is_never_closed(write, rest):
+    with pytest.raises(InputError, match=r"line 2: .*quotation mark"):
+        as_table(write("table", 'compound;rating\n"Eisbär;5\n' + rest), schemas.ITEMS)
+
+
+def test_weights_with_three_digits_after_a_point(write):
+    def weights(*cells):
+        rows = "".join(f"w{n};f;{cell}\n" for n, cell in enumerate(cells))
+        path = write("table", "target;feature;count\n" + rows)
+        return read_weights(path, wortfeld.Reading()).table()["count"]
+
+    assert weights("1.200", "30") == [1200, 30]
+    assert weights("1.200", "3.125") == [1.2, 3.125]
+    with pytest.raises(InputError, match="decimals or a thousands separator"):
+        weights("1.125", "30")
+
+
+def test_a_lone_apostrophe_is_no_number(write):
+    with pytest.raises(InputError, match=r"line 2.*is not a number"):
+        as_table(write("table", "word,class,weight\nlaut,b,'\n"), schemas.CLASSES)
+
+
+def test_compressed_json(tmp_path):
+    field_counts().write("out.json.gz")
+    assert json.loads(gzip.decompress((tmp_path / "out.json.gz").read_bytes())) == list(
+        field_counts().table()
+    )

@@ -23,7 +23,7 @@ from wortfeld.tables import workbooks
 INDEX_MANIFEST = "wortfeld-index.json"
 PARTIAL_INDEX_SUFFIX = ".wortfeld-partial"
 
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "readme", "license", "licence")
+_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "readme", "license", "licence", "copying")
 
 
 @dataclass(frozen=True)

@@ -31,14 +31,14 @@ class Hierarchy:
     """The distance at which each merge was made."""
 
     def __post_init__(self) -> None:
-        nodes = np.arange(len(self.parents))
-        is_later_merge = (
-            (self.parents > nodes) & (self.parents >= self.n_leaves) & (self.parents < len(nodes))
-        )
-        merges = len(nodes) - self.n_leaves
-        if not (is_later_merge | (self.parents == -1)).all() or not merges == len(
-            self.rounds
-        ) == len(self.distances):
+        n_nodes, has_parent = len(self.parents), self.parents != -1
+        parents = self.parents[has_parent]
+        are_later = (np.flatnonzero(has_parent) < parents) & (parents < n_nodes)
+        if not (
+            n_nodes - self.n_leaves == len(self.rounds) == len(self.distances)
+            and (are_later & (parents >= self.n_leaves)).all()
+            and (np.bincount(parents, minlength=n_nodes)[self.n_leaves :] >= 2).all()
+        ):
             raise InputError("the hierarchy is malformed")
 
     @classmethod

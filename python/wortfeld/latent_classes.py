@@ -11,7 +11,7 @@ from wortfeld.counts import Counts, numbered
 from wortfeld.errors import InputError
 from wortfeld.files import TextFile
 from wortfeld.kernels import Lsc, LscFit
-from wortfeld.saving import StrPath, opened_model, save_model
+from wortfeld.saving import StrPath, opened_model, save_model, saved_numbers, saved_words
 from wortfeld.settings import take_fields
 from wortfeld.sparse import Floats, largest, per_entry
 from wortfeld.tables import schemas
@@ -131,12 +131,15 @@ class LscModel:
     @classmethod
     def load(cls, path: StrPath) -> "LscModel":
         with opened_model(path, "lsc") as (facts, arrays):
-            classes, targets, features = (arrays[name] for name in _DISTRIBUTIONS)
-            shapes = [(len(facts[side]), len(classes)) for side in ("targets", "features")]
-            if [targets.shape, features.shape] != shapes or not facts["log_likelihoods"]:
+            words = [saved_words(facts[side]) for side in ("targets", "features")]
+            classes = saved_numbers(arrays["classes"], "f")
+            targets, features = (saved_numbers(arrays[s], "f", 2) for s in ("targets", "features"))
+            likelihoods = [float(value) for value in facts["log_likelihoods"]]
+            shapes = [(len(side), len(classes)) for side in words]
+            if [targets.shape, features.shape] != shapes or not likelihoods:
                 raise ValueError("the distributions do not fit the words")
-            fit = LscFit(classes, targets, features, facts["log_likelihoods"], facts["converged"])
-            return cls(facts["targets"], facts["features"], fit, facts["settings"])
+            fit = LscFit(classes, targets, features, likelihoods, facts["converged"])
+            return cls(words[0], words[1], fit, facts["settings"])
 
 
 def lsc(table: Any, classes: int = Lsc.classes, **options: Any) -> LscModel:
@@ -170,6 +173,8 @@ def read_weights(given: Any, reading: Reading) -> Counts:
     counts = Counts.from_codes(
         columns.words("target"), columns.words("feature"), columns.numbers("count", "weight")
     )
+    if not counts.matrix.nnz:
+        raise InputError(f"{file.name} has no pair with a weight above 0")
     # The marginals that `cooccurrences` writes are no pairs.
     has_marginals = "*" in counts.rows and "*" in counts.columns
     sides = ([word for word in words if word != "*"] for words in (counts.rows, counts.columns))

@@ -127,6 +127,19 @@ def opened_model(
         raise InputError(f"{path}: this model is damaged; make it again") from error
 
 
+def saved_words(value: Any) -> list[str]:
+    if not (isinstance(value, list) and all(isinstance(word, str) for word in value)):
+        raise TypeError("these are no words")
+    return value
+
+
+def saved_numbers(array: NDArray[Any], kind: str, dimensions: int = 1) -> NDArray[Any]:
+    """`kind` is NumPy's letter: `f` or `i`."""
+    if array.dtype.kind != kind or array.ndim != dimensions or not np.isfinite(array).all():
+        raise TypeError("these are not the numbers that were saved")
+    return array
+
+
 class _Refused(Exception):
     pass
 
@@ -134,6 +147,7 @@ class _Refused(Exception):
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    AttributeError,
     EOFError,
     LookupError,
     OSError,

@@ -12,9 +12,9 @@ from wortfeld.attributes.overlap import Senses, typical_partners
 from wortfeld.attributes.partition import Partition
 from wortfeld.attributes.side import Side
 from wortfeld.counts import Counts
-from wortfeld.errors import InputError, UnknownWordError, require_choice
+from wortfeld.errors import UnknownWordError, require_choice
 from wortfeld.language.spelling import Spelling
-from wortfeld.saving import StrPath, opened_model, save_model
+from wortfeld.saving import StrPath, opened_model, save_model, saved_numbers, saved_words
 from wortfeld.sparse import Ints, canonical
 from wortfeld.tables.table import Table
 
@@ -35,6 +35,11 @@ class Model:
         self.adjectives, self.nouns, self.settings = adjectives, nouns, settings
         self.counts = Counts(adjectives.counts, adjectives.words, nouns.words)
         self.method: str = settings["method"]
+        self._account = [
+            f"Kept {self.counts}, with --min-count {settings['min_count']} "
+            f"--min-partners {settings['min_partners']}.",
+            f"Method {self.method} stopped {_STOPS[settings['stop']].format(**settings)}.",
+        ]
         self._spelling = Spelling.from_facts(settings)
         self._partitions: dict[tuple[str, str, float], Partition] = {}
         self._senses: dict[Partition, Senses] = {}
@@ -170,11 +175,8 @@ class Model:
         """What was kept, why the run stopped, and the most frequent classes."""
         adjectives, nouns = (self.partition(side=side) for side in SIDES)
         groups = [np.flatnonzero(partition.sizes > 1) for partition in (adjectives, nouns)]
-        stop = _STOPS[self.settings["stop"]].format(**self.settings)
         lines = [
-            f"Kept {self.counts}, with --min-count {self.settings['min_count']} "
-            f"--min-partners {self.settings['min_partners']}.",
-            f"Method {self.method} stopped {stop}.",
+            *self._account,
             f"Found {len(groups[0]):,} classes of adjectives and {len(groups[1]):,} of nouns.",
         ]
         for label in groups[0][:classes]:
@@ -201,12 +203,14 @@ class Model:
     @classmethod
     def load(cls, path: StrPath) -> "Model":
         with opened_model(path, "cluster") as (facts, arrays):
-            rows, columns = (facts[name]["words"] for name in SIDES)
-            entries = arrays["counts"], arrays["indices"], arrays["indptr"]
+            rows, columns = (saved_words(facts[name]["words"]) for name in SIDES)
+            kinds = {"counts": "f", "indices": "i", "indptr": "i"}
+            entries = tuple(saved_numbers(arrays[name], kind) for name, kind in kinds.items())
             counts = canonical(sparse.csr_array(entries, shape=(len(rows), len(columns))))
-            if facts["settings"]["stop"] not in _STOPS:
-                raise InputError("unknown settings")
             adjectives = Side.from_arrays("adjectives", arrays, (rows, columns), counts)
             nouns = Side.from_arrays("nouns", arrays, (columns, rows), counts.T.tocsr())
-            adjectives.examples, nouns.examples = (facts[name]["examples"] for name in SIDES)
+            adjectives.examples, nouns.examples = (
+                {word: saved_words(found) for word, found in facts[name]["examples"].items()}
+                for name in SIDES
+            )
             return cls(adjectives, nouns, facts["settings"])

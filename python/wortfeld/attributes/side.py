@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from wortfeld.attributes import weighted
 from wortfeld.hierarchy import Hierarchy
-from wortfeld.saving import StrPath
+from wortfeld.saving import StrPath, saved_numbers
 from wortfeld.sparse import Csr, Floats, lmi
 from wortfeld.vectors import write_word2vec
+
+_TREE_PARTS = {"parents": "i", "rounds": "i", "distances": "f"}
 
 
 @dataclass(repr=False, eq=False)
@@ -67,14 +69,10 @@ class Side:
         return f"<Side of {len(self.words):,} words in {len(self.hierarchy.rounds):,} merges>"
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
-        arrays: dict[str, NDArray[Any]] = (
-            {}
-            if self.fitted_vectors is None
-            else {
-                f"{prefix}/vectors": self.fitted_vectors,
-                f"{prefix}/class_cosine": np.array(self.class_cosine),
-            }
-        )
+        arrays: dict[str, NDArray[Any]] = {}
+        if self.fitted_vectors is not None:
+            arrays[f"{prefix}/vectors"] = self.fitted_vectors
+            arrays[f"{prefix}/class_cosine"] = np.array(self.class_cosine)
         for number, tree in enumerate([self.hierarchy, *self.replicas]):
             for part in _TREE_PARTS:
                 arrays[f"{prefix}/{number}/{part}"] = getattr(tree, part)
@@ -90,21 +88,15 @@ class Side:
     ) -> "Side":
         trees: list[Hierarchy] = []
         while f"{prefix}/{len(trees)}/parents" in arrays:
-            parts = (arrays[f"{prefix}/{len(trees)}/{part}"] for part in _TREE_PARTS)
+            parts = (
+                saved_numbers(arrays[f"{prefix}/{len(trees)}/{part}"], kind)
+                for part, kind in _TREE_PARTS.items()
+            )
             trees.append(Hierarchy(counts.shape[0], *parts))
-        vectors = arrays.get(f"{prefix}/vectors")
-        if vectors is not None and (
-            len(vectors) != counts.shape[0] or not np.isfinite(vectors).all()
-        ):
-            raise ValueError("the vectors do not fit the words")
-        return cls(
-            *words,
-            counts,
-            trees[0],
-            trees[1:],
-            vectors,
-            None if vectors is None else float(arrays[f"{prefix}/class_cosine"]),
-        )
-
-
-_TREE_PARTS = ("parents", "rounds", "distances")
+        side = cls(*words, counts, trees[0], trees[1:])
+        if f"{prefix}/vectors" in arrays:
+            side.fitted_vectors = saved_numbers(arrays[f"{prefix}/vectors"], "f", 2)
+            side.class_cosine = float(saved_numbers(arrays[f"{prefix}/class_cosine"], "f", 0))
+            if len(side.fitted_vectors) != counts.shape[0]:
+                raise ValueError("the vectors do not fit the words")
+        return side

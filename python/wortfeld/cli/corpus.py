@@ -33,7 +33,7 @@ def index(inputs: tuple[str, ...], output: str, **options: Any) -> None:
 @opt.command
 @opt.inputs
 @opt.table_output
-@click.option("--min-count", type=opt.NATURAL, help="Drop rarer pairs.  [default: 1]")
+@click.option("--min-count", type=opt.NATURAL, help="Drop rarer pairs.  [default: keep all]")
 @opt.pair_reading
 @opt.reading
 def pairs(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:

@@ -23,6 +23,7 @@ from wortfeld.saving import StrPath
 _SHARD_BYTES = 128 << 20
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _TYPICAL_COMPRESSION = 4
+_NAMELESS = ("standard input", "texts")
 _INDEX_FILES = {INDEX_MANIFEST, "tokens.u32", "types.tsv", "counts.u64", ".DS_Store"}
 
 
@@ -106,18 +107,22 @@ def _require_replaceable(output: Path) -> None:
 def _new_sources(sources: list[Source], indexes: Sequence[Path]) -> list[Source]:
     """Leaves out the files that one of the indexes has already."""
     held = [source for path in indexes for source in read_manifest(path)["sources"]]
-    names = {source["name"] for source in held} - {"standard input", "texts"}
-    known = {(source["name"], source["checksum"]) for source in held}
-    namesakes = [source["file"] for source in sources if source["file"]["name"] in names]
+    known = {(_place(source), source["checksum"]) for source in held}
+    places = {_place(source) for source in held if source["name"] not in _NAMELESS}
+    namesakes = [source["file"] for source in sources if _place(source["file"]) in places]
     checksums = _core.checksums(job("comparing files"), json.dumps(namesakes))
     for file, checksum in zip(namesakes, checksums, strict=True):
-        if (file["name"], checksum) not in known:
+        if (_place(file), checksum) not in known:
             raise InputError(
-                f"{file['name']} has changed since it was indexed, or is another file of that "
-                "name; build the index anew, or name this file by another path"
+                f"{file['name']} has changed since it was indexed; build the index anew, "
+                "or rename the file if it is another one"
             )
         log.info("%s is in the index already", file["name"])
-    return [source for source in sources if source["file"]["name"] not in names]
+    return [source for source in sources if _place(source["file"]) not in places]
+
+
+def _place(file: dict[str, Any]) -> str:
+    return os.path.realpath(file["name"])
 
 
 def _refuse_repeats(old: Sequence[Path], shards: Sequence[Path]) -> None:

@@ -4,6 +4,7 @@ import copy
 import itertools
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,17 +17,15 @@ from wortfeld.counts import Counts
 from wortfeld.errors import InputError
 from wortfeld.files import TextFile, is_index, walk
 from wortfeld.language import taggers
-from wortfeld.language.spelling import (
-    Spelling,
-    clear_language,
-    language_of_text,
-    language_of_words,
-)
+from wortfeld.language.guessing import Vote, language_of_words
+from wortfeld.language.spelling import Spelling
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table, read_columns
 
 Source = dict[str, Any]
 """A corpus file with its format, as the core's `Source`."""
+
+_TAGGED_SAMPLE = 10_000
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,7 @@ class Inputs:
         self.tables: list[TextFile] = []
         self.indexes: list[Corpus | Path] = []
         self.counts: list[Counts] = []
-        self._samples: list[str] = []
-        self._clearly_in: dict[str | None, str] = {}
+        self._vote = Vote()
         self._seen: set[Path] = set()
         for item in listed(given):
             self._add(item)
@@ -66,7 +64,9 @@ class Inputs:
         self._refuse_idle_options()
         self.sources.sort(key=lambda source: source["file"]["name"])
         self.spelling = self._spelling()
-        self._refuse_other_language()
+        # A file of n-grams is a stretch of the alphabet, which may be full of foreign words.
+        if not self.ngrams:
+            self._vote.require(self.spelling.lang)
 
     def _refuse_idle_options(self) -> None:
         reading = self.reading
@@ -104,10 +104,8 @@ class Inputs:
         if kind == "table":
             self.tables.append(file)
             return
-        if len(self._samples) < 20:
-            self._samples.append(head[:50_000])
-        if kind in formats.UNTAGGED and not reading.lang:
-            self._clearly_in.setdefault(clear_language(head), file.name)
+        if not reading.lang:
+            self._vote.add(file.name, head if kind in formats.UNTAGGED else _tokens_in(head))
         described: Any = "conllu" if kind == "conllx" else kind
         if kind == "vertical":
             described = {kind: formats.vertical_columns(head, file.name, reading.columns)}
@@ -118,7 +116,7 @@ class Inputs:
 
     def _spelling(self) -> Spelling:
         """An index fixes the spelling of whatever is read beside it."""
-        asked = self.reading.spelling(language_of_text("\n".join(self._samples)))
+        asked = self.reading.spelling(self._vote.winner)
         paths = self.index_paths
         saved = [Spelling.from_facts(read_manifest(path)["settings"]) for path in paths]
         for path, spelling in zip(paths, saved, strict=True):
@@ -134,20 +132,12 @@ class Inputs:
                 )
         return saved[0] if saved else asked
 
-    def _refuse_other_language(self) -> None:
-        for lang, name in self._clearly_in.items():
-            if lang not in (None, self.spelling.lang):
-                raise InputError(
-                    f"{name} is in another language ({lang}) than the rest of the input; "
-                    f"leave it out, or give --lang {self.spelling.lang} to read it all the same"
-                )
-
     def table_counts(self, schema: schemas.Schema) -> list[Counts]:
         """The tables. Where there is nothing else, their words set the language."""
         first, second, count = schema.columns
         tables = list(self.counts)
         for file in self.tables:
-            if schema is schemas.PAIRS and file.head().startswith("target\tfeature\t"):
+            if schema is schemas.PAIRS and re.match(r"\W*target\W+feature\W", file.head()):
                 raise InputError(
                     f"{file.name} holds co-occurrences, and adjective-noun pairs are needed"
                 )
@@ -177,6 +167,11 @@ class Inputs:
     @property
     def has_text(self) -> bool:
         return bool(self.sources or self.indexes)
+
+
+def _tokens_in(head: str) -> str:
+    """The first lines of a tagged file, without comments, which may hold a translation."""
+    return re.sub(r"(?m)^#.*", "", head[:_TAGGED_SAMPLE])
 
 
 def gather(given: Any, reading: Mapping[str, Any]) -> Inputs:

@@ -20,7 +20,7 @@ _NO_PARSE = (
 )
 
 
-def pairs(inputs: Any, *, min_count: int = 1, relation: str = "adjacent", **reading: Any) -> Counts:
+def pairs(inputs: Any, *, min_count: int = 0, relation: str = "adjacent", **reading: Any) -> Counts:
     """Count adjective-noun pairs, and add up those of several inputs.
 
     `adjacent` takes the adjective right before a noun, as Petersen & Hellwig do; `stacked` also

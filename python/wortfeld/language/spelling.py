@@ -5,7 +5,7 @@ import importlib.util
 import lzma
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,13 +13,6 @@ from typing import Any
 from wortfeld import _core
 
 LANGUAGES = ("de", "en")
-
-_FUNCTION_WORDS = {
-    "de": {"der", "die", "das", "und", "ist", "nicht", "ein", "eine", "mit", "von", "zu", "den",
-           "sie", "ich"},
-    "en": {"the", "and", "of", "is", "with", "that", "to", "for", "it", "are"},
-}  # fmt: skip
-_SAMPLE_LETTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -60,34 +53,6 @@ def _annotator(spelling: Spelling, tagger: bool) -> _core.Annotator:
     folder = Path(package.origin).parent / "strategies" / "dictionaries" / "data"
     dictionary = lzma.decompress((folder / f"{spelling.lang}.plzma").read_bytes())
     model = hanta.model_json(spelling.lang) if tagger else None
-    return _core.Annotator(
-        spelling.lang, dictionary, model, spelling.modernise, dict(spelling.mappings)
-    )
-
-
-def language_of_text(text: str) -> str:
-    """English if its function words are the more frequent, else German."""
-    german, english = _function_words(text)
-    return "en" if english > german else "de"
-
-
-def clear_language(text: str) -> str | None:
-    """The language of a text that has many function words of one, and hardly any of the other."""
-    # A preface or a licence in another language stands at the edges.
-    german, english = _function_words(text[len(text) // 4 :][:_SAMPLE_LETTERS])
-    is_clear = max(german, english) >= max(20, 20 * min(german, english))
-    return ("en" if english > german else "de") if is_clear else None
-
-
-def _function_words(text: str) -> list[int]:
-    words = text.split()
-    return [sum(map(_FUNCTION_WORDS[lang].__contains__, words)) for lang in LANGUAGES]
-
-
-def language_of_words(words: Iterable[str]) -> str:
-    """English if most of the words are in its lexicon and few are capitalised, else German."""
-    listed = list(words)
-    sample = listed[:: len(listed) // 500 + 1]
-    english = Spelling("en").annotator()
-    known = sum(word.islower() and english.lemma(word) is not None for word in sample)
-    return "en" if 2 * known > len(sample) else "de"
+    # What a mapping yields is safe from the rules too.
+    mappings = {new: new for _, new in spelling.mappings} | dict(spelling.mappings)
+    return _core.Annotator(spelling.lang, dictionary, model, spelling.modernise, mappings)

@@ -46,7 +46,7 @@ def parse(cells: Sequence[str], kind: Kind, error: Callable[[int, str], InputErr
                 raise ValueError
             values[at] = float(text.replace(_OTHER_MARK[mark], "").replace(mark, "."))
         except ValueError:
-            mixed = _WRITTEN_WITH[_OTHER_MARK[mark]].fullmatch(text) and text[-1].isdecimal()
+            mixed = _WRITTEN_WITH[_OTHER_MARK[mark]].fullmatch(text) and text[-1:].isdecimal()
             cause = (
                 f"has another decimal mark than the {mark!r} above" if mixed else "is not a number"
             )
@@ -69,10 +69,11 @@ def _decimal_mark(
     mark = first[-4]
     if kind == "rating":
         return mark
-    # Counts are whole, and a program that pads them with decimals pads every one.
-    if kind == "count" and len(doubtful) < len(texts):
-        return _OTHER_MARK[mark]
-    if kind == "weight" and mark == ".":
+    if len(doubtful) < len(texts):
+        # Counts are whole, and a program that pads decimals with zeros pads every number.
+        if kind == "count" or any(texts[at].endswith("0") for at in doubtful):
+            return _OTHER_MARK[mark]
+    elif kind == "weight" and mark == ".":
         return mark
     raise error(
         doubtful[0],

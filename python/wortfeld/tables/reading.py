@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -131,7 +132,8 @@ def _cleaned(cells: list[str], codes: Ints, rows: Any) -> tuple[list[str], Ints]
         used, codes = np.unique(codes[rows], return_inverse=True)
         cells = [cells[at] for at in used]
     protected = tuple(f"'{start}" for start in FORMULA_STARTS)
-    return [cell[1:] if cell.startswith(protected) else cell for cell in cells], codes
+    composed = (unicodedata.normalize("NFC", cell) for cell in cells)
+    return [cell[1:] if cell.startswith(protected) else cell for cell in composed], codes
 
 
 def as_table(

@@ -63,13 +63,16 @@ def writer_for(path: StrPath) -> Callable[[Columns, IO[bytes]], None]:
     require_output(path)
     suffix = Path(path).suffix.lower()
     if suffix in _COMPRESSORS:
-        inner = _write_csv if Path(path).stem.endswith(".csv") else _write_tsv
+        inner = _writer(Path(path).with_suffix("").suffix.lower())
         return functools.partial(_write_compressed, inner, _COMPRESSORS[suffix])
+    return _writer(suffix)
+
+
+def _writer(suffix: str) -> Callable[[Columns, IO[bytes]], None]:
     if suffix in (".xls", ".ods", ".zst", ".zip", ".parquet", ".html"):
         raise InputError(f"cannot write {suffix} files; name a .tsv, .csv, .xlsx or .json file")
-    return {".csv": _write_csv, ".xlsx": _write_workbook, ".json": _write_json}.get(
-        suffix, _write_tsv
-    )
+    writers = {".csv": _write_csv, ".xlsx": _write_workbook, ".json": _write_json}
+    return writers.get(suffix, _write_tsv)
 
 
 def _n_rows(columns: Columns) -> int:

@@ -121,7 +121,7 @@ class ClassCosines:
             largest(p * np.log(p / overall), _FEATURES_IN_NAME) for p in self._fit.features.T
         ]
         labels = [
-            f"class {c + 1}: {'/'.join(names[f] for f in features)}"
+            f"class {c + 1}: {'/'.join(names[f] for f in features)}".removesuffix(": ")
             for c, features in enumerate(typical)
         ]
         return [

@@ -54,13 +54,13 @@ impl Default for Search {
 impl Search {
     /// Each row's partners among the other rows.
     pub fn among(&self, rows: &Pattern, runtime: &Runtime) -> Result<Vec<Partner>> {
-        self.run(rows, None, None, runtime)
+        runtime.install(|| self.run(rows, None, None, runtime))
     }
 
     /// Each query's partners among `rows`.
     pub fn of(&self, queries: &Pattern, rows: &Pattern, runtime: &Runtime) -> Result<Vec<Partner>> {
         require!(queries.n_columns() == rows.n_columns(), "queries and rows differ in width");
-        self.run(rows, Some(queries), None, runtime)
+        runtime.install(|| self.run(rows, Some(queries), None, runtime))
     }
 
     /// With `topics` (topics x rows), each distance is multiplied by the Euclidean distance of

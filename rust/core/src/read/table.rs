@@ -6,6 +6,10 @@ use super::TextFile;
 use crate::interner::Interner;
 use crate::{Result, Runtime};
 
+/// The most lines of one row. With more, a quotation mark was never closed.
+const MAX_ROW_LINES: u64 = 100;
+const UNCLOSED: &str = "a quotation mark opens a cell and none closes it; add one, or remove it";
+
 /// One column of a table.
 #[derive(Debug, Default)]
 pub struct Column {
@@ -17,8 +21,8 @@ pub struct Column {
 
 /// The cells of one line, trimmed.
 ///
-/// Quotation marks count only around a whole cell and never across lines, so that a stray one is
-/// a character like any other.
+/// Quotation marks count only around a whole cell, so that a stray one is a character like any
+/// other.
 pub fn split_line(line: &str, delimiter: char) -> impl Iterator<Item = Cow<'_, str>> {
     let pads = move |letter: char| letter.is_whitespace() && letter != delimiter;
     let mut rest = Some(line);
@@ -50,6 +54,18 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
     Some((&body[..end], &body[end + 1..]))
 }
 
+/// Whether a line ends inside quotation marks, as where a spreadsheet's cell has a line break.
+fn breaks_off(cells: &[Cow<str>], line: &str, delimiter: char) -> bool {
+    let opens = |cell: &Cow<str>| {
+        // A cell that was unquoted is owned, and a borrowed one is a part of the line.
+        let Cow::Borrowed(cell) = cell else { return false };
+        let rest = || &line[cell.as_ptr().addr() - line.as_ptr().addr()..];
+        let is_stray = || rest()[1..].starts_with(delimiter) || rest().contains('\t');
+        cell.starts_with('"') && !is_stray() && quoted(rest()).is_none()
+    };
+    delimiter != ' ' && cells.iter().any(opens)
+}
+
 /// Which part of a file is the table.
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -66,43 +82,28 @@ impl Layout {
     pub fn read(&self, file: &TextFile, runtime: &Runtime) -> Result<(Vec<Column>, Vec<u64>)> {
         crate::error::require!(self.delimiter.is_ascii(), "the delimiter must be ASCII");
         runtime.progress.start(file.size()?);
-        let mut columns: Vec<_> =
-            (0..self.width).map(|_| (Interner::default(), Vec::new())).collect();
-        let mut lines = Vec::new();
+        let columns = (0..self.width).map(|_| Default::default()).collect();
+        let mut rows = Rows { layout: self, file, columns, lines: Vec::new(), unfinished: None };
         let mut chunks = file.open()?;
         let mut read =
             || chunks.next(|lines| Some(lines.len())).map(|c| (c, chunks.take_consumed()));
         let mut next = read()?;
         while let (Some(chunk), consumed) = next {
             let parse = || {
-                let mut row = Vec::new();
-                for (number, line) in (chunk.first_line..).zip(file.text(&chunk)?.lines()) {
-                    row.clear();
-                    row.extend(split_line(line, self.delimiter));
-                    let filled =
-                        row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
-                    if number < self.first_line || filled == 0 {
-                        continue;
-                    }
-                    if filled > self.width {
-                        return Err(file.error(number, self.too_wide(filled)));
-                    }
-                    row.resize(self.width, Cow::Borrowed(""));
-                    for ((cells, codes), cell) in columns.iter_mut().zip(&row) {
-                        codes.push(cells.intern(cell));
-                    }
-                    lines.push(number);
-                }
+                rows.add(file.text(&chunk)?, chunk.first_line)?;
                 runtime.progress.advance(consumed)
             };
             let (parsed, following) = runtime.install(|| rayon::join(parse, &mut read));
             next = parsed.and(following)?;
         }
+        if let Some((first, _)) = rows.unfinished {
+            return Err(file.error(first, UNCLOSED));
+        }
         let column = |(cells, codes): (Interner, _)| Column {
             cells: cells.strings.iter().map(str::to_owned).collect(),
             codes,
         };
-        Ok((columns.into_iter().map(column).collect(), lines))
+        Ok((rows.columns.into_iter().map(column).collect(), rows.lines))
     }
 
     fn too_wide(&self, cells: usize) -> String {
@@ -111,5 +112,63 @@ impl Layout {
             _ => "put quotation marks around a cell that holds the separator",
         };
         format!("this row has {cells} cells, but the table has {}; {remedy}", self.width)
+    }
+}
+
+/// The rows that have been read.
+struct Rows<'a> {
+    layout: &'a Layout,
+    file: &'a TextFile,
+    columns: Vec<(Interner, Vec<u32>)>,
+    lines: Vec<u64>,
+    /// A row that goes on in the next line: where it starts, and its text so far.
+    unfinished: Option<(u64, String)>,
+}
+
+impl Rows<'_> {
+    fn add(&mut self, text: &str, first_line: u64) -> Result<()> {
+        let (mut cells, start) = (Vec::new(), self.layout.first_line);
+        for (number, line) in (first_line..).zip(text.lines()).skip_while(|&(n, _)| n < start) {
+            match self.unfinished.take() {
+                None => self.add_row(number, line, &mut cells)?,
+                Some((first, _)) if number - first >= MAX_ROW_LINES => {
+                    return Err(self.file.error(first, UNCLOSED));
+                }
+                Some((first, earlier)) => {
+                    let (joined, mut cells) = (format!("{earlier} {line}"), Vec::new());
+                    self.add_row(first, &joined, &mut cells)?;
+                    let is_open =
+                        |cell: &Cow<str>| matches!(cell, Cow::Borrowed(c) if c.starts_with('"'));
+                    if self.unfinished.is_none() && cells.iter().any(is_open) {
+                        return Err(self.file.error(first, UNCLOSED));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_row<'a>(
+        &mut self,
+        number: u64,
+        line: &'a str,
+        cells: &mut Vec<Cow<'a, str>>,
+    ) -> Result<()> {
+        let Layout { delimiter, width, .. } = *self.layout;
+        cells.clear();
+        cells.extend(split_line(line, delimiter));
+        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
+        if breaks_off(cells, line, delimiter) {
+            self.unfinished = Some((number, line.to_owned()));
+        } else if filled > width {
+            return Err(self.file.error(number, self.layout.too_wide(filled)));
+        } else if filled > 0 {
+            cells.resize(width, Cow::Borrowed(""));
+            for ((distinct, codes), cell) in self.columns.iter_mut().zip(&*cells) {
+                codes.push(distinct.intern(cell));
+            }
+            self.lines.push(number);
+        }
+        Ok(())
     }
 }
