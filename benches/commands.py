@@ -1,5 +1,7 @@
 """Whole commands, from start to exit, on two threads."""
 
+import shutil
+
 import numpy as np
 
 import wortfeld
@@ -9,6 +11,7 @@ from wortfeld.attributes import baseline
 
 SEEDS = range(3)
 COLD_SWEEPS = 200
+ENGLISH_ITEMS = "en-open-compounds"
 
 
 def run(*arguments):
@@ -40,7 +43,6 @@ def paper(study):
 
 
 def warm_starts(study):
-    """Left out of a full run, since cold starts take minutes."""
     counts, gold = (
         wortfeld.pairs(study.pair_table).thinned(1, 20),
         study.gold("de-adjective-attributes"),
@@ -83,59 +85,49 @@ def defaults(study):
         )
 
 
-def others(study):
-    index, model, work = study.corpus("de").path, study.work / "table-model", study.work
-    lines = {
+def command_lines(study):
+    """Every command that no other group times. Later ones read what earlier ones write."""
+    index, english, work = study.corpus("de").path, study.corpus("en").path, study.work
+    model, items = work / "table-model", ("--items", study.gold("de-compounds"))
+    return {
         "`cluster`, the pair table": ("cluster", study.pair_table, "-o", model),
+        "`cluster`, English": ("cluster", english, "-o", work / "model"),
         "`classes`": ("classes", model),
         "`classes --overlap`": ("classes", model, "--overlap"),
         "`show`": ("show", model, "heiß"),
         "`frames`, one noun": ("frames", model, "Haar"),
+        "`frames`, all nouns": ("frames", model),
         "`evaluate`": ("evaluate", model, study.gold("de-adjective-attributes")),
         "`report`": ("report", model, "-o", work / "page.html"),
         "`pairs` from the index": ("pairs", index),
+        "`cooccurrences --items`": ("cooccurrences", index, *items),
+        "`compositionality --method lsc`": ("compositionality", index, *items, "--method", "lsc"),
+        "`compositionality`, English": (
+            "compositionality",
+            english,
+            "--items",
+            study.gold(ENGLISH_ITEMS),
+        ),
         "`similar --word`": ("similar", index, "--word", "Blatt"),
         "`senses`": ("senses", index, "--word", "Blatt"),
         "`lsc`, the pair table": ("lsc", study.pair_table),
         "`demo`": ("demo", "-o", work / "demo"),
     }
-    elapsed, peak = run(
-        "compositionality",
-        index,
-        "--items",
-        study.gold("de-compounds"),
-        "--method",
-        "lsc",
-        "--window",
-        20,
-    )
-    yield Row(
-        "`compositionality --method lsc` from the index",
-        seconds(elapsed),
-        "",
-        None,
-        "5 s",
-        f"{peak:,.0f} MB",
-    )
-    for title, line in lines.items():
+
+
+def others(study):
+    shutil.rmtree(study.work / "demo", ignore_errors=True)
+    for title, line in command_lines(study).items():
         elapsed, peak = run(*line)
-        yield Row(title, seconds(elapsed), "", None, "", f"{peak:,.0f} MB")
-    yield Row(
-        "`--help`", seconds(min(command("--help")[0] for _ in range(3))), "", None, "0.2 s", ""
-    )
-    yield Row(
-        "opening that report in Chromium",
-        seconds(opening_time(work / "page.html")),
-        "",
-        None,
-        "1 s",
-        "14,800 words",
-    )
+        yield Row(
+            title, seconds(elapsed), target="5 s" * ("--method" in line), notes=f"{peak:,.0f} MB"
+        )
+    yield Row("`--help`", seconds(min(command("--help")[0] for _ in range(3))), target="0.2 s")
+    opening = opening_time(study.work / "page.html")
+    yield Row("opening that report in Chromium", seconds(opening), target="1 s")
 
 
 def opening_time(path):
-    import shutil
-
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

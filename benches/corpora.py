@@ -15,6 +15,7 @@ from kernels import on_all_paths
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, VERB
 
 NOUN_TAGS = ["NN", "NE"]
+SMALL_FILES = 10_000
 
 
 def indexing(study):
@@ -39,6 +40,28 @@ def indexing(study):
             target,
             f"{seconds(elapsed)} on two cores, {peak:,.0f} MB",
         )
+
+
+def file_sizes(study):
+    """The same raw text as one file and as many."""
+    whole, pieces = study.work / "whole.txt", study.work / "pieces"
+    if not pieces.exists():
+        files = sorted((study.data / "corpus-en").iterdir())
+        whole.write_bytes(text := b"".join(lzma.decompress(path.read_bytes()) for path in files))
+        pieces.mkdir()
+        lines = text.splitlines(keepends=True)
+        step = len(lines) // SMALL_FILES + 1
+        for start in range(0, len(lines), step):
+            (pieces / f"{start}.txt").write_bytes(b"".join(lines[start : start + step]))
+    titles = (
+        f"one file of {whole.stat().st_size / 1e6:.0f} MB",
+        f"{len(list(pieces.iterdir())):,} files",
+    )
+    for title, path in zip(titles, (whole, pieces), strict=True):
+        elapsed, peak = command(
+            "index", path, "-o", study.work / "sized.idx", "--threads", 2, "--quiet"
+        )
+        yield Row(f"`index` of corpus-en as {title}", seconds(elapsed), notes=f"{peak:,.0f} MB")
 
 
 def treebank(study):
@@ -170,8 +193,8 @@ def tagged_pairs(study):
     for path in tagged_files(study):
         options = {"format": "ngrams"} if path.suffix == ".ngrams" else {}
         with using(2):
-            ours, found = timed(functools.partial(wortfeld.pairs, path, **options))
-        theirs, expected = timed(functools.partial(polars_pairs, path))
+            ours, found = timed(functools.partial(wortfeld.pairs, path, **options), 5)
+        theirs, expected = timed(functools.partial(polars_pairs, path), 5)
         same = "same total" if found.matrix.sum() == expected["len"].sum() else "DIFFERENT"
         work = f"`pairs` from {path.stat().st_size / 1e6:.0f} MB of {path.suffix[1:]}, two threads"
         yield Row(work, seconds(ours), f"Polars {seconds(theirs)}", theirs / ours, "2x", same)
@@ -202,7 +225,7 @@ def tagged_pairs(study):
         "0.77x",
         "",
     )
-    yield Row("`pairs` from 2,000 small CoNLL-U files", seconds(many), "", None, "", "")
+    yield Row("`pairs` from 2,000 small CoNLL-U files", seconds(many))
 
 
 def windows(study):
@@ -229,7 +252,7 @@ def windows(study):
         )
 
         def ours(corpus=corpus, words=words, same=same):
-            return timed(lambda: corpus.windows([5], words, words), 1)[0] / corpus.n_words, same
+            return timed(lambda: corpus.windows([5], words, words), 2)[0] / corpus.n_words, same
 
         judged = (
             "vectorizers",

@@ -18,10 +18,10 @@ import wortfeld
 class Row:
     work: str
     ours: str
-    peer: str
-    ratio: float | None
-    target: str
-    answers: str
+    peer: str = ""
+    ratio: float | None = None
+    target: str = ""
+    notes: str = ""
 
     def cells(self):
         return [
@@ -30,7 +30,7 @@ class Row:
             self.peer,
             f"{self.ratio:.{1 if self.ratio >= 1 else 2}f}x" if self.ratio else "",
             self.target,
-            self.answers,
+            self.notes,
         ]
 
 

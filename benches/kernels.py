@@ -60,11 +60,11 @@ def jaccard_peers(matrix):
     times["SciPy"], product = timed(lambda: single @ transposed, 1)
     left, right = sparse.csr_matrix(single), sparse.csr_matrix(transposed)
     times["sparse_dot_topn"] = timed(
-        lambda: sp_matmul_topn(left, right, 2, threshold=MIN_SHARED - 0.5), 1
+        lambda: sp_matmul_topn(left, right, 2, threshold=MIN_SHARED - 0.5)
     )[0]
     if matrix.nnz > 0.002 * np.prod(matrix.shape):
         bits = np.packbits(matrix.astype(bool).toarray(), axis=1)
-        times["NumKong"] = timed(lambda: numkong.jaccards_symmetric(bits, dtype="uint1"))[0]
+        times["NumKong"] = timed(lambda: numkong.jaccards_symmetric(bits, dtype="uint1"), 10)[0]
     expected = nearest_in(product, np.diff(matrix.indptr))
     fastest = min(times, key=times.get)
     return (
@@ -86,7 +86,7 @@ def jaccard(study):
         ),
     }
     for name, (matrix, target) in shapes.items():
-        ours = functools.partial(timed, functools.partial(Partners(1, MIN_SHARED).find, matrix))
+        ours = functools.partial(timed, functools.partial(Partners(1, MIN_SHARED).find, matrix), 10)
         yield on_all_paths(f"nearest partners, {name}", ours, jaccard_peers(matrix), target)
 
 
@@ -97,9 +97,7 @@ def lda(study):
         ("Zipfian 19,849 × 12,616", zipfian(19_849, 12_616, 300_000), 15, 60, "2x"),
     ]
     for name, matrix, topics, sweeps, target in cases:
-        ours = functools.partial(
-            timed, functools.partial(Lda(topics, sweeps=sweeps).fit, matrix), 1
-        )
+        ours = functools.partial(timed, functools.partial(Lda(topics, sweeps=sweeps).fit, matrix))
         per_draw = functools.partial(
             lambda time, draws: f"{time / draws * 1e9:.1f} ns", draws=sweeps * matrix.nnz
         )
@@ -135,7 +133,7 @@ def lsc(study):
 
         def ours(weights=weights, classes=classes):
             (short, _), (long, fit) = (
-                timed(functools.partial(Lsc(classes, n, 0).fit, weights), 1) for n in (2, 22)
+                timed(functools.partial(Lsc(classes, n, 0).fit, weights)) for n in (2, 22)
             )
             return (long - short) / 20, fit
 

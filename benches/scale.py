@@ -1,6 +1,6 @@
-"""Ten times the text, and a large matrix: `python benches/scale.py DATA WORK [text|matrix]`.
+"""Eleven times the text, and a large matrix: `python benches/scale.py DATA WORK [text|matrix]`.
 
-WORK takes 10 GB of files.
+WORK takes 12 GB of files.
 """
 
 import gzip
@@ -13,9 +13,9 @@ from pathlib import Path
 import wortfeld
 from harness import Study, command, markdown, seconds, zipfian
 
-COPIES = 10
-RENAMED_SHARE = 12
-"""In each further copy, one in so many of the long words is new, so the vocabulary grows."""
+COPIES = 11
+RENAMED_SHARE = 3
+"""In each further copy, one in so many of the long words is new, so words and pairs grow."""
 
 
 def grown_corpus(study):
@@ -25,13 +25,16 @@ def grown_corpus(study):
         targets = [folder / f"{copy}-{path.stem}.gz" for copy in range(COPIES)]
         if targets[-1].exists():
             continue
-        parts = re.split(r"(\b\w{10,}\b)", lzma.decompress(path.read_bytes()).decode())
-        hashes = [zlib.crc32(word.encode()) % RENAMED_SHARE for word in parts[1::2]]
+        parts = re.split(r"(\b\w{9,}\b)", lzma.decompress(path.read_bytes()).decode())
+        words = set(parts[1::2])
         for copy, target in enumerate(targets):
-            renamed = parts.copy()
-            for at in (2 * n + 1 for n, value in enumerate(hashes) if copy and value == copy):
-                renamed[at] = renamed[at][:2] + "qx" + renamed[at][2:]
-            target.write_bytes(gzip.compress("".join(renamed).encode(), 1))
+            mark = "q" + chr(ord("a") + copy)
+            new = {
+                word: word[:2] + mark + word[2:]
+                for word in words
+                if copy and zlib.crc32(f"{copy}{word}".encode()) % RENAMED_SHARE == 0
+            }
+            target.write_bytes(gzip.compress("".join(map(new.get, parts, parts)).encode(), 1))
     return folder
 
 
@@ -76,7 +79,7 @@ def matrix(study):
                 [f"{side}{n}" for n in range(size)]
                 for side, size in zip("aN", ones.shape, strict=True)
             ),
-        ).table().write(table)
+        ).write(table)
     line = (
         "cluster",
         table,

@@ -1,6 +1,7 @@
 """The speed table: `python benches/speed.py DATA WORK [GROUP...]`.
 
-DATA is as for `quality.py`, with `formats/de_gsd-ud-dev.conllu` too. WORK takes 3 GB of files.
+DATA is as for `quality.py`, with `formats/de_gsd-ud-dev.conllu` too. WORK takes 4 GB of files.
+A full run takes about half an hour.
 """
 
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import commands
 import corpora
+import interrupts
 import kernels
 from harness import Study, markdown
 
@@ -17,18 +19,21 @@ GROUPS = [
     kernels.lsc,
     kernels.linkage,
     corpora.indexing,
+    corpora.file_sizes,
     corpora.accuracy,
     corpora.tagged_pairs,
     corpora.windows,
     commands.paper,
+    commands.warm_starts,
     commands.defaults,
     commands.others,
+    interrupts.interrupts,
 ]
 
 
 def main(data, work, *names):
     study = Study(Path(data), Path(work))
-    by_name = {group.__name__: group for group in [*GROUPS, commands.warm_starts]}
+    by_name = {group.__name__: group for group in GROUPS}
     print(markdown(["Work", "Wortfeld", "Peer", "Lead", "Target", "Notes"], []))
     for group in [by_name[name] for name in names] or GROUPS:
         for row in group(study):
