@@ -25,6 +25,7 @@ NOUN, VERB, ADJECTIVE, OTHER, PUNCTUATION = range(len(POS_NAMES))
 
 _PARAGRAPH_END = 1
 _BLOCK_TOKENS = 1 << 22
+_BATCH_WORDS = 1 << 18
 
 Result = TypeVar("Result")
 Phrase = tuple[list[list[int]], int, int]
@@ -110,9 +111,12 @@ class Corpus:
         return words[np.argsort(-self.frequencies[words], kind="stable")]
 
     def numbers(self, lemmas: Sequence[str], pos: int) -> Ints:
-        """Each lemma's word with this part of speech, or -1."""
-        words = np.flatnonzero(self.pos == pos)
-        return np.append(words, -1)[numbered(lemmas, self.lemmas(words))]
+        """For each of these distinct lemmas, its word with this part of speech, or -1."""
+        words, found = np.flatnonzero(self.pos == pos), np.full(len(lemmas), -1)
+        for batch in np.array_split(words, len(words) // _BATCH_WORDS + 1):
+            at = numbered(self.lemmas(batch), lemmas)
+            found[at[at >= 0]] = batch[at >= 0]
+        return found
 
     def types_of(self, words: Ints) -> list[list[int]]:
         types: dict[int, list[int]] = {word: [] for word in words.tolist()}

@@ -183,7 +183,11 @@ impl Index {
         let edge =
             |number: usize| (tokens.len() as u128 * number as u128 / share.of as u128) as usize;
         let blocks = blocks(edge(share.number)..edge(share.number + 1)).into_iter();
-        Ok(blocks.map(|block| sentence_start(block.start)..sentence_start(block.end)).collect())
+        // Reading one token can bring megabytes around it into memory.
+        let around =
+            |at: usize| at.saturating_sub(BLOCK_TOKENS)..tokens.len().min(at + BLOCK_TOKENS);
+        let start = |at: usize| self.with_tokens(around(at), |_| sentence_start(at));
+        Ok(blocks.map(|block| start(block.start)..start(block.end)).collect())
     }
 
     /// The number of types, the two boundaries included.
