@@ -13,6 +13,7 @@ UNTAGGED = ("text", "wrapped", "wiki")
 
 _SAMPLE_LINES = 2000
 _MATCHED_LINES = 100
+_ROW_WORDS = 10
 _CONLL = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 _NGRAM = re.compile(r"[^\t]+(\t\d{4}(\t\d+){2,3}|(\t\d{4},\d+,\d+)+)\s*")
 _RECORD = re.compile(
@@ -34,16 +35,17 @@ def detect(head: str, name: str, names: Mapping[str, str]) -> str:
 
     if re.match(r"\s*(<\?xml[^>]*>\s*)?<(mediawiki|page)\b", head):
         return "wiki"
-    if mostly(_CONLL):
+    has_tabs = "\t" in head
+    if has_tabs and mostly(_CONLL):
         return "conllu"
-    if mostly(_NGRAM):
+    if has_tabs and mostly(_NGRAM):
         return "ngrams"
     if any(layout.with_header(head, s, names) for s in (schemas.PAIRS, schemas.COOCCURRENCES)):
         return "table"
     rows = [line.split("\t") for line in content if "\t" in line]
     if rows and 2 * len(rows) >= len(content) and _tag_column(rows) is not None:
         return "vertical"
-    if _is_headless_table(head):
+    if (has_tabs or not _is_prose(content[:_MATCHED_LINES])) and _is_headless_table(head):
         return "table"
     _refuse_other_formats(head, name, content, rows)
     return "wrapped" if _is_wrapped(lines) else "text"
@@ -51,6 +53,11 @@ def detect(head: str, name: str, names: Mapping[str, str]) -> str:
 
 def _is_annotation(line: str) -> bool:
     return line.startswith(("#", "<")) and "\t" not in line
+
+
+def _is_prose(lines: Sequence[str]) -> bool:
+    """Whether most lines have more words than two cells and a count could."""
+    return 2 * sum(len(line.split(None, _ROW_WORDS)) > _ROW_WORDS for line in lines) > len(lines)
 
 
 def _is_headless_table(head: str) -> bool:

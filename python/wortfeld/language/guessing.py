@@ -10,6 +10,8 @@ _FUNCTION_WORDS = {
     "de": set("der die das und ist nicht ein eine mit von zu den sie ich".split()),  # noqa: SIM905
     "en": {"the", "and", "of", "is", "with", "that", "to", "for", "it", "are"},
 }
+_SNIPPETS = 25
+_SNIPPET_LETTERS = 200
 _ENOUGH_WORDS = 20
 _PURE_SHARE = 0.95
 _CLEAR_SHARE = 0.75
@@ -24,10 +26,14 @@ class Vote:
         self._purely_in: dict[str, str] = {}
 
     def add(self, name: str, text: str) -> None:
-        words = text.split()
+        # Snippets from all over the text tell as much as the whole.
+        step = max(_SNIPPET_LETTERS, len(text) // _SNIPPETS)
+        words = "".join(
+            text[at : at + _SNIPPET_LETTERS] for at in range(0, len(text), step)
+        ).split()
         found = {lang: sum(map(_FUNCTION_WORDS[lang].__contains__, words)) for lang in LANGUAGES}
-        self._total.update(found)
         for lang, count in found.items():
+            self._total[lang] += count * step // _SNIPPET_LETTERS
             if count >= max(_ENOUGH_WORDS, _PURE_SHARE * sum(found.values())):
                 self._purely_in.setdefault(lang, name)
 

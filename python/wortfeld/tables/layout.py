@@ -28,7 +28,7 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
     """The layout whose header names the most columns, the required ones among them."""
     best: Layout | None = None
     required = schema.required_roles
-    for number, line in enumerate(_sample(head)[:_LINES_ABOVE_HEADER], start=1):
+    for number, line in enumerate(_sample(head, _LINES_ABOVE_HEADER), start=1):
         for delimiter in _header_delimiters(line, schema):
             cells = _core.split_line(line, delimiter)
             roles = roles_in(cells, schema, names)
@@ -82,8 +82,8 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
     )
 
 
-def _sample(head: str) -> list[str]:
-    return [line[:10_000] for line in head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
+def _sample(head: str, lines: int = _SAMPLE_LINES) -> list[str]:
+    return [line[:10_000] for line in head.split("\n", lines)[:lines]]
 
 
 def _is_regular(head: str, header_line: int, delimiter: str) -> bool:

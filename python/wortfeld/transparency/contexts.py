@@ -64,6 +64,9 @@ class Rows:
     def select(self, rows: Ints) -> "Rows":
         return Rows(self.counts[rows], self.frequencies[rows], self.features)
 
+    def head(self, count: int) -> "Rows":
+        return self if count >= len(self.frequencies) else self.select(np.arange(count))
+
     def summed(self, folds: int) -> "Rows":
         """Adds up each run of `folds` rows."""
         sums = membership(np.arange(len(self.frequencies)) // folds, len(self.frequencies) // folds)

@@ -10,8 +10,8 @@ from wortfeld.vectors import average_linkage, project, svd_basis, unit
 
 WINDOW_SIZES = (2, 5, 20)
 """Summed, so that near words, which tell what a word is, outweigh far ones, the topic."""
-BACKGROUND_WORDS = 5000
 
+_BACKGROUND_WORDS = 5000
 _FEATURES = 10_000
 _DIMENSIONS = 300
 _SMOOTHING = 0.75
@@ -32,12 +32,15 @@ class FeatureSense:
 class Space:
     """The background is fixed by the corpus, so a vector does not depend on the other targets."""
 
-    def __init__(self, contexts: Contexts, window: Window, seed: int) -> None:
-        self.window = replace(window, max_features=_FEATURES)
-        background = contexts.vocabulary(BACKGROUND_WORDS, self.window)[1]
-        self.features = background.features
+    def __init__(self, contexts: Contexts, window: Window, seed: int, n_words: int = 0) -> None:
+        """`words` and `rows` are the `n_words` most frequent, counted in the same pass."""
+        window = replace(window, max_features=_FEATURES)
+        words, rows = contexts.vocabulary(max(n_words, _BACKGROUND_WORDS), window)
+        self.words, self.rows = words[:n_words], rows.head(n_words)
+        background = rows.head(_BACKGROUND_WORDS)
+        self._totals = background.features.totals
         self._column_of = {
-            lemma: at for at, lemma in reversed(list(enumerate(self.features.lemmas)))
+            lemma: at for at, lemma in reversed(list(enumerate(background.features.lemmas)))
         }
         weights = self._weights(background.counts)
         self._basis = svd_basis(weights, _DIMENSIONS, seed)
@@ -48,7 +51,9 @@ class Space:
         self._feature_vectors = unit(features - features.sum(axis=0) / (len(features) + 1))
 
     def _weights(self, counts: Csr) -> Csr:
-        return ppmi(counts[:, : len(self.features.totals)], self.features.totals, _SMOOTHING)
+        if counts.shape[1] > len(self._totals):
+            counts = counts[:, : len(self._totals)]
+        return ppmi(counts, self._totals, _SMOOTHING)
 
     def vectors(self, counts: Csr) -> Floats:
         """Unit vectors, or zero for a row with no evidence."""

@@ -66,9 +66,9 @@ def word_vectors(inputs: Any, size: int = VOCABULARY, **options: Any) -> WordVec
     """The dense vectors of the `size` most frequent nouns, verbs and adjectives."""
     method = Method.taken_from(options)
     contexts = open_contexts(inputs, options, method)
-    space = Space(contexts, method.counting, method.seed)
-    words, rows = contexts.vocabulary(size, space.window)
-    return WordVectors([label(word.text, word.pos) for word in words], space.vectors(rows.counts))
+    space = Space(contexts, method.counting, method.seed, size)
+    labels = [label(word.text, word.pos) for word in space.words]
+    return WordVectors(labels, space.vectors(space.rows.counts))
 
 
 def similar(
@@ -90,8 +90,8 @@ def similar(
     contexts = open_contexts(inputs, options, method)
     target, own = _counted(contexts, word, method)
     if method.method == "weighted":
-        space = Space(contexts, method.counting, method.seed)
-        words, rows = contexts.vocabulary(VOCABULARY, space.window)
+        space = Space(contexts, method.counting, method.seed, VOCABULARY)
+        words, rows = space.words, space.rows
         cosines = dot_rows(space.vectors(own.counts), space.vectors(rows.counts))[0]
     else:
         words, rows = contexts.vocabulary(VOCABULARY, method.counting)
@@ -108,9 +108,8 @@ def senses(inputs: Any, word: str, **options: Any) -> Table:
     method = Method.taken_from(options)
     contexts = open_contexts(inputs, options, method)
     target, own = _counted(contexts, word, method)
-    space = Space(contexts, method.counting, method.seed)
-    words, rows = contexts.vocabulary(VOCABULARY, space.window)
-    vectors, found = space.vectors(rows.counts), []
+    space = Space(contexts, method.counting, method.seed, VOCABULARY)
+    words, vectors, found = space.words, space.vectors(space.rows.counts), []
     for number, sense in enumerate(space.senses(own.weights(), 0, target.text), start=1):
         features = [own.features.lemmas[feature] for feature in sense.features[:_LISTED]]
         cosines = dot_rows(sense.vector[None], vectors)[0]
