@@ -50,8 +50,8 @@ class LscModel:
 
     def distributions(self, least: float = 1e-9) -> Table:
         """All three as `class side word probability`, without what is less likely than `least`."""
-        parts: list[tuple[str, list[Any], Floats]] = [("class", [None], self.fit.classes[None])]
-        parts += [
+        parts: list[tuple[str, list[Any], Floats]] = [
+            ("class", [None], self.fit.classes[None]),
             ("target", self.targets, self.fit.targets),
             ("feature", self.features, self.fit.features),
         ]

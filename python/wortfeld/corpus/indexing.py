@@ -106,6 +106,8 @@ def _require_replaceable(output: Path) -> None:
 
 def _new_sources(sources: list[Source], indexes: Sequence[Path]) -> list[Source]:
     """Leaves out the files that one of the indexes has already."""
+    if not indexes:
+        return sources
     held = [source for path in indexes for source in read_manifest(path)["sources"]]
     known = {(_place(source), source["checksum"]) for source in held}
     places = {_place(source) for source in held if source["name"] not in _NAMELESS}

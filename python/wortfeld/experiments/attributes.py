@@ -64,12 +64,15 @@ def attribute_experiment(
         for (name, method), found in results.items()
         for row in found["scores"]
     ]
-    tables, figures = {"table1": _table(sizes), "table3": _table(scores)}, {}
+    tables, figures = (
+        {"table1": Table.from_records(sizes), "table3": Table.from_records(scores)},
+        {},
+    )
     if baseline:
         step = workspace.step("baseline", fingerprint(everything), gold.columns, seed)
         task = everything.indexes[0], gold, results[runs[-1]]["side"], seed
         found = workspace.results(_baseline, {step: task}, "baseline")[0]
-        tables |= {"table2": _table(found["scores"]), "figure1": Table(found["gaps"])}
+        tables |= {"table2": Table.from_records(found["scores"]), "figure1": Table(found["gaps"])}
         figures["figure1"] = plots.gap_statistic(tables["figure1"])
     workspace.save(tables := dict(sorted(tables.items())), figures)
     return tables
@@ -84,10 +87,6 @@ def _merged(parts: list[Inputs]) -> Inputs:
     for kind in ("indexes", "ngrams", "tables", "counts"):
         setattr(merged, kind, [item for part in parts for item in getattr(part, kind)])
     return merged
-
-
-def _table(rows: list[dict[str, Any]]) -> Table:
-    return Table.from_rows(list(rows[0]), (list(row.values()) for row in rows))
 
 
 def _scores(result: Any, gold: Table, seed: int, **choice: Any) -> dict[str, Any]:

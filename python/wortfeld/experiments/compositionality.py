@@ -95,4 +95,4 @@ def _varying(rows: list[dict[str, Any]], defaults: dict[str, Any], free: set[str
     """The rows in which all settings but the `free` ones have their defaults."""
     kept = [row for row in rows if all(row[n] == defaults[n] for n in defaults.keys() - free)]
     kept.sort(key=lambda row: (row["part"], *(row[name] for name in sorted(free))))
-    return Table.from_rows(list(rows[0]), (list(row.values()) for row in kept))
+    return Table.from_records(kept)

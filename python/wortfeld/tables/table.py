@@ -25,6 +25,11 @@ class Table:
         listed = list(rows)
         return cls({name: [row[at] for row in listed] for at, name in enumerate(names)})
 
+    @classmethod
+    def from_records(cls, records: Sequence[Mapping[str, Any]]) -> "Table":
+        """From rows as iterating gives them. The first names the columns."""
+        return cls({name: [record[name] for record in records] for name in records[0]})
+
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))
 

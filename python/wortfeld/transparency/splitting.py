@@ -62,15 +62,16 @@ def split(requests: Sequence[Request], contexts: Contexts) -> list[Split]:
     ]
 
 
+def _likely_pos(request: Request, spelling: Spelling) -> str:
+    if request.pos:
+        return request.pos
+    if spelling.lang == "en" or not request.expression.split()[-1].islower():
+        return "noun"
+    return "verb" if request.expression.endswith(_INFINITIVE_ENDINGS) else "adjective"
+
+
 def _unsplit(request: Request, spelling: Spelling) -> Split:
-    is_noun = spelling.lang == "en" or not request.expression.split()[-1].islower()
-    pos = request.pos or (
-        "noun"
-        if is_noun
-        else "verb"
-        if request.expression.endswith(_INFINITIVE_ENDINGS)
-        else "adjective"
-    )
+    pos = _likely_pos(request, spelling)
     modifier, head = request.parts or (None, None)
     return Split(pos, modifier, head and _cased(head, pos, spelling))
 
@@ -105,7 +106,7 @@ def _proposals(request: Request, spelling: Spelling) -> Iterator[Split]:
         and particle in _PARTICLES["en"]
     ):
         yield Split("verb", particle, verb)
-    pos = _unsplit(request, spelling).pos
+    pos = _likely_pos(request, spelling)
     places = range(2, len(text) - 1) if len(text) <= _LONGEST_WORD else ()
     for first, last in [request.parts] if request.parts else [(text[:n], text[n:]) for n in places]:
         yield from _at_cut(first, last, pos, spelling)
