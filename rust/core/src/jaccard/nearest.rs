@@ -74,8 +74,45 @@ impl Search {
     ) -> Result<Vec<Partner>> {
         require!(self.partners >= 1, "the number of neighbours must be at least 1");
         require!(self.min_shared >= 1, "the number of shared columns must be at least 1");
+        let n_queries = queries.unwrap_or(rows).n_rows();
+        require_room(n_queries, self.partners, "neighbours")?;
+        // In a long tail most rows are too short to be partners, and every query would pass them.
+        let long: Vec<_> =
+            (0..rows.n_rows() as u32).filter(|&row| self.is_long(rows.row(row as usize))).collect();
+        if 4 * long.len() >= 3 * rows.n_rows() {
+            return self.compare(rows, queries, topics, runtime);
+        }
+        let topics = topics.map(|all| {
+            Padded::from_fn(all.n_rows(), long.len(), |topic, row| {
+                all.cell(topic, long[row] as usize)
+            })
+        });
+        let mut found = self.compare(&rows.select(&long), queries, topics.as_ref(), runtime)?;
+        for partner in found.iter_mut().filter(|partner| partner.exists()) {
+            partner.row = long[partner.row as usize];
+        }
+        if queries.is_some() {
+            return Ok(found);
+        }
+        let mut all = vec![Partner::NONE; n_queries * self.partners];
+        for (&row, partners) in long.iter().zip(found.chunks(self.partners)) {
+            all[row as usize * self.partners..][..self.partners].copy_from_slice(partners);
+        }
+        Ok(all)
+    }
+
+    fn is_long(&self, columns: &[u32]) -> bool {
+        columns.len() >= self.min_shared as usize
+    }
+
+    fn compare(
+        &self,
+        rows: &Pattern,
+        queries: Option<&Pattern>,
+        topics: Option<&Padded>,
+        runtime: &Runtime,
+    ) -> Result<Vec<Partner>> {
         let asking = queries.unwrap_or(rows);
-        require_room(asking.n_rows(), self.partners, "neighbours")?;
         let overlaps = Overlaps::new(rows, self.kernel, runtime)?;
         let mut found = vec![Partner::NONE; asking.n_rows() * self.partners];
         let (lists, is_mutual) = (Lists::new(&mut found, self.partners), queries.is_none());
@@ -85,7 +122,7 @@ impl Search {
         };
         let tasks = pieces(0..asking.n_rows(), QUERIES_PER_TASK);
         runtime.deal(tasks, start, |(scratch, ranking), task| {
-            for row in task.filter(|&row| asking.row(row).len() >= self.min_shared as usize) {
+            for row in task.filter(|&row| self.is_long(asking.row(row))) {
                 let end = if is_mutual { row } else { rows.n_rows() };
                 let query = Query { columns: asking.row(row), end, least: self.min_shared };
                 ranking.start(row, query);
@@ -95,5 +132,26 @@ impl Search {
             Ok(())
         })?;
         Ok(found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn leaving_out_short_rows_changes_nothing() {
+        let (mut random, runtime) = (Random::new(0), Runtime::new(2).unwrap());
+        let row = |_| Vec::from_iter((0..12).filter(|_| random.unit() < 0.2));
+        let rows = Pattern::from_rows((0..300).map(row), 12).unwrap();
+        let topics = Padded::from_fn(4, rows.n_rows(), |_, _| random.unit());
+        let search = Search { partners: 2, min_shared: 3, kernel: Kernel::Auto };
+        assert!(rows.rows().filter(|row| search.is_long(row)).count() < 150);
+        for (queries, topics) in [(None, None), (Some(&rows), None), (None, Some(&topics))] {
+            let found = search.run(&rows, queries, topics, &runtime).unwrap();
+            assert!(found.iter().any(Partner::exists));
+            assert_eq!(found, search.compare(&rows, queries, topics, &runtime).unwrap());
+        }
     }
 }
