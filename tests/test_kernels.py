@@ -112,7 +112,21 @@ def test_lda_likelihood_is_that_of_its_counts():
 
 @given(st.integers(2, 40), st.integers(2, 90), st.sampled_from([1, 3, 20, 37]), seeds)
 def test_each_lsc_step_matches_the_twin(rows, columns, classes, seed):
-    weights = random_matrix(rows, columns, 0.9, seed).toarray() + np.eye(rows, columns)
+    assert_lsc_matches_the_twin(rows, columns, 0.9, classes, seed)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "density"),
+    [(40, 9000, 0.9), (900, 1400, 0.03), (1400, 900, 0.03)],
+    ids=["waves of tallies", "a pass for each side", "the same, transposed"],
+)
+def test_lsc_in_blocks_matches_the_twin(rows, columns, density):
+    with wortfeld.config(threads=2):
+        assert_lsc_matches_the_twin(rows, columns, density, 3, 0)
+
+
+def assert_lsc_matches_the_twin(rows, columns, density, classes, seed):
+    weights = random_matrix(rows, columns, density, seed).toarray() + np.eye(rows, columns)
     weights[:, 0] += 1
     weights[0] += 1
     for done in range(3):
@@ -181,16 +195,17 @@ def test_svd_matches_numpy():
 
 @pytest.mark.parametrize(("threads", "instructions"), [(1, "avx2"), (3, "portable")])
 def test_one_seed_gives_one_result(threads, instructions, monkeypatch):
-    matrix = random_matrix(300, 400, 0.3, 8)
+    matrix, wide = random_matrix(300, 400, 0.3, 8), random_matrix(5000, 6000, 0.002, 8)
 
     def results():
-        fit = Lsc(20, 5).fit(matrix)
+        fits = [Lsc(20, 5).fit(weights) for weights in (matrix, wide)]
         options = {"lda": {"sweeps": 3, "warm_sweeps": 1, "max_rounds": 12}, "weighted": {}}
         trees = [
             wortfeld.BidirectionalClustering(m, **o).fit(matrix).row_hierarchy_
             for m, o in options.items()
         ]
-        return [a.tobytes() for a in (fit.targets, fit.features, *(t.distances for t in trees))]
+        factors = [side for fit in fits for side in (fit.targets, fit.features)]
+        return [array.tobytes() for array in (*factors, *(tree.distances for tree in trees))]
 
     expected = results()
     monkeypatch.setenv("WORTFELD_VECTORS", instructions)

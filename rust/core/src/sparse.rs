@@ -93,6 +93,11 @@ impl Pattern {
         &self.columns[self.span(row)]
     }
 
+    /// The columns of all rows from `row` on, end to end.
+    pub(crate) fn columns_from(&self, row: usize) -> &[u32] {
+        &self.columns[self.offsets[row]..]
+    }
+
     /// The columns of each row.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         (0..self.n_rows()).map(|row| self.row(row))

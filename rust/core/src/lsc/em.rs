@@ -1,114 +1,70 @@
 //! The factors, and one iteration of EM over them.
 
-use std::ops::Range;
-
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::expect::{Block, Tally};
-use crate::error::require;
+use super::table::Table;
 use crate::lanes::{LANES, Line, Padded};
 use crate::random::Random;
-use crate::sparse::running_totals;
-use crate::{Matrix, Pattern, Result, Runtime};
+use crate::{Result, Runtime};
 
 /// No factor falls below this, so that products stay normal numbers and no pair is impossible.
 pub(super) const FLOOR: f32 = 1e-15;
-/// Each block has a tally for the whole short side, which this many entries a word must pay for.
-const MIN_ENTRIES_PER_SHORT_WORD: usize = 16;
-const MIN_BLOCK_ENTRIES: usize = 1 << 14;
-const MAX_BLOCKS: usize = 64;
-/// Starting a row takes as long as this many entries.
-const ROW_COST: usize = 4;
-/// Words that a thread takes at a time in a pass over the factors.
+/// What a thread takes at a time in a pass over the factors.
 const WORDS_PER_TASK: usize = 2048;
-
-/// The weights, scaled to sum to 1, with the longer side as rows: then the tallies that every
-/// entry updates are the few of the short side, and stay in the cache.
-pub(super) struct Table {
-    weights: Matrix<f32>,
-    transposed: bool,
-    /// Runs of rows that take about equally long.
-    blocks: Vec<Range<usize>>,
-}
-
-impl Table {
-    pub fn new(weights: &Matrix) -> Result<Self> {
-        let (pattern, values) = (weights.pattern(), weights.values());
-        require!(
-            values.iter().all(|weight| *weight >= 0.0),
-            "weights must be numbers and not negative"
-        );
-        let total: f64 = values.iter().sum();
-        require!(total > 0.0 && total.is_finite(), "the weights must have a finite sum above 0");
-        let shares = values.iter().map(|weight| (weight / total) as f32).collect();
-        let weights = Matrix::new(pattern.clone(), shares)?;
-        let transposed = pattern.n_rows() < pattern.n_columns();
-        let weights = if transposed { weights.transpose() } else { weights };
-        Ok(Self { blocks: blocks(weights.pattern()), weights, transposed })
-    }
-}
-
-fn blocks(pattern: &Pattern) -> Vec<Range<usize>> {
-    let least = MIN_BLOCK_ENTRIES.max(pattern.n_columns() * MIN_ENTRIES_PER_SHORT_WORD);
-    let wanted = (pattern.n_entries() / least).clamp(2, MAX_BLOCKS);
-    let count = if pattern.n_entries() < 2 * MIN_BLOCK_ENTRIES { 1 } else { 1 << wanted.ilog2() };
-    let costs = running_totals(pattern.rows().map(|row| row.len() + ROW_COST));
-    let start =
-        |block| costs.partition_point(|&cost| cost < costs[costs.len() - 1] * block / count);
-    (0..count).map(|block| start(block)..start(block + 1)).collect()
-}
+const LINES_PER_TASK: usize = 4096;
 
 /// `long` holds p(c) p(x|c) for the long side and `short` p(y|c) for the short side, so that an
 /// iteration is done with each row of `long` as soon as it has passed that row.
 pub(super) struct Factors {
     long: Padded,
     short: Padded,
-    /// The sum over all blocks, and one for each block in work. All are zero between steps.
-    sum: Tally,
+    /// Where the short side's next factors are made, while `long` still needs the present ones.
+    next: Vec<Line<f32>>,
+    /// One for each block in work, zero between steps. They have no lines if each side has a pass.
     tallies: Vec<Tally>,
 }
 
 impl Factors {
     /// Schmid's start: p(c) is uniform, and the words have weights between 1 and 2.
     pub fn random(table: &Table, classes: usize, random: &mut Random) -> Self {
-        let pattern = table.weights.pattern();
+        let (pattern, blocks) = (table.long.weights.pattern(), table.long.blocks.len());
         let [mut long, mut short] = [pattern.n_rows(), pattern.n_columns()]
             .map(|words| Padded::from_fn(words, classes, |_, _| 1.0 + random.unit()));
         normalise(&mut long, 1.0 / classes as f64);
         normalise(&mut short, 1.0);
-        let at_once = table.blocks.len().min(4 * rayon::current_num_threads());
-        let sum = Tally::new(&short);
-        Self { long, short, tallies: vec![sum.clone(); at_once], sum }
+        let next = vec![Line::default(); short.lines.len()];
+        let tallies = match table.short {
+            Some(_) => vec![Tally::new(0); blocks],
+            None => vec![Tally::new(next.len()); blocks.min(4 * rayon::current_num_threads())],
+        };
+        Self { long, short, next, tallies }
     }
 
-    /// Returns the log-likelihood of the factors, and with `update` replaces them by better ones.
-    pub fn step(&mut self, table: &Table, update: bool, runtime: &Runtime) -> Result<f64> {
-        let Self { long, short, sum, tallies } = self;
-        let mut rest = &mut long.lines[..];
-        let block = |rows: &Range<usize>| {
-            let factors = rest.split_off_mut(..rows.len() * long.stride).expect("blocks tile");
-            Block { weights: &table.weights, rows: rows.clone(), factors, update }
-        };
-        let mut blocks: Vec<_> = table.blocks.iter().map(block).collect();
-        let task = WORDS_PER_TASK * short.stride;
-        // Waves bound the memory for tallies; adding them in order keeps the sum fixed.
-        for wave in blocks.chunks_mut(tallies.len()) {
-            runtime.for_each(wave.iter_mut().zip(&mut *tallies), |(block, tally)| {
-                dispatch!(runtime.level, simd => block.expect(simd, short, tally, &runtime.progress))
-            })?;
-            for tally in &mut tallies[..wave.len()] {
-                sum.log_likelihood += std::mem::take(&mut tally.log_likelihood);
-                absorb(&mut sum.ratios, &mut tally.ratios, task, |a, b| a + b);
-            }
+    /// Returns the log-likelihood of the factors, and replaces them by better ones.
+    pub fn step(&mut self, table: &Table, runtime: &Runtime) -> Result<f64> {
+        let Self { long, short, next, tallies } = self;
+        let stride = short.stride;
+        if let Some(rows) = &table.short {
+            update_both(next, &mut short.lines, |_, factor| (factor, factor));
+            pass(Block::all(rows, next, stride), long, tallies, &mut [], runtime)?;
         }
-        if update {
-            absorb(&mut short.lines, &mut sum.ratios, task, |a, b| a * b);
-            normalise(short, 1.0);
-        } else {
-            sum.ratios.fill(Line::default());
+        let blocks = Block::all(&table.long, &mut long.lines, stride);
+        let log_likelihood = pass(blocks, short, tallies, next, runtime)?;
+        match table.short {
+            Some(_) => std::mem::swap(&mut short.lines, next),
+            None => update_both(&mut short.lines, next, |factor, sum| (factor * sum, 0.0)),
         }
-        Ok(std::mem::take(&mut sum.log_likelihood))
+        normalise(short, 1.0);
+        Ok(log_likelihood)
+    }
+
+    pub fn log_likelihood(&mut self, table: &Table, runtime: &Runtime) -> Result<f64> {
+        let mut blocks = Block::all(&table.long, &mut self.long.lines, self.short.stride);
+        blocks.iter_mut().for_each(|block| block.update = false);
+        let mut untallied = vec![Tally::new(0); blocks.len()];
+        pass(blocks, &self.short, &mut untallied, &mut [], runtime)
     }
 
     /// p(c), p(row|c) and p(column|c), with the largest class first.
@@ -127,22 +83,44 @@ impl Factors {
     }
 }
 
+/// Runs the blocks, adds what they tally to `sums`, and returns the log-likelihood.
+fn pass(
+    mut blocks: Vec<Block>,
+    others: &Padded,
+    tallies: &mut [Tally],
+    sums: &mut [Line<f32>],
+    runtime: &Runtime,
+) -> Result<f64> {
+    let mut log_likelihood = 0.0;
+    // Waves bound the memory for tallies; adding them in order keeps the sum fixed.
+    for wave in blocks.chunks_mut(tallies.len()) {
+        runtime.for_each(wave.iter_mut().zip(&mut *tallies), |(block, tally)| {
+            dispatch!(runtime.level, simd => block.expect(simd, others, tally, &runtime.progress))
+        })?;
+        for tally in &mut tallies[..wave.len()] {
+            log_likelihood += tally.log_likelihood;
+            update_both(sums, &mut tally.ratios, |sum, ratio| (sum + ratio, 0.0));
+        }
+    }
+    Ok(log_likelihood)
+}
+
 fn combine(into: &mut [Line<f32>], other: &[Line<f32>], operation: impl Fn(f32, f32) -> f32) {
     for (line, other) in into.iter_mut().zip(other) {
         line.0 = std::array::from_fn(|lane| operation(line.0[lane], other.0[lane]));
     }
 }
 
-/// Combines `other` into `into`, `task` lines to a thread, and leaves `other` zero.
-fn absorb(
-    into: &mut [Line<f32>],
-    other: &mut [Line<f32>],
-    task: usize,
-    operation: impl Fn(f32, f32) -> f32 + Sync,
+/// Replaces each pair of cells by what `operation` makes of it.
+fn update_both(
+    first: &mut [Line<f32>],
+    second: &mut [Line<f32>],
+    operation: impl Fn(f32, f32) -> (f32, f32) + Sync,
 ) {
-    into.par_chunks_mut(task).zip(other.par_chunks_mut(task)).for_each(|(into, other)| {
-        combine(into, other, &operation);
-        other.fill(Line::default());
+    first.par_iter_mut().zip(second).with_min_len(LINES_PER_TASK).for_each(|(first, second)| {
+        for (a, b) in first.0.iter_mut().zip(&mut second.0) {
+            (*a, *b) = operation(*a, *b);
+        }
     });
 }
 

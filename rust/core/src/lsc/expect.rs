@@ -6,23 +6,30 @@
 use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
+use prefetch_index::prefetch_index;
 
 use super::em::FLOOR;
+use super::table::Rows;
 use crate::lanes::{LANES, Line, Padded};
 use crate::{Matrix, Progress, Result};
 
 /// Entries whose divisions and logarithms are done together.
 const BATCH: usize = 4 * LANES;
+/// More factors than this do not stay in a core's own cache.
+const CACHED_LINES: usize = 1 << 13;
+/// How many entries ahead they are then asked for.
+const LOOKAHEAD: usize = 24;
 
-/// A run of rows of the long side, with their factors.
+/// A run of one side's rows, with their factors.
 pub(super) struct Block<'a> {
-    pub weights: &'a Matrix<f32>,
-    pub rows: Range<usize>,
-    pub factors: &'a mut [Line<f32>],
+    weights: &'a Matrix<f32>,
+    rows: Range<usize>,
+    factors: &'a mut [Line<f32>],
+    /// Whether the factors are replaced by better ones.
     pub update: bool,
 }
 
-/// What a block contributes to the short side and to the objective.
+/// What a block contributes to the other side, if that is wanted, and to the objective.
 #[derive(Clone)]
 pub(super) struct Tally {
     pub ratios: Vec<Line<f32>>,
@@ -30,26 +37,34 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn new(short: &Padded) -> Self {
-        Self { ratios: vec![Line::default(); short.lines.len()], log_likelihood: 0.0 }
+    pub fn new(lines: usize) -> Self {
+        Self { ratios: vec![Line::default(); lines], log_likelihood: 0.0 }
     }
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
+    pub fn all(side: &'a Rows, mut factors: &'a mut [Line<f32>], stride: usize) -> Vec<Self> {
+        let block = |rows: &Range<usize>| {
+            let factors = factors.split_off_mut(..rows.len() * stride).expect("blocks tile");
+            Self { weights: &side.weights, rows: rows.clone(), factors, update: true }
+        };
+        side.blocks.iter().map(block).collect()
+    }
+
     #[inline(always)]
     pub fn expect<S: Simd>(
         &mut self,
         simd: S,
-        short: &Padded,
+        others: &Padded,
         tally: &mut Tally,
         progress: &Progress,
     ) -> Result<()> {
         // With arrays of a known length, the compiler keeps a row in registers.
         let zero = f32x16::splat(simd, 0.0);
-        match short.stride {
-            1 => self.expect_with(simd, short, tally, progress, [zero; 1]),
-            2 => self.expect_with(simd, short, tally, progress, [zero; 2]),
-            n => self.expect_with(simd, short, tally, progress, vec![zero; n]),
+        match others.stride {
+            1 => self.expect_with(simd, others, tally, progress, [zero; 1]),
+            2 => self.expect_with(simd, others, tally, progress, [zero; 2]),
+            n => self.expect_with(simd, others, tally, progress, vec![zero; n]),
         }
     }
 
@@ -57,7 +72,7 @@ impl Block<'_> {
     fn expect_with<S: Simd>(
         &mut self,
         simd: S,
-        short: &Padded,
+        others: &Padded,
         tally: &mut Tally,
         progress: &Progress,
         blank: impl AsMut<[f32x16<S>]> + Clone,
@@ -65,11 +80,17 @@ impl Block<'_> {
         let (mut own, mut sums) = (blank.clone(), blank);
         let (own, sums) = (own.as_mut(), sums.as_mut());
         let stride = own.len();
-        let floors = Padded::from_fn(1, short.width, |_, _| FLOOR);
-        let (others, tallies) = (&short.lines[..], &mut tally.ratios[..short.lines.len()]);
+        let floors = Padded::from_fn(1, others.width, |_, _| FLOOR);
+        let (others, tallies) = (&others.lines[..], &mut tally.ratios[..]);
         let mut ratios = [0.0; BATCH];
         // Tallies lie side by side, and threads must not keep writing to one cache line.
         let mut log_likelihood = 0.0;
+        let coming = self.weights.pattern().columns_from(self.rows.start);
+        let mut coming = coming
+            .get(LOOKAHEAD..)
+            .filter(|_| others.len() > CACHED_LINES)
+            .unwrap_or_default()
+            .iter();
         for (row, factor) in self.rows.clone().zip(self.factors.chunks_exact_mut(stride)) {
             for line in 0..stride {
                 (own[line], sums[line]) = (factor[line].load(simd), f32x16::splat(simd, 0.0));
@@ -77,6 +98,14 @@ impl Block<'_> {
             let (columns, weights) = self.weights.row(row);
             for (columns, weights) in columns.chunks(BATCH).zip(weights.chunks(BATCH)) {
                 for (probability, &column) in ratios.iter_mut().zip(columns) {
+                    if let Some(&later) = coming.next() {
+                        for line in later as usize * stride..(later as usize + 1) * stride {
+                            prefetch_index(others, line);
+                            if line < tallies.len() {
+                                prefetch_index(&*tallies, line);
+                            }
+                        }
+                    }
                     let other = &others[column as usize * stride..][..stride];
                     let mut products = own[0] * other[0].load(simd);
                     for line in 1..stride {
@@ -87,10 +116,15 @@ impl Block<'_> {
                 log_likelihood += f64::from(divide(simd, weights, &mut ratios));
                 for (&ratio, &column) in ratios.iter().zip(columns) {
                     let other = &others[column as usize * stride..][..stride];
-                    let tally = &mut tallies[column as usize * stride..][..stride];
                     for line in 0..stride {
                         sums[line] += other[line].load(simd) * ratio;
-                        tally[line].store(tally[line].load(simd) + own[line] * ratio);
+                    }
+                    if let Some(tally) =
+                        tallies.get_mut(column as usize * stride..(column as usize + 1) * stride)
+                    {
+                        for line in 0..stride {
+                            tally[line].store(tally[line].load(simd) + own[line] * ratio);
+                        }
                     }
                 }
             }
@@ -101,7 +135,7 @@ impl Block<'_> {
             }
             progress.check()?;
         }
-        tally.log_likelihood += log_likelihood;
+        tally.log_likelihood = log_likelihood;
         Ok(())
     }
 }

@@ -16,12 +16,14 @@
 mod em;
 mod expect;
 mod shares;
+mod table;
 
 use crate::error::{require, require_room};
 use crate::random::Random;
 use crate::{Matrix, Result, Runtime};
-use em::{Factors, Table};
+use em::Factors;
 pub use shares::class_shares;
+use table::Table;
 
 /// The size of the model and when to stop. Classes and iterations default to Schmid's example.
 #[derive(Clone, Copy, Debug)]
@@ -86,14 +88,14 @@ impl Settings {
         let mut log_likelihoods: Vec<f64> = Vec::new();
         let mut converged = false;
         while log_likelihoods.len() < self.iterations && !converged {
-            let before_step = factors.step(table, true, runtime)?;
+            let before_step = factors.step(table, runtime)?;
             converged = log_likelihoods.last().is_some_and(|earlier| {
                 self.tolerance > 0.0 && before_step - earlier < self.tolerance
             });
             log_likelihoods.push(before_step);
             runtime.progress.advance(1)?;
         }
-        log_likelihoods.push(factors.step(table, false, runtime)?);
+        log_likelihoods.push(factors.log_likelihood(table, runtime)?);
         let (classes, rows, columns) = factors.into_distributions(table);
         Ok(Model { classes, rows, columns, log_likelihoods, converged })
     }
