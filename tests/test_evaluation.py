@@ -34,6 +34,11 @@ def test_measures_match_scikit_learn(pairs):
         )
 
 
+@pytest.mark.parametrize("gold", [["Farbe", "farbe", "Form", "FORM"], "AAaa"])
+def test_letter_case_parts_codes_but_not_names(gold):
+    assert evaluate(classes("1122"), classes(gold))["ari"] == 1
+
+
 def test_a_high_rand_index_does_not_hide_singletons():
     report = evaluate(classes("1234"), classes("aabbc"))
     assert report["ri"] == pytest.approx(2 / 3)

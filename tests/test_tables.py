@@ -23,6 +23,7 @@ CLEAN = {"alt Haus": 1200, "grün Gras": 3}
     [
         "adjective\tnoun\tcount\nalt\tHaus\t1200\ngrün\tGras\t3\n",
         "alt\tHaus\t1200\ngrün\tGras\t3",
+        '"adjective" "noun" "count"\n"1" "alt" "Haus" 1200\n"2" "grün" "Gras" 3\n',
         "alt Haus   1200\ngrün Gras 3\n",
         'FREQ,"Noun",Adjective\r\n"1,200",Haus,alt\r\n3,Gras,grün\r\n',
         "\ufeffMeine Paare;;\r;;\rAdjektiv;Nomen;Anzahl\ralt ; Haus;1.200\r;;\rgru\u0308n;Gras;3\r",
@@ -53,6 +54,19 @@ def test_words_are_never_missing_values_or_numbers(write):
         wortfeld.pairs(write("table", "".join(f"{word}\tWort\t1\n" for word in words))).rows
         == words
     )
+
+
+@pytest.mark.parametrize(
+    "content", ["Thee -> Tee\n", "Thee\t→\tTee\n", "normalisiert;original\nTee;Thee\n"]
+)
+def test_spellings_as_people_write_them(write, content):
+    table = as_table(write("table", content), schemas.SPELLINGS)
+    assert (table["old"], table["new"]) == (["Thee"], ["Tee"])
+
+
+def test_schmids_format_with_spaces(write):
+    counts = read_weights(write("table", "2\n2.5 essen Brot\n"), wortfeld.Reading())
+    assert (counts.rows, counts.columns, counts.matrix.sum()) == (["essen"], ["Brot"], 2.5)
 
 
 def test_a_german_spreadsheet_of_ratings(write):

@@ -159,11 +159,10 @@ def read_weights(given: Any, reading: Reading) -> Counts:
         table = as_table(given, schemas.COOCCURRENCES, names=reading.columns)
         return Counts.from_rows(zip(table["target"], table["feature"], table["count"], strict=True))
     file = TextFile.at(given, reading.encoding)
-    first_line = file.head().partition("\n")[0].strip()
+    first_line = (head := file.head()).partition("\n")[0].strip()
     if first_line == "2":
-        columns = read_layout(
-            file, Layout("\t", 2, 3, {"count": 0, "target": 1, "feature": 2}, None)
-        )
+        delimiter, roles = "\t" if "\t" in head else " ", {"count": 0, "target": 1, "feature": 2}
+        columns = read_layout(file, Layout(delimiter, 2, 3, roles, None))
     elif first_line.isdecimal():
         raise InputError(
             f"{file.name}, line 1: only pairs can be fitted, not tuples of {first_line}"

@@ -42,7 +42,7 @@ class Loader:
         has_classes = _header_roles(given, schemas.CLASSES, names)
         if not has_classes and _header_roles(given, schemas.ITEMS, names) > {"expression"}:
             raise InputError(_NO_RATINGS)
-        return "classes", self._classes(as_table(given, schemas.CLASSES, names=names))
+        return "classes", _in_one_case(self._classes(as_table(given, schemas.CLASSES, names=names)))
 
     def classes(
         self, given: Any, gold: Mapping[str, list[str]], choice: tuple[str, str | None, float]
@@ -112,6 +112,16 @@ class Loader:
         return {
             key: {p: sum(v) / len(v) for p, v in parts.items()} for key, parts in listed.items()
         }
+
+
+def _in_one_case(classes: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """People type *Farbe* and *farbe* for one class. Short codes such as A and a may be two."""
+    first: dict[str, str] = {}
+
+    def spelled(name: str) -> str:
+        return first.setdefault(name.lower(), name) if len(name) > 2 else name
+
+    return {word: list(dict.fromkeys(map(spelled, names))) for word, names in classes.items()}
 
 
 def _header_roles(given: Any, schema: schemas.Schema, names: Mapping[str, str]) -> set[str]:

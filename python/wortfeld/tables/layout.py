@@ -1,5 +1,6 @@
 """Finding the table in a file: its delimiter, its header, and the rows above that."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from wortfeld import _core
 from wortfeld.tables.schemas import Schema
 
 _DELIMITERS = "\t;,| "
+_ARROWS = [{"->"}, {"-->"}, {"=>"}, {"→"}, {">"}, {"="}]
 _SAMPLE_LINES = 100
 _LINES_ABOVE_HEADER = 20
 _WORDS_PER_NAME = 4
@@ -38,6 +40,8 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
                 is_prose = False
             is_better = best is None or len(roles) > len(best.roles)
             if is_better and not is_prose and all(role in roles for role in required):
+                if _has_row_numbers(head, number, delimiter, len(cells)):
+                    cells, roles = ["", *cells], {role: at + 1 for role, at in roles.items()}
                 best = Layout(delimiter, number + 1, len(cells), roles, cells)
     if best is not None and len(best.roles) == 1 and any(_sample(head)[: best.first_line - 2][-1:]):
         # In a bare list, a lone "Wort" further down is one of the words.
@@ -73,7 +77,8 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
         indent = min(
             next((at for at, cell in enumerate(cells) if cell), width) for cells in rows[first:]
         )
-        roles = dict(zip(schema.columns, range(indent, width), strict=False))
+        places = (at for at in range(indent, width) if not _holds_arrows(rows[first:], at))
+        roles = dict(zip(schema.columns, places, strict=False))
         roles |= {role: int(name) - 1 for role, name in names.items() if _is_position(name, width)}
         if len(roles) >= schema.required:
             return Layout(delimiter, first + 1, width, roles, None)
@@ -90,6 +95,19 @@ def _is_regular(head: str, header_line: int, delimiter: str) -> bool:
     """Whether the lines from the header on all have as many cells."""
     lines = [line for line in _sample(head)[header_line - 1 :] if line.strip()]
     return len({len(_core.split_line(line, delimiter)) for line in lines}) == 1
+
+
+def _has_row_numbers(head: str, header_line: int, delimiter: str, width: int) -> bool:
+    """R writes them in quotation marks, and gives them no header."""
+    lines = [line for line in _sample(head)[header_line:] if line.strip()]
+    return bool(lines) and all(
+        re.match(r'"\d+"', line) and len(_core.split_line(line, delimiter)) == width + 1
+        for line in lines
+    )
+
+
+def _holds_arrows(rows: Sequence[Sequence[str]], column: int) -> bool:
+    return {row[column] for row in rows if len(row) > column + 1} in _ARROWS
 
 
 def _is_position(name: str, width: int) -> bool:

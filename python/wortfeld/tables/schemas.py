@@ -38,7 +38,7 @@ class Schema:
 
 
 _COUNT = "freq frequency counts n f weight occurrences häufigkeit anzahl frequenz gewicht"
-_WORD = "wort lemma adjective adjektiv noun nomen substantiv item term"
+_WORD = "wort lemma adjective adjektiv noun nomen substantiv item term lexem lexeme"
 _RATING = "gold mean judgement judgment bewertung mittelwert"
 _EXPRESSION = {
     "expression": "compound mwe particleverb compounds expressions kompositum komposita "
@@ -83,7 +83,8 @@ CLASSES = Schema(
     "classes",
     {
         "word": _WORD,
-        "class": "attribute cluster category label group gruppe klasse attribut kategorie",
+        "class": "attribute cluster category label group gruppe klasse attribut kategorie "
+        "field feld wortfeld",
         "weight": "",
     },
     required=2,
@@ -113,7 +114,11 @@ PAIR_SCORES = Schema(
     required=2,
     numeric=("score",),
 )
-SPELLINGS = Schema("spellings", {"old": "from alt variant", "new": "to neu standard"}, required=2)
+SPELLINGS = Schema(
+    "spellings",
+    {"old": "from alt variant original", "new": "to neu standard modern normalised normalisiert"},
+    required=2,
+)
 TRIPLES = Schema("test triples", {"word": "v", "feature": "n", "other": "v2"}, required=3)
 
 ROLES = sorted(

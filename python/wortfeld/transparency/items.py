@@ -137,4 +137,7 @@ def _pos(row: Mapping[str, Any]) -> str | None:
     for name, synonyms in _POS_NAMES.items():
         if str(given).lower() in synonyms.split():
             return name
-    raise InputError(f"the pos of {row['expression']} is {given!r}; write noun, verb or adjective")
+    raise InputError(
+        f"the pos of {row['expression']} is {given!r}; write noun, verb or adjective, "
+        "and give each item a line of its own"
+    )
