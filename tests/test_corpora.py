@@ -98,6 +98,18 @@ def frequency(corpus, lemma):
             "alte\tADJA\tADJ\tZ1\talte\talt\nHäuser\tNN\tNOUN\tZ2\tHäuser\tHaus\nHaus\tNN\tNOUN\tZ2\tHaus\tHaus\n",
             {"alt Haus": 1},
         ),
+        ("1\talte\tADJA\n2\tHäuser\tNN\n", {"alt Haus": 1}),
+        ("1-1\t0-4\talte\tADJA\talt\n1-2\t5-11\tHäuser\tNN\tHaus\n", {"alt Haus": 1}),
+        ("alte\tADJA\talt-j\nHäuser\tNN\tHaus-n\n", {"alt Haus": 1}),
+        ("neue\tADJA\tneu\nTyp-B\tNN\tTyp-b\n", {"neu Typ-b": 1}),
+        (OLD_HOUSE.replace("1\talte", "7_1\talte").replace("2\tH", "7_2\tH"), {"alt Haus": 1}),
+        (
+            "1_1\talte\talt\t_\tADJA\t_\t_\t_\t2\t_\tNK\t_\t_\t_\t_\n"
+            "1_2\tHäuser\tHaus\t_\tNN\t_\t_\t_\t0\t_\t--\t_\t_\t_\t_\n",
+            {"alt Haus": 1},
+        ),
+        (f"{OLD_HOUSE}\ufeff# text\n{OLD_HOUSE}\ufeff{OLD_HOUSE}", {"alt Haus": 3}),
+        ("<?xml version='1.0'?>\n<!-- Auszug -->\n" + dump((0, "", TEXT)), PAIRS),
         ("Das gr\u00fcne Gras und das gru\u0308ne Gras.\n", {"grün Gras": 2}),
         ("Die großen Maße der großen Masse.\n", {"groß Maß": 1, "groß Masse": 1}),
         (
@@ -158,9 +170,33 @@ def test_the_way_a_file_is_saved_changes_nothing(write, saved):
     assert pairs_of(write("corpus", saved(TEXT.encode()))) == PAIRS
 
 
-def test_wrapped_text_equals_unwrapped(write):
-    wrapped = textwrap.fill(TEXT * 40, 62).replace("altes Haus", "al-\ntes Haus", 1)
-    assert pairs_of(write("corpus", wrapped)) == dict.fromkeys(PAIRS, 40)
+@pytest.mark.parametrize("hyphen", "-‐¬⸗")
+@pytest.mark.parametrize("line_end", ["\n", "\n\n", "\r\r\n"])
+def test_wrapped_text_equals_unwrapped(write, hyphen, line_end):
+    wrapped = textwrap.fill(TEXT * 40, 62).replace("altes Haus", f"al{hyphen}\ntes Haus", 1)
+    text = f"Das ist ein neues\n\nBuch\n\n{wrapped}".replace("\n", line_end)
+    assert pairs_of(write("corpus", text)) == dict.fromkeys(PAIRS, 40)
+
+
+def test_headlines_between_blank_lines_stay_apart(write):
+    headlines = "Regierung kauft den alten Hafen und plant einen neuen\n\n" * 20
+    assert pairs_of(write("corpus", headlines)) == {"alt Hafen": 20}
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\r\r\n"])
+@pytest.mark.parametrize("shift", range(3))
+def test_a_line_end_between_two_reads(write, line_end, shift):
+    padding = "#" * (2**18 - OLD_HOUSE.index("\n") - len(line_end) - 1 - shift)
+    path = write("corpus", f"{padding}\n{OLD_HOUSE}".replace("\n", line_end))
+    assert pairs_of(path, format="conllu") == {"alt Haus": 1}
+
+
+def test_conllu_plus_keeps_its_parse(write):
+    plain = conllu("alte alt ADJ ADJA 3 amod", "im in ADP APPR 3 case", "Haus Haus NOUN NN 0 root")
+    lines = ["1-2\tim" + "\t_" * 8, *plain.strip().split("\n")]
+    path = write("corpus", "".join(f"{line}\t*\n" for line in lines))
+    assert pairs_of(path, relation="amod") == {"alt Haus": 1}
+    assert wortfeld.index(path).n_words == 3
 
 
 def test_another_encoding_is_named_by_line(write):
@@ -265,9 +301,10 @@ def test_limits_hold_under_a_cap_on_memory_and_time(write, cli, content, limit):
     )
 
 
-def test_other_markup_is_not_read_as_prose(write):
+@pytest.mark.parametrize("start", ["<!DOCTYPE html>", '<ns0:mediawiki xmlns:ns0="x">'])
+def test_other_markup_is_not_read_as_prose(write, start):
     with pytest.raises(InputError, match="does not read"):
-        wortfeld.pairs(write("page.html", "<!DOCTYPE html>\n<p>Ein altes Haus</p>"))
+        wortfeld.pairs(write("page", f"{start}\n<p>Ein altes Haus</p>"))
 
 
 def test_texts_in_memory_and_outside_taggers(write):
@@ -290,14 +327,29 @@ def test_texts_in_memory_and_outside_taggers(write):
     [
         "  12 alt Haus",
         "alt;Haus",
-        "altes ADJA alt",
-        "altes/ADJA Haus/NN ./$.",
+        "süße Äpfel\t2407",
+        "   2407 süße\tÄpfel",
+        "der süße Apfel\t1950\t2407",
+        "der süße Apfel;1950;2.407;12",
+        "ein ART ein\naltes ADJA alt\nHaus NN Haus",
+        '"ein"\t"ART"\n"altes"\t"ADJA"\n"Haus"\t"NN"',
+        "1  ein  ein  DET  ART  _  3  det\n2  altes  alt  ADJ  ADJA  _  3  amod",
+        "Ein/ART altes/ADJA Haus/NN ./$. " * 20,
+        "Ein_ART altes_ADJA Haus_NN ._$. " * 20,
         "rote_ADJ Rose_NOUN,1990,3,2",
     ],
 )
 def test_lists_are_not_read_as_prose(write, line):
     with pytest.raises(InputError, match="cannot read"):
         wortfeld.pairs(write("list", f"{line}\n" * 5))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["17\tEin altes Haus.", "MD: Die CD liegt im alten Haus", "Ein altes Haus, gebaut um 1900"],
+)
+def test_prose_that_resembles_a_list_is_read(write, line):
+    assert pairs_of(write("text", f"{line}\n" * 5))["alt Haus"] == 5
 
 
 def test_a_soft_hyphen_at_the_end_of_a_line(write):

@@ -75,7 +75,7 @@ table_output = click.option(
     help="A .tsv, .csv, .xlsx or .json file.  [default: standard output]",
 )
 table_reading = group(
-    click.option("--encoding", help="Of the input, as in windows-1252.  [default: utf-8]"),
+    click.option("--encoding", help="Of all input files, as in windows-1252.  [default: utf-8]"),
     click.option(
         "--columns",
         callback=_columns,

@@ -106,10 +106,8 @@ class Inputs:
             return
         if not reading.lang:
             self._vote.add(file.name, head if kind in formats.UNTAGGED else _tokens_in(head))
-        described: Any = "conllu" if kind == "conllx" else kind
-        if kind == "vertical":
-            described = {kind: formats.vertical_columns(head, file.name, reading.columns)}
-        elif kind == "ngrams":
+        described = formats.described(kind, head, file.name, reading.columns)
+        if kind == "ngrams":
             described = {kind: {"layer": reading.ngram_layer, "years": reading.years}}
         source = {"file": vars(file), "format": described, "skip_bad_lines": reading.skip_bad_lines}
         (self.ngrams if kind == "ngrams" else self.sources).append(source)

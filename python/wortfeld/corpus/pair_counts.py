@@ -3,6 +3,7 @@
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.corpus import formats
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed, note_skipped, prepared
 from wortfeld.corpus.inputs import Inputs, Source, gather
@@ -67,7 +68,7 @@ def require_relation(given: Inputs, relation: str) -> None:
         relation == "amod"
         and given.sources
         and not may_be_parsed
-        and all(s["format"] != "conllu" for s in given.sources)
+        and all(s["format"] not in formats.PARSED for s in given.sources)
     ):
         raise InputError(_NO_PARSE)
 

@@ -13,8 +13,8 @@ use wortfeld::read::{Columns, Format, Layer, Ngrams, table};
 
 const ANYWHERE: &[&str] = &[
     "\n", "\n\n", "\r", "\t", " ", "ä", "ß", "ss", "İ", "ſ", "Thür", "u\u{308}", "\u{ad}",
-    "\u{feff}", "𝔄", ".", "-", "'", "\"", "|", "_", "#", "<", ">", "1", "s", "t", "n", "A", ",",
-    ";",
+    "\u{feff}", "𝔄", ".", "-", "'", "\"", "|", "_", "¬", "-n", "#", "<", ">", "1", "s", "t", "n",
+    "A", ",", ";",
 ];
 const CONLL: &[&str] = &[
     "\n1\talte\talt\tADJ\tADJA\t_\t2\tamod\t_\t_",
@@ -76,8 +76,8 @@ proptest! {
     #![proptest_config(cases(300))]
 
     #[test]
-    fn conll(text in text_of(CONLL), skip: bool) {
-        read_every_way(&text, Format::Conllu, skip);
+    fn conll(text in text_of(CONLL), is_plus: bool, skip: bool) {
+        read_every_way(&text, if is_plus { Format::ConlluPlus } else { Format::Conllu }, skip);
     }
 
     #[test]
@@ -91,9 +91,9 @@ proptest! {
     }
 
     #[test]
-    fn untagged_text_yields_single_lines(markup in text_of(WIKI), is_wiki: bool) {
+    fn untagged_text_yields_single_lines(markup in text_of(WIKI), layout in 0..3usize) {
         let (folder, page) = (tempfile::tempdir().unwrap(), format!("<page><text>{markup}</text></page>"));
-        let format = if is_wiki { Format::Wiki } else { Format::Wrapped };
+        let format = [Format::Wiki, Format::Wrapped, Format::DoubleSpaced][layout].clone();
         for batch in source(folder.path(), page.as_bytes(), format, false).paragraphs().unwrap().map_while(Result::ok) {
             prop_assert!(batch.iter().all(|paragraph| !paragraph.contains(['\n', '\0'])));
         }

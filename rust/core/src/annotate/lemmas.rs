@@ -11,7 +11,19 @@ pub(super) fn stated<'a>(form: &str, lemma: &'a str) -> Option<&'a str> {
     }
     let first = lemma.split('|').map(str::trim).find(|alternative| !alternative.is_empty())?;
     let unknown = ["_", "--", "<unknown>", "(unknown)", "<UNKNOWN>", "@card@", "@ord@"];
-    (!unknown.contains(&first)).then_some(first)
+    Some(without_pos(form, first)).filter(|lemma| !unknown.contains(lemma))
+}
+
+/// The Sketch Engine appends a letter for the part of speech: *Hund-n*, *groß-j*.
+fn without_pos<'a>(form: &str, lemma: &'a str) -> &'a str {
+    match lemma.as_bytes() {
+        [_, .., b'-', letter @ b'a'..=b'z']
+            if !form.to_lowercase().as_bytes().ends_with(&[b'-', *letter]) =>
+        {
+            &lemma[..lemma.len() - 2]
+        }
+        _ => lemma,
+    }
 }
 
 /// A lemma for a token that came without one.

@@ -1,7 +1,7 @@
 //! CoNLL-U and CoNLL-X, which agree in the columns that are read here.
 
-use super::Piece;
 use super::fields::{Fields, for_each_line};
+use super::{Format, Piece};
 use crate::tagsets::Short;
 use crate::token::{Link, Sink, Token};
 use crate::{Language, Result, Tag};
@@ -28,13 +28,20 @@ const PARTICLES: [Short; 6] = [
 ];
 const UNPARSED: [Short; 2] = [Short::of("_"), Short::of("")];
 const FIRST: Short = Short::of("1");
+/// Files that were joined with `cat` have their byte-order marks inside.
+const FIRST_AFTER_MARK: Short = Short::of("\u{feff}1");
 const AUXILIARY: Short = Short::of("AUX");
 
 pub(super) fn read(piece: &Piece, language: Language, sink: &mut impl Sink) -> Result<()> {
     let mut sentence = Sentence::default();
+    let most =
+        if matches!(piece.source.format, Format::ConlluPlus) { usize::MAX } else { N_FIELDS };
     for_each_line(piece, |fields| {
-        let id = fields.short(ID);
-        if fields.len() == N_FIELDS && id.starts_with_digit() {
+        let mut id = fields.short(ID);
+        if id == FIRST_AFTER_MARK {
+            id = FIRST;
+        }
+        if (N_FIELDS..=most).contains(&fields.len()) && id.starts_with_digit() {
             // Ranges (1-2) and empty nodes (3.1) are not words of the sentence.
             if id.is_plain_id() {
                 if id == FIRST {

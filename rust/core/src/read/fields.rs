@@ -41,9 +41,11 @@ impl<'a> Fields<'a, '_> {
         Short(u64::from_le_bytes(*bytes) & !beyond)
     }
 
+    /// The line, without the byte-order mark of a file that was joined to the one before.
     #[inline]
     pub fn whole(&self) -> &'a str {
-        &self.text[self.starts[0] as usize..self.starts[self.len()] as usize - 1]
+        let line = &self.text[self.starts[0] as usize..self.starts[self.len()] as usize - 1];
+        line.strip_prefix('\u{feff}').unwrap_or(line)
     }
 
     #[inline]

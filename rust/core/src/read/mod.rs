@@ -39,8 +39,12 @@ pub enum Format {
     Text,
     /// Plain text broken into lines, with blank lines between paragraphs.
     Wrapped,
+    /// The same with a blank line after every line, and more between paragraphs.
+    DoubleSpaced,
     /// CoNLL-U or CoNLL-X.
     Conllu,
+    /// CoNLL-U with further columns after its ten.
+    ConlluPlus,
     /// One token a line, as TreeTagger and the Corpus Workbench write it.
     Vertical(Columns),
     /// A MediaWiki XML dump.
@@ -54,7 +58,10 @@ impl Format {
         match self {
             Self::Text | Self::Ngrams(_) => Some(lines.len()),
             Self::Wrapped => text::cut_wrapped(lines),
-            Self::Conllu => after_last_line(lines, |line| line.trim_ascii().is_empty()),
+            Self::DoubleSpaced => text::cut_double_spaced(lines),
+            Self::Conllu | Self::ConlluPlus => {
+                after_last_line(lines, |line| line.trim_ascii().is_empty())
+            }
             Self::Vertical(columns) => columns.cut(lines),
             Self::Wiki => after_last_line(lines, |line| line.trim_ascii().ends_with(b"</page>")),
         }
@@ -116,9 +123,11 @@ impl<'a> Piece<'a> {
     /// Reads running text into `sink`.
     pub fn sentences(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
         match &self.source.format {
-            Format::Conllu => conll::read(self, annotator.language(), sink),
+            Format::Conllu | Format::ConlluPlus => conll::read(self, annotator.language(), sink),
             Format::Vertical(columns) => columns.read(self, annotator.language(), sink),
-            Format::Text | Format::Wrapped | Format::Wiki => text::read(self, annotator, sink),
+            Format::Text | Format::Wrapped | Format::DoubleSpaced | Format::Wiki => {
+                text::read(self, annotator, sink)
+            }
             Format::Ngrams(_) => {
                 Err(self.error(0, "n-grams are not running text; count their pairs"))
             }
@@ -129,7 +138,8 @@ impl<'a> Piece<'a> {
     fn paragraphs(&self, visit: impl FnMut(&str, usize) -> Result<()>) -> Result<()> {
         match self.source.format {
             Format::Wiki => wiki::paragraphs(self, visit),
-            Format::Wrapped => text::wrapped_paragraphs(self.text, visit),
+            Format::Wrapped => text::wrapped_paragraphs(self.text, 1, visit),
+            Format::DoubleSpaced => text::wrapped_paragraphs(self.text, 2, visit),
             _ => text::line_paragraphs(self.text, visit),
         }
     }

@@ -90,7 +90,8 @@ impl TextFile {
             return Err(self.error(line(at), cause));
         }
         simdutf8::compat::from_utf8(&chunk.bytes).map_err(|invalid| {
-            let cause = "this is not UTF-8; name its encoding, as in --encoding windows-1252";
+            let cause = "this is not UTF-8; save it as UTF-8, or if all input files have one \
+                         encoding, name it, as in --encoding windows-1252";
             self.error(line(invalid.valid_up_to()), cause)
         })
     }
@@ -115,7 +116,6 @@ impl TextFile {
             text: Box::new(text),
             consumed,
             rest: Vec::new(),
-            after_return: false,
             line: 1,
             number: 0,
         })
@@ -150,7 +150,6 @@ pub(crate) struct Chunks {
     text: Box<dyn Read + Send>,
     consumed: Arc<AtomicUsize>,
     rest: Vec<u8>,
-    after_return: bool,
     line: u64,
     number: usize,
 }
@@ -191,27 +190,41 @@ impl Chunks {
     fn read_more(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
         let start = bytes.len();
         let wanted = CHUNK_BYTES.max(start);
-        bytes.reserve(wanted + 1);
+        bytes.reserve(wanted + 3);
+        let is_full = self.read(wanted, bytes)?;
+        // A line's end has up to three bytes, which must come in together.
+        for _ in 0..2 {
+            if bytes.ends_with(b"\r") {
+                self.read(1, bytes)?;
+            }
+        }
+        if memchr::memchr(b'\r', &bytes[start..]).is_some() {
+            unify_line_ends(bytes, start);
+        }
+        Ok(is_full)
+    }
+
+    /// Appends `wanted` bytes; false if there were fewer.
+    fn read(&mut self, wanted: usize, bytes: &mut Vec<u8>) -> Result<bool> {
         let read = (&mut self.text).take(wanted as u64).read_to_end(bytes).map_err(|cause| {
             let cause = format!("the file is damaged or cut short ({cause}); get a whole copy");
             self.file.error(self.line + count_lines(bytes), cause)
         })?;
-        if self.after_return || memchr::memchr(b'\r', &bytes[start..]).is_some() {
-            self.unify_line_ends(bytes, start);
-        }
         Ok(read == wanted)
     }
+}
 
-    fn unify_line_ends(&mut self, bytes: &mut Vec<u8>, start: usize) {
-        let mut kept = start;
-        for at in start..bytes.len() {
-            let byte = bytes[at];
-            bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
-            kept += usize::from(!(byte == b'\n' && self.after_return));
-            self.after_return = byte == b'\r';
-        }
-        bytes.truncate(kept);
+/// CR CR LF is what Windows makes of a CR LF that is written as text.
+fn unify_line_ends(bytes: &mut Vec<u8>, start: usize) {
+    let mut kept = start;
+    for at in start..bytes.len() {
+        let byte = bytes[at];
+        let is_surplus =
+            byte == b'\r' && matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]);
+        bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
+        kept += usize::from(!is_surplus);
     }
+    bytes.truncate(kept);
 }
 
 pub(crate) fn count_lines(bytes: &[u8]) -> u64 {

@@ -1,10 +1,15 @@
 //! Untagged text: its paragraphs, and their way through the tagger.
 
+use std::iter::repeat_n;
+
 use super::Piece;
 use super::source::after_last_line;
 use crate::Result;
 use crate::annotate::{Annotator, tokenize};
 use crate::token::{Sink, composed};
+
+/// What breaks a word at the margin: in typed text, PDFs, OCR and Fraktur.
+const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
 
 pub(super) fn read(piece: &Piece, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
     let mut tagging = annotator.tagging()?;
@@ -31,23 +36,33 @@ pub(super) fn line_paragraphs(
 }
 
 pub(super) fn cut_wrapped(lines: &[u8]) -> Option<usize> {
-    after_last_line(lines, |line| line.trim_ascii().is_empty())
-        .or_else(|| after_last_line(lines, |line| line.trim_ascii().ends_with(b".")))
+    after_last_line(lines, |line| line.trim_ascii().is_empty()).or_else(|| after_last_stop(lines))
 }
 
+pub(super) fn cut_double_spaced(lines: &[u8]) -> Option<usize> {
+    memchr::memmem::rfind(lines, b"\n\n\n").map(|at| at + 3).or_else(|| after_last_stop(lines))
+}
+
+fn after_last_stop(lines: &[u8]) -> Option<usize> {
+    after_last_line(lines, |line| line.trim_ascii().ends_with(b"."))
+}
+
+/// A paragraph ends at `gap` blank lines in a row.
 pub(super) fn wrapped_paragraphs(
     text: &str,
+    gap: usize,
     mut visit: impl FnMut(&str, usize) -> Result<()>,
 ) -> Result<()> {
-    let (mut paragraph, mut first_line) = (String::new(), 0);
-    for (number, line) in text.lines().map(str::trim).chain([""]).enumerate() {
-        if line.is_empty() {
-            if !paragraph.is_empty() {
-                visit(&std::mem::take(&mut paragraph), first_line)?;
-            }
-            first_line = number + 1;
-        } else {
+    let (mut paragraph, mut first_line, mut blanks) = (String::new(), 0, 0);
+    for (number, line) in text.lines().map(str::trim).chain(repeat_n("", gap)).enumerate() {
+        blanks = if line.is_empty() { blanks + 1 } else { 0 };
+        if paragraph.is_empty() {
+            first_line = number;
+        }
+        if blanks == 0 {
             continue_with(&mut paragraph, line);
+        } else if blanks == gap && !paragraph.is_empty() {
+            visit(&std::mem::take(&mut paragraph), first_line)?;
         }
     }
     Ok(())
@@ -58,14 +73,15 @@ fn continue_with(paragraph: &mut String, line: &str) {
     if paragraph.ends_with('\u{ad}') {
         return paragraph.push_str(line);
     }
-    let broken =
-        paragraph.strip_suffix('-').is_some_and(|rest| rest.ends_with(char::is_alphabetic));
-    let coordinated =
-        matches!(line.split(' ').next(), Some("und" | "oder" | "bzw." | "and" | "or"));
-    if !paragraph.is_empty() && (coordinated || !broken) {
-        paragraph.push(' ');
-    } else if broken && line.starts_with(char::is_lowercase) {
+    if paragraph.strip_suffix(HYPHENS).is_some_and(|rest| rest.ends_with(char::is_alphabetic)) {
         paragraph.pop();
+        if matches!(line.split(' ').next(), Some("und" | "oder" | "bzw." | "and" | "or")) {
+            paragraph.push_str("- ");
+        } else if !line.starts_with(char::is_lowercase) {
+            paragraph.push('-');
+        }
+    } else if !paragraph.is_empty() {
+        paragraph.push(' ');
     }
     paragraph.push_str(line);
 }
