@@ -15,8 +15,8 @@ use crate::{Matrix, Progress, Result};
 
 /// Entries whose divisions and logarithms are done together.
 const BATCH: usize = 4 * LANES;
-/// More factors than this do not stay in a core's own cache.
-const CACHED_LINES: usize = 1 << 13;
+/// More lines of factors than this, 2 MiB, do not stay in a core's own cache.
+const CACHED_LINES: usize = 1 << 15;
 /// How many entries ahead they are then asked for.
 const LOOKAHEAD: usize = 24;
 
@@ -114,17 +114,25 @@ impl<'a> Block<'a> {
                     *probability = products.reduce_sum();
                 }
                 log_likelihood += f64::from(divide(simd, weights, &mut ratios));
-                for (&ratio, &column) in ratios.iter().zip(columns) {
-                    let other = &others[column as usize * stride..][..stride];
+                let entries = ratios
+                    .iter()
+                    .zip(columns)
+                    .map(|(&ratio, &column)| (ratio, column as usize * stride));
+                if tallies.is_empty() {
+                    for (ratio, start) in entries {
+                        let other = &others[start..][..stride];
+                        for line in 0..stride {
+                            sums[line] += other[line].load(simd) * ratio;
+                        }
+                    }
+                    continue;
+                }
+                for (ratio, start) in entries {
+                    let (other, tally) =
+                        (&others[start..][..stride], &mut tallies[start..][..stride]);
                     for line in 0..stride {
                         sums[line] += other[line].load(simd) * ratio;
-                    }
-                    if let Some(tally) =
-                        tallies.get_mut(column as usize * stride..(column as usize + 1) * stride)
-                    {
-                        for line in 0..stride {
-                            tally[line].store(tally[line].load(simd) + own[line] * ratio);
-                        }
+                        tally[line].store(tally[line].load(simd) + own[line] * ratio);
                     }
                 }
             }
