@@ -1,6 +1,7 @@
 """The kernels beside their fastest peers, at equal threads and with the answers compared."""
 
 import functools
+import statistics
 import warnings
 
 import numpy as np
@@ -16,16 +17,19 @@ from wortfeld.transparency.corpus_contexts import CorpusContexts
 from wortfeld.vectors import average_linkage, unit
 
 MIN_SHARED = 3
+ROUNDS = 3
 
 
 def on_all_paths(work, ours, peer, target, unit=seconds):
     """`ours` returns its time and answer; `peer` is a name, a time and a judge of that answer."""
     name, theirs, judge = peer
-    times = {}
-    for path in ((1, "best"), (1, "avx2"), (1, "portable"), (2, "best")):
+    times = {path: [] for path in ((2, "best"), (1, "best"), (1, "avx2"), (1, "portable"))}
+    # The paths take turns, so that a busy moment or fresh memory counts against none of them.
+    for path in list(times) * ROUNDS:
         with using(*path):
-            times[path], answer = ours()
-    best, avx2, portable, two = times.values()
+            time, answer = ours()
+        times[path].append(time)
+    two, best, avx2, portable = map(statistics.median, times.values())
     paths = f"AVX2 {theirs / avx2:.1f}x, portable {theirs / portable:.1f}x"
     notes = f"{paths}; two threads {best / two:.2f}x one; {judge(answer)}"
     return Row(work, unit(best), f"{name} {unit(theirs)}", theirs / best, target, notes)

@@ -1,7 +1,7 @@
 """The speed table: `python benches/speed.py DATA WORK [GROUP...]`.
 
 DATA is as for `quality.py`, with `formats/de_gsd-ud-dev.conllu` too. WORK takes 4 GB of files.
-A full run takes about half an hour.
+A full run takes about forty minutes.
 """
 
 import sys
