@@ -4,6 +4,7 @@
 //! it stage by stage, which lets the processor overlap them.
 
 use fearless_simd::{f32x16, prelude::*};
+use prefetch_index::prefetch_index;
 
 use super::Settings;
 use crate::lanes::{LANES, Line, Padded};
@@ -87,12 +88,19 @@ impl Sampler {
         let totals = Padded::from_fn(1, topics, |_, topic| counts.totals[topic] as f32);
         let (mut moved, mut sums) = (Padded::zeros(1, topics), Padded::zeros(MAX_BATCH, topics));
         let mut drawn = [0; MAX_BATCH];
-        for batch in tokens.chunks_mut(self.batch) {
+        let mut batches = tokens.chunks_mut(self.batch).peekable();
+        while let Some(batch) = batches.next() {
+            // With many topics, the counts outgrow the cache.
+            let coming = batches.peek().filter(|_| stride > 1).map_or(&[][..], |next| next);
             for line in 0..stride {
                 let total = totals.lines[line].load(simd) + moved.lines[line].load(simd);
                 let share = (total + self.word_mass).recip();
                 let without_own = ((total - 1.0).max(0.0) + self.word_mass).recip() - share;
                 let alpha = alpha[line].load(simd);
+                for token in coming {
+                    prefetch_index(&*documents, token.document as usize * stride + line);
+                    prefetch_index(&*words, token.word as usize * stride + line);
+                }
                 for (token, sums) in batch.iter().zip(sums.lines.chunks_exact_mut(stride)) {
                     let own = unit(simd, token.topic as usize, line);
                     let document = documents[token.document as usize * stride + line].load(simd);
