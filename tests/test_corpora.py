@@ -108,6 +108,10 @@ def frequency(corpus, lemma):
             "1_2\tHäuser\tHaus\t_\tNN\t_\t_\t_\t0\t_\t--\t_\t_\t_\t_\n",
             {"alt Haus": 1},
         ),
+        (
+            "1\talte\tADJA\talt\t_\t_\t2\t_\t_\t_\t_\n2\tHäuser\tNN\tHaus\t_\t_\t0\t_\t_\t_\t_\n",
+            {"alt Haus": 1},
+        ),
         (f"{OLD_HOUSE}\ufeff# text\n{OLD_HOUSE}\ufeff{OLD_HOUSE}", {"alt Haus": 3}),
         ("<?xml version='1.0'?>\n<!-- Auszug -->\n" + dump((0, "", TEXT)), PAIRS),
         ("Das gr\u00fcne Gras und das gru\u0308ne Gras.\n", {"grün Gras": 2}),

@@ -115,5 +115,10 @@ def _is_double_spaced(head: str) -> bool:
 
 def _is_conllu_plus(head: str) -> bool:
     """Whether CoNLL-U's ten columns come first, and more after them."""
+    if head.startswith(_PLUS_HEADER):
+        return True
     words = (line for line in head.split("\n", _MATCHED_LINES)[:-1] if re.match(r"\d+\t", line))
-    return head.startswith(_PLUS_HEADER) or bool(_CONLL_PLUS.fullmatch(next(words, "")))
+    if not _CONLL_PLUS.fullmatch(first := next(words, "")):
+        return False
+    lemma, upos, xpos = map(_core.is_tag, first.split("\t")[2:5])
+    return (upos or xpos) and not lemma
