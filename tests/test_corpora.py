@@ -101,7 +101,7 @@ def frequency(corpus, lemma):
         ("1\talte\tADJA\n2\tHäuser\tNN\n", {"alt Haus": 1}),
         ("1-1\t0-4\talte\tADJA\talt\n1-2\t5-11\tHäuser\tNN\tHaus\n", {"alt Haus": 1}),
         ("alte\tADJA\talt-j\nHäuser\tNN\tHaus-n\n", {"alt Haus": 1}),
-        ("neue\tADJA\tneu\nTyp-B\tNN\tTyp-b\n", {"neu Typ-b": 1}),
+        ("neue\tADJA\tneu\nTyp-Bs\tNN\tTyp-b\n", {"neu Typ-b": 1}),
         (OLD_HOUSE.replace("1\talte", "7_1\talte").replace("2\tH", "7_2\tH"), {"alt Haus": 1}),
         (
             "1_1\talte\talt\t_\tADJA\t_\t_\t_\t2\t_\tNK\t_\t_\t_\t_\n"

@@ -16,12 +16,9 @@ pub(super) fn stated<'a>(form: &str, lemma: &'a str) -> Option<&'a str> {
 
 /// The Sketch Engine appends a letter for the part of speech: *Hund-n*, *groß-j*.
 fn without_pos<'a>(form: &str, lemma: &'a str) -> &'a str {
+    let hyphens = |word: &str| word.matches('-').count();
     match lemma.as_bytes() {
-        [_, .., b'-', letter @ b'a'..=b'z']
-            if !form.to_lowercase().as_bytes().ends_with(&[b'-', *letter]) =>
-        {
-            &lemma[..lemma.len() - 2]
-        }
+        [_, .., b'-', b'a'..=b'z'] if hyphens(lemma) > hyphens(form) => &lemma[..lemma.len() - 2],
         _ => lemma,
     }
 }
