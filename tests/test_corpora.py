@@ -331,6 +331,8 @@ def test_texts_in_memory_and_outside_taggers(write):
     [
         "  12 alt Haus",
         "alt;Haus",
+        "altes ADJA alt",
+        "altes/ADJA Haus/NN ./$.",
         "süße Äpfel\t2407",
         "   2407 süße\tÄpfel",
         "der süße Apfel\t1950\t2407",

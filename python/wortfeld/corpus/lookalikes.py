@@ -12,8 +12,12 @@ _MARKUP = re.compile(
 _NGRAM = r"([^\s;,]+[ \t]){0,4}[^\s;,]*[^\s;,.!?]"
 _COUNTED = re.compile(rf"{_NGRAM}([\t;,]\d[\d.,]*+)+[\s;]*|(\s+\d+ |\d+\t){_NGRAM}\s*")
 """A few words with numbers after them, or before them as from `uniq -c`."""
-_RECORD = re.compile(r"\d+ \S+ \S+|(\S+ )?\S+[,;][^\s.!?]+")
-"""The same more loosely, which a line or two of prose may match too."""
+_RECORD = re.compile(
+    r"\s*\d+ \S+ \S+|(\S+ )?\S+[,;][^\s.!?]+|"
+    r"\S+ [A-Z$][A-Z.,(]+ \S+|([^\s/]+/[A-Z$][A-Z.,(]+( |$))+"
+)
+"""A line of `uniq -c`, of a CSV file, or of tokens with their tags. A line or two of prose may
+match too."""
 _TAG = re.compile(r"(?<=[\s;,/_\"])[A-Z]{2,7}\b")
 _LONGEST_RECORD = 200
 _TAGGED_LINES = 20
