@@ -64,10 +64,8 @@ def attribute_experiment(
         for (name, method), found in results.items()
         for row in found["scores"]
     ]
-    tables, figures = (
-        {"table1": Table.from_records(sizes), "table3": Table.from_records(scores)},
-        {},
-    )
+    tables = {"table1": Table.from_records(sizes), "table3": Table.from_records(scores)}
+    figures = {}
     if baseline:
         step = workspace.step("baseline", fingerprint(everything), gold.columns, seed)
         task = everything.indexes[0], gold, results[runs[-1]]["side"], seed
