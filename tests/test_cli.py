@@ -105,7 +105,10 @@ def test_every_export_exists():
 
 
 def test_the_demo(cli, tmp_path):
+    cli("demo", "-o", "out")
     assert "Fingerhut" in cli("demo", "-o", "out").stdout
+    (tmp_path / "out/classes.tsv").write_text("curated")
+    assert "edited" in cli("demo", "-o", "out", status=2).stderr
     assert {path.name for path in (tmp_path / "out").glob("*.html")} == {
         "classes.html",
         "scores.html",

@@ -234,7 +234,7 @@ def test_a_bad_line_is_named_or_skipped(write, caplog):
 
 def test_many_files_under_a_limit_on_open_ones(write, cli):
     for number in range(200):
-        write(f"shards/{number}.conllu", OLD_HOUSE)
+        write(f"shards/{number}.conllu", f"# sent_id = {number}\n{OLD_HOUSE}")
     limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))}
     cli("index", "shards", "-o", "index", **limited)
     assert {cli("pairs", path, **limited).stdout for path in ("shards", "index")} == {
@@ -366,7 +366,7 @@ def test_a_soft_hyphen_at_the_end_of_a_line(write):
 
 def test_links_in_a_circle_are_followed_once(write, tmp_path):
     write("a/text", "Ein altes Haus.")
-    write("b/text", "Ein altes Haus.")
+    write("b/text", "Das alte Haus.")
     for link, target in (("a/same", "a"), ("a/other", "b"), ("b/back", "a")):
         (tmp_path / link).symlink_to(tmp_path / target)
     assert pairs_of("a") == {"alt Haus": 2}

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.cluster import DBSCAN
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -82,3 +84,22 @@ def test_malformed_matrices_are_refused(estimator, layout, part, values):
 def test_settings_that_would_exhaust_memory_are_refused(estimator):
     with pytest.raises(ValueError, match=r"limit|whole number"):
         estimator.fit_transform(np.ones((3, 3)))
+
+
+@pytest.mark.parametrize(
+    "model", [GibbsLDA(alpha=0.1, max_iter=200), LatentSemanticClasses(n_init=3)]
+)
+def test_a_grid_search_finds_the_number_of_fields(model):
+    search = GridSearchCV(
+        model, {"n_components": [1, 3]}, cv=KFold(4, shuffle=True, random_state=1)
+    )
+    assert search.fit(field_counts().matrix).best_params_ == {"n_components": 3}
+
+
+def test_neighbours_serve_a_classifier_though_a_row_has_too_few():
+    rows = np.kron(np.eye(3), np.ones((2, 2)))
+    classifier = KNeighborsClassifier(3, metric="precomputed")
+    pipeline = make_pipeline(JaccardNeighbors(3), classifier).fit(rows, list("aabbcc"))
+    assert list(pipeline.predict(rows)) == list("aabbcc")
+    nearest = JaccardNeighbors(1).fit(rows).kneighbors(return_distance=False)
+    assert nearest.ravel().tolist() == [1, 0, 3, 2, 5, 4]

@@ -54,7 +54,10 @@ def fit(_=None):
         ),
     ],
 )
-def test_ctrl_c_stops_a_fit_that_has_released_the_gil(endless):
+def test_ctrl_c_stops_a_fit_that_has_released_the_gil(endless, request):
+    # A background job inherits SIGINT as ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         endless(random_matrix(200, 200, 0.3, 0))
@@ -70,7 +73,8 @@ def test_fits_work_in_threads_and_after_a_fork():
 
 
 @pytest.mark.parametrize(
-    "line", ["pairs big.conllu -o out", "cluster big.conllu -o out", "index big.conllu -o out"]
+    "line",
+    ["pairs big.conllu -o out", "cluster big.conllu -o out", "index big.conllu -o out --replace"],
 )
 def test_a_full_disk_leaves_the_earlier_output(cli, write, tmp_path, line):
     write("small.conllu", conllu("alte alt ADJ ADJA", "Tür Tür NOUN NN"))
@@ -155,7 +159,9 @@ main()
 """
 
 
-@pytest.mark.parametrize("line", ["pairs new -o out", "index new -o out", "index new -o out --add"])
+@pytest.mark.parametrize(
+    "line", ["pairs new -o out", "index new -o out --replace", "index new -o out --add"]
+)
 def test_a_kill_at_any_step_leaves_the_old_output_or_the_new(cli, write, tmp_path, line):
     def start_again():
         for path in tmp_path.glob("out*"):

@@ -1,4 +1,5 @@
 import itertools
+import logging
 
 import pytest
 from hypothesis import given
@@ -27,6 +28,30 @@ PROSE = {
 def test_old_spellings_are_modernised_and_others_stay():
     assert Spelling().normalise(OLD.split()) == NEW.split()
     assert Spelling().normalise(MODERN.split() + NEW.split()) == MODERN.split() + NEW.split()
+
+
+RIGHT_TODAY = """Thriller Macron aussehend Chaussee karthagisch Thor Roth Social Capital Esther
+    Leyen Octavian Lothringen posthum that bath Eissee Streithandel Haßelmann Ästhet weither"""
+
+
+def test_what_is_right_today_stays_without_an_old_text_around_it():
+    assert [Spelling().normalise([word])[0] for word in RIGHT_TODAY.split()] == RIGHT_TODAY.split()
+
+
+def test_an_old_text_has_its_doubtful_words_respelled_and_keeps_its_names(caplog):
+    text = "Der alte Doctor öffnete das große Thor und die rothe Thür. Ein kluger Macron schwieg."
+    with caplog.at_level(logging.INFO):
+        corpus = wortfeld.index(wortfeld.texts(text))
+    assert list(pairs_of(corpus)) == ["alt Doktor", "groß Tor", "klug Macron", "rot Tür"]
+    assert "Thür → Tür (1)" in caplog.text and "Makron" not in caplog.text
+    tagged = [("rothe", "roth", "ADJA"), ("Thor", "Thor", "NN"), ("alte", "alt", "ADJA")]
+    assert list(pairs_of([[*tagged, ("Wirth", "Wirth", "NE")]])) == ["alt Wirth", "rot Tor"]
+
+
+def test_no_german_rule_touches_english_gold_data():
+    for words in (["bath", "bat", "thick", "tick"], ["that", "tat", "worth", "wort"]):
+        classes = dict(zip(words, "abab", strict=True))
+        assert wortfeld.evaluate(classes, classes)["items"] == 4
 
 
 def test_spelling_applies_to_corpora_tables_and_queries(write):

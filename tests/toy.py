@@ -72,6 +72,10 @@ def pairs_of(inputs, **options):
     return {f"{row['adjective']} {row['noun']}": row["count"] for row in rows}
 
 
+def lemmas_of(corpus):
+    return set(corpus.lemmas(np.flatnonzero(corpus.frequencies)))
+
+
 def groups(table):
     """The classes of a table `word class`, as sets of words."""
     members = {}

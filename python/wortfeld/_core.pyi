@@ -18,19 +18,23 @@ __all__ = [
     "checksums",
     "class_shares",
     "count_files",
+    "deduplicate_index",
+    "detect_language",
     "dot_rows",
+    "first_bytes",
     "fit_lda",
     "fit_lsc",
     "head",
     "index_manifest",
-    "is_tag",
     "mean_jaccard",
     "merge_indexes",
     "nearest_partners",
     "nearest_vectors",
     "read_table",
+    "resemblances",
     "sparse_product",
     "split_line",
+    "tag_pos",
 ]
 
 _F32: TypeAlias = NDArray[np.float32]
@@ -57,12 +61,14 @@ class Annotator:
     def __new__(
         cls,
         language: str,
-        dictionary: bytes,
+        dictionary: bytes | None,
+        foreign: bytes | None,
         tagger: str | None,
         modernise: bool,
         mappings: dict[str, str],
     ) -> Annotator: ...
-    def normalise(self, words: Sequence[str]) -> list[str]: ...
+    def is_old(self, text: str) -> bool: ...
+    def normalise(self, words: Sequence[str], old: bool) -> list[str]: ...
     def lemma(self, form: str) -> str | None: ...
     def tokenize(self, paragraph: str) -> list[list[str]]: ...
 
@@ -75,6 +81,9 @@ class Paragraphs:
 class Index:
     def __new__(cls, job: Job, folder: Path) -> Index: ...
     def vocabulary(self) -> tuple[NDArray[np.uint8], _U64, _U32]: ...
+    def tokens(self, start: int, most: int) -> _U32: ...
+    def repeated_words(self, job: Job) -> int: ...
+    def respellings(self, annotator: Annotator) -> list[tuple[str, str, int]]: ...
     def lemmas(self, words: _U32) -> list[str]: ...
     def find_types(
         self, job: Job, texts: Sequence[str]
@@ -83,7 +92,7 @@ class Index:
     def count_windows(
         self,
         job: Job,
-        window: tuple[Sequence[int], bool],
+        window: tuple[Sequence[int], bool, bool],
         features: _U32,
         targets: tuple[_U32, _Phrases, int],
         share: tuple[int, int],
@@ -94,7 +103,10 @@ class Index:
 
 def checksums(job: Job, files: str) -> list[int]: ...
 def head(file: str) -> str: ...
-def is_tag(name: str) -> bool: ...
+def first_bytes(file: str, most: int) -> bytes: ...
+def tag_pos(name: str, tag_set: str) -> int | None: ...
+def resemblances(forms: Sequence[str], lemmas: Sequence[str]) -> tuple[int, int]: ...
+def detect_language(text: str) -> tuple[str, str, bool] | None: ...
 def split_line(line: str, delimiter: str) -> list[str]: ...
 def read_table(
     job: Job, file: str, delimiter: str, first_line: int, width: int
@@ -103,6 +115,7 @@ def build_index(
     job: Job, sources: str, annotator: Annotator, settings: str, folder: Path
 ) -> None: ...
 def merge_indexes(job: Job, indexes: Sequence[Path], folder: Path) -> None: ...
+def deduplicate_index(job: Job, index: Path, folder: Path) -> None: ...
 def index_manifest(folder: Path) -> str: ...
 def count_files(
     job: Job, sources: str, annotator: Annotator, relation: str

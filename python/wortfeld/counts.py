@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.errors import InputError
-from wortfeld.saving import StrPath
+from wortfeld.paths import StrPath
 from wortfeld.sparse import Csr, Ints, where
 from wortfeld.tables import writing
 from wortfeld.tables.table import Table

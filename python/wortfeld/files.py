@@ -1,29 +1,68 @@
-"""The files behind what a user names: folders, standard input, pipes and workbooks."""
+"""A file as a user names it: on disk, on standard input, in a pipe or in a workbook."""
 
-import atexit
 import codecs
-import functools
 import io
 import json
-import os
+import mimetypes
 import shutil
 import sys
-import tempfile
-import uuid
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
 from wortfeld import _core
-from wortfeld.errors import InputError
-from wortfeld.saving import StrPath, is_model
-from wortfeld.tables import workbooks
+from wortfeld.errors import InputError, require_choice
+from wortfeld.paths import StrPath, is_model, printable, scratch_path
+from wortfeld.settings import departures, refuse_idle
+from wortfeld.tables import numbers, schemas, workbooks
 
-INDEX_MANIFEST = "wortfeld-index.json"
-PARTIAL_INDEX_SUFFIX = ".wortfeld-partial"
+_SIGNATURE_BYTES = 64
+_MEDIA = {"image": "an image", "audio": "a recording", "video": "a film", "font": "a font"}
+_SCOPES = {
+    "encoding": "text files",
+    "columns": "tables and vertical files",
+    "sheet": "workbooks",
+    "decimal": "tables with numbers",
+}
 
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "readme", "license", "licence", "copying")
+
+@dataclass(frozen=True, kw_only=True)
+class FileOptions:
+    """How the files and tables of one call are read."""
+
+    encoding: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """A column's header or number for each role, as in `{"count": "Belege"}`."""
+    sheet: str | None = None
+    """Which sheet of a workbook is read, where it has several."""
+    decimal: str | None = None
+    """`point` or `comma`: the decimal mark of a number such as 1.125, where no other shows it."""
+    _used: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        require_choice("the decimal mark", self.decimal or "point", numbers.MARKS)
+        for role in self.columns:
+            require_choice("a column's role", role, schemas.ROLES)
+
+    def for_own_tables(self) -> "FileOptions":
+        """Wortfeld's tables have their own headers, whatever a user's beside them have."""
+        options = FileOptions(encoding=self.encoding, sheet=self.sheet, decimal=self.decimal)
+        object.__setattr__(options, "_used", self._used)
+        return options
+
+    def note_use(self, option: str) -> None:
+        self._used.add(option)
+
+    def refuse_unused(self) -> None:
+        """To be called once all files are open."""
+        for option, scope in _SCOPES.items():
+            if option not in self._used:
+                refuse_idle(scope, **departures(self, option))
+
+
+class NoTextError(InputError):
+    """A file is a picture or the like, and so holds no text that anyone could want read."""
 
 
 @dataclass(frozen=True)
@@ -33,82 +72,46 @@ class TextFile:
     path: str
     name: str
     encoding: str | None = None
+    origin: str | None = None
+    """Where it is on disk, unless it came from a pipe or from memory."""
+    is_workbook: bool = False
 
     @classmethod
-    def at(cls, given: StrPath, encoding: str | None = None) -> "TextFile":
+    def at(cls, given: StrPath, options: FileOptions) -> "TextFile":
+        file = cls._regular(given)
+        start = _core.first_bytes(file.as_json(), _SIGNATURE_BYTES)
+        if start.startswith(workbooks.SIGNATURES):
+            options.note_use("sheet")
+            content = _core.first_bytes(file.as_json(), workbooks.MAX_BYTES + 1)
+            text = workbooks.as_text(content, file.name, options.sheet)
+            return replace(file, path=_spool(io.BytesIO(text.encode())), is_workbook=True)
+        medium = (mimetypes.guess_type(file.name)[0] or "").partition("/")[0]
+        if medium in _MEDIA and (b"\0" in start or start.lstrip().startswith(b"<")):
+            raise NoTextError(f"{file.name} is {_MEDIA[medium]}")
+        options.note_use("encoding")
+        return replace(file, encoding=_label(options.encoding))
+
+    @classmethod
+    def _regular(cls, given: StrPath) -> "TextFile":
         name, path = printable(given), Path(given)
         if name == "-":
-            return cls(_spool(sys.stdin.buffer), "standard input", _label(encoding))
+            if sys.stdin is None:
+                raise InputError("standard input is closed; name a file")
+            return cls(_spool(sys.stdin.buffer), "standard input")
         if path.is_dir() or is_model(path):
             kind = "a folder" if path.is_dir() else "a model"
             raise InputError(f"{name} is {kind}, where a text file or table is needed")
-        if path.suffix.lower() in workbooks.SUFFIXES:
-            return cls(_spool(io.BytesIO(workbooks.first_sheet(path).encode())), name)
-        if path.is_file() and name == str(given):
-            return cls(str(path.absolute()), name, _label(encoding))
+        origin = printable(path.absolute()) if path.is_file() else None
+        if origin == str(path.absolute()):
+            return cls(origin, name, origin=origin)
         with path.open("rb") as pipe:
-            return cls(_spool(pipe), name, _label(encoding))
+            return cls(_spool(pipe), name, origin=origin)
 
     def as_json(self) -> str:
         return json.dumps(vars(self))
 
     def head(self) -> str:
         return _core.head(self.as_json())
-
-
-def printable(path: StrPath) -> str:
-    return os.fsencode(path).decode(errors="replace")
-
-
-def is_index(path: StrPath) -> bool:
-    return (Path(path) / INDEX_MANIFEST).is_file()
-
-
-def walk(path: Path, seen: set[Path]) -> Iterator[Path]:
-    """A file or an index itself; of a folder, all that it holds but for hidden files and notes.
-
-    What is in `seen`, under whatever name or link, is passed over.
-    """
-    if (real := path.resolve()) in seen:
-        return
-    seen.add(real)
-    if not path.is_dir() or is_index(path):
-        yield path
-        return
-    if path.name.endswith(PARTIAL_INDEX_SUFFIX) or (path / "tokens.u32").exists():
-        raise InputError(f"{path} is an unfinished or damaged index; run `wortfeld index` again")
-    for child in sorted(path.iterdir()):
-        leads_up = child.is_symlink() and child.resolve() in real.parents
-        if not (leads_up or _is_clutter(child) or _is_ours(child)):
-            yield from walk(child, seen)
-
-
-def _is_clutter(path: Path) -> bool:
-    name = path.name.lower()
-    return name.startswith((".", "~$")) or name in _CLUTTER or path.stem.lower() in _CLUTTER
-
-
-def _is_ours(path: Path) -> bool:
-    """What Wortfeld wrote beside a corpus is not part of it."""
-    return is_index(path) or is_model(path) or path.name.endswith(PARTIAL_INDEX_SUFFIX)
-
-
-def scratch_path() -> Path:
-    """A new name in a folder that is deleted when this process ends."""
-    return _scratch_folder(os.getpid()) / uuid.uuid4().hex
-
-
-@functools.cache
-def _scratch_folder(process: int) -> Path:
-    folder = Path(tempfile.mkdtemp(prefix="wortfeld-"))
-
-    @atexit.register
-    def remove() -> None:
-        # A forked child inherits this handler, and must leave its parent's files alone.
-        if os.getpid() == process:
-            shutil.rmtree(folder, ignore_errors=True)
-
-    return folder
 
 
 def _label(encoding: str | None) -> str | None:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts, numbered
 from wortfeld.errors import InputError
-from wortfeld.files import TextFile
+from wortfeld.files import FileOptions, TextFile
 from wortfeld.kernels import Lsc, LscFit
-from wortfeld.saving import StrPath, opened_model, save_model, saved_numbers, saved_words
+from wortfeld.paths import StrPath
+from wortfeld.saving import opened_model, save_model, saved_numbers, saved_words
 from wortfeld.settings import take_fields
 from wortfeld.sparse import Floats, largest, per_entry
 from wortfeld.tables import schemas
@@ -79,7 +79,7 @@ class LscModel:
         """Of the pairs that were fitted, or of another table's. Unknown words lower `coverage`."""
         if table is None:
             return {"perplexity": float(np.exp(-self.fit.log_likelihoods[-1])), "coverage": 1.0}
-        counts = read_weights(table, Reading(**reading))
+        counts = read_weights(table, FileOptions(**reading))
         matrix, rows = counts.matrix, np.array(counts.rows, dtype=object)
         joint = self.probabilities(
             per_entry(matrix, rows).tolist(), [counts.columns[c] for c in matrix.indices]
@@ -94,7 +94,7 @@ class LscModel:
 
     def disambiguate(self, triples: Any, **reading: Any) -> dict[str, float]:
         """On rows `v n v'`: how often p(n|v) exceeds p(n|v'). A tie counts half."""
-        table = as_table(triples, schemas.TRIPLES, Reading(**reading).encoding)
+        table = read_triples(triples, FileOptions(**reading))
         marginals = (self.fit.targets.astype(np.float64) * self.fit.classes).sum(axis=1)
         seen, other = (
             self.probabilities(table[role], table["feature"])
@@ -145,30 +145,35 @@ class LscModel:
 def lsc(table: Any, classes: int = Lsc.classes, **options: Any) -> LscModel:
     """Fit `classes` latent classes to a table `target feature count`, or to Schmid's format.
 
-    `options` are `iterations`, `tolerance`, `restarts`, `seed`, `encoding` and `columns`.
+    `options` are `iterations`, `tolerance`, `restarts`, `seed`, and the fields of `FileOptions`.
     """
     settings = Lsc(classes, **take_fields(Lsc, options))
-    counts = read_weights(table, Reading(**options))
+    counts = read_weights(table, reading := FileOptions(**options))
+    reading.refuse_unused()
     return LscModel(counts.rows, counts.columns, settings.fit(counts.matrix), vars(settings))
 
 
-def read_weights(given: Any, reading: Reading) -> Counts:
+def read_triples(given: Any, reading: FileOptions) -> Table:
+    return as_table(given, schemas.TRIPLES, reading.for_own_tables())
+
+
+def read_weights(given: Any, reading: FileOptions) -> Counts:
     if isinstance(given, Counts):
         return given
     if not isinstance(given, str | os.PathLike):
-        table = as_table(given, schemas.COOCCURRENCES, names=reading.columns)
+        table = as_table(given, schemas.COOCCURRENCES, reading)
         return Counts.from_rows(zip(table["target"], table["feature"], table["count"], strict=True))
-    file = TextFile.at(given, reading.encoding)
+    file = TextFile.at(given, reading)
     first_line = (head := file.head()).partition("\n")[0].strip()
     if first_line == "2":
         delimiter, roles = "\t" if "\t" in head else " ", {"count": 0, "target": 1, "feature": 2}
-        columns = read_layout(file, Layout(delimiter, 2, 3, roles, None))
+        columns = read_layout(file, Layout(delimiter, 2, 3, roles, None), reading)
     elif first_line.isdecimal():
         raise InputError(
             f"{file.name}, line 1: only pairs can be fitted, not tuples of {first_line}"
         )
     else:
-        columns = read_columns(file, schemas.COOCCURRENCES, reading.columns)
+        columns = read_columns(file, schemas.COOCCURRENCES, reading)
     counts = Counts.from_codes(
         columns.words("target"), columns.words("feature"), columns.numbers("count", "weight")
     )

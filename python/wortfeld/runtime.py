@@ -2,8 +2,10 @@
 
 import logging
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -17,6 +19,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
+_SECONDS_FOR_FIRST_WORKER = 3
+_SECONDS_FOR_NEW_WORKER = 30
+_POLL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -54,12 +59,64 @@ def config(
         yield
 
 
-def _connect(scheduler: str) -> Any:
+@contextmanager
+def _connect(scheduler: str) -> Iterator[Any]:
     distributed = import_extra("distributed", "dask")
     try:
-        return distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {scheduler}; check the address") from error
+    # Dask would log, with tracebacks, what the one message says.
+    chatter = logging.getLogger("distributed.client")
+    was_disabled, chatter.disabled = chatter.disabled, True
+    try:
+        _await_worker(client, _SECONDS_FOR_FIRST_WORKER)
+        yield client
+    finally:
+        with suppress(OSError):
+            client.close(timeout=_POLL_SECONDS * 4)
+        chatter.disabled = was_disabled
+
+
+def _await_worker(client: Any, seconds: float) -> None:
+    if _workers(client):
+        return
+    log.warning("the Dask scheduler has no worker; waiting %d seconds for one", seconds)
+    deadline = time.monotonic() + seconds
+    while not _workers(client):
+        if time.monotonic() > deadline:
+            raise InputError("the Dask scheduler has no worker; start one with `dask worker`")
+        time.sleep(_POLL_SECONDS)
+
+
+def _workers(client: Any) -> int:
+    try:
+        if client.status == "running":
+            return len(client.nthreads(callback_timeout=_CONNECT_SECONDS))
+    except (OSError, AttributeError, CancelledError):
+        pass
+    raise _stopped()
+
+
+def _stopped() -> InputError:
+    return InputError("the Dask scheduler has stopped; start it again, and repeat the command")
+
+
+def _result(future: Any, client: Any) -> Any:
+    """Waits for it only as long as there is a cluster that could compute it."""
+    from distributed import KilledWorker
+
+    while True:
+        try:
+            return future.result(timeout=_POLL_SECONDS)
+        except TimeoutError:
+            _await_worker(client, _SECONDS_FOR_NEW_WORKER)
+        except CancelledError:
+            raise _stopped() from None
+        except KilledWorker:
+            raise InputError(
+                "every worker that took one of the tasks has died; give the workers more memory"
+            ) from None
 
 
 def thread_count() -> int:
@@ -90,7 +147,7 @@ def steps(items: Sequence[Task], label: str) -> Iterator[Task]:
 def worker_count() -> int:
     """The workers of the cluster, or 0 in a local run."""
     client = _settings.get().client
-    return 0 if client is None else max(1, len(client.nthreads()))
+    return 0 if client is None else max(1, _workers(client))
 
 
 def distribute(
@@ -104,13 +161,16 @@ def distribute(
     if client is None:
         yield from map(function, tasks if len(tasks) == 1 else steps(tasks, label))
         return
+    _await_worker(client, _SECONDS_FOR_NEW_WORKER)
     futures = client.map(_run_on_worker, [(function, task) for task in tasks], pure=False)
     try:
         for future in steps(futures, label):
-            yield future.result()
+            yield _result(future, client)
             future.release()
     finally:
-        client.cancel(futures)
+        if client.status == "running":
+            with suppress(OSError):
+                client.cancel(futures)
 
 
 def _run_on_worker(call: tuple[Callable[[Task], Result], Task]) -> Result:

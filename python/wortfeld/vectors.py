@@ -6,8 +6,9 @@ import numpy as np
 
 from wortfeld import _core
 from wortfeld.hierarchy import Hierarchy
+from wortfeld.outputs import written
+from wortfeld.paths import StrPath
 from wortfeld.runtime import job
-from wortfeld.saving import StrPath, replacing, require_output
 from wortfeld.sparse import Csr, Floats, Ints, pattern
 
 _SPARE_DIMENSIONS = 28
@@ -85,8 +86,7 @@ def _principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
 
 def write_word2vec(path: StrPath, words: Sequence[str], vectors: Floats) -> None:
     """word2vec's text format, which has no room for a space in a word: it becomes `_`."""
-    require_output(path)
-    with replacing(path) as file:
+    with written(path) as file:
         file.write(f"{len(words)} {vectors.shape[1]}\n".encode())
         for word, vector in zip(words, vectors, strict=True):
             numbers = " ".join(f"{value:.6g}" for value in vector.tolist())

@@ -12,8 +12,8 @@ from wortfeld.attributes.model import SIDES
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import index
 from wortfeld.errors import InputError, import_extra, require_choice
+from wortfeld.paths import StrPath
 from wortfeld.runtime import log, steps, thread_count
-from wortfeld.saving import StrPath
 from wortfeld.sparse import Floats, Ints
 from wortfeld.tables.table import Table
 from wortfeld.vectors import unit, write_word2vec

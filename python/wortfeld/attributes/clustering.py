@@ -9,14 +9,18 @@ from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.pair_counts import count_pairs, require_relation
+from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, require_choice
 from wortfeld.kernels import Bidirectional
-from wortfeld.settings import require_whole, take_fields
+from wortfeld.settings import departures, refuse_idle, require_whole, take_fields
 from wortfeld.sparse import strongest
 
 METHODS = ("weighted", "bin", "lda")
 
+_RESAMPLES = 3
+_FOR_BOTH = ("min_shared", "top_share", "max_rounds", "max_diversity")
+_FOR_LDA = ("topics", "alpha", "beta", "sweeps", "warm_sweeps", "cold_start")
 _MIN_COUNTS = ((50e6, 5), (15e6, 2), (0, 1))
 """By the number of pair occurrences. The paper's 5 suits a billion words or more."""
 _MIN_PARTNERS = (20, 10, 5, 3, 2)
@@ -34,7 +38,7 @@ def cluster(
     min_count: int | None = None,
     min_partners: int | None = None,
     relation: str = "adjacent",
-    resamples: int = 3,
+    resamples: int = _RESAMPLES,
     seed: int = 0,
     **options: Any,
 ) -> Model:
@@ -47,12 +51,9 @@ def cluster(
     require_choice("the method", method, METHODS)
     require_whole(seed=seed, resamples=resamples)
     paper = take_fields(Bidirectional, options)
-    if paper and method == "weighted":
-        raise InputError(
-            f"{next(iter(paper))} is a setting of the methods bin and lda; choose one of them"
-        )
+    _refuse_idle_settings(method, Bidirectional(**paper), resamples)
     algorithm = None if method == "weighted" else Bidirectional(method, seed=seed, **paper)
-    given = gather(inputs, options)
+    given = gather(inputs, Reading(**options))
     require_relation(given, relation)
     corpus = indexed(given) if given.has_text else None
     counts, thinning = thinned_counts(
@@ -85,6 +86,18 @@ def cluster(
     if corpus is not None:
         _add_examples(model, corpus)
     return model
+
+
+def _refuse_idle_settings(method: str, paper: Bidirectional, resamples: int) -> None:
+    if method == "weighted":
+        refuse_idle("the methods bin and lda", **departures(paper, *_FOR_BOTH))
+        refuse_idle("lda, of the methods bin and lda", **departures(paper, *_FOR_LDA))
+        return
+    refuse_idle("the method weighted", resamples=resamples != _RESAMPLES)
+    if method == "bin":
+        refuse_idle("the method lda", **departures(paper, *_FOR_LDA))
+    elif paper.cold_start:
+        refuse_idle("lda without --cold-start", **departures(paper, "warm_sweeps"))
 
 
 def thinned_counts(

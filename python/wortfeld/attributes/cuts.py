@@ -2,6 +2,7 @@
 
 from wortfeld.errors import InputError, require_choice
 from wortfeld.hierarchy import JACCARD_NODES, Hierarchy
+from wortfeld.settings import refuse_idle
 from wortfeld.sparse import Csr, Ints
 
 CUTS = ("auto", "leaf", "topmost", "jaccard")
@@ -21,6 +22,5 @@ def cut_hierarchy(
         return tree.jaccard_cut(rows, round(JACCARD_NODES / resolution))
     if cut == "auto" and class_cosine is not None:
         return tree.distance_cut(1 - class_cosine ** (1 / resolution))
-    if resolution != 1:
-        raise InputError("a resolution applies to the jaccard cut, and to auto in a weighted model")
+    refuse_idle("the jaccard cut, and auto in a weighted model", resolution=resolution != 1)
     return tree.topmost_cut() if cut == "topmost" else tree.leaf_cut()

@@ -1,7 +1,7 @@
 """The result of clustering: two linked hierarchies, and everything that is read from them."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from wortfeld.attributes.side import Side
 from wortfeld.counts import Counts
 from wortfeld.errors import UnknownWordError, require_choice
 from wortfeld.language.spelling import Spelling
-from wortfeld.saving import StrPath, opened_model, save_model, saved_numbers, saved_words
+from wortfeld.paths import StrPath
+from wortfeld.saving import opened_model, save_model, saved_numbers, saved_words
+from wortfeld.settings import refuse_idle
 from wortfeld.sparse import Ints, canonical
 from wortfeld.tables.table import Table
 
@@ -130,7 +132,7 @@ class Model:
 
     def frames(
         self,
-        *queries: str,
+        *queries: str | Iterable[str],
         of_class: bool = False,
         limit: int | None = None,
         cut: str = "auto",
@@ -144,13 +146,16 @@ class Model:
         adjectives, nouns = (self.partition(cut, side, resolution) for side in SIDES)
         senses, labels = self.senses(adjectives), nouns.label_of_name
         bearers, phrases = [], []
-        for query in queries or (nouns.names if of_class else self.nouns.words):
+        asked = [q for given in queries for q in ([given] if isinstance(given, str) else given)]
+        for query in asked if queries else nouns.names if of_class else self.nouns.words:
             words = query.split(maxsplit=1)
             if query in self.nouns.numbers or query in labels or len(words) < 2:
                 bearers.append(self._bearer(query, nouns, of_class))
             else:
                 adjective, noun = (self.find(w, [s])[1] for w, s in zip(words, SIDES, strict=True))
                 phrases.append(frames.phrase_row(adjectives, senses, nouns, adjective, noun))
+        if phrases and not bearers:
+            refuse_idle("nouns, not phrases", limit=limit is not None, of_class=of_class)
         rows = frames.frame_rows(adjectives, senses, bearers, limit) if bearers else []
         return Table.from_rows(frames.COLUMNS, rows + phrases)
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from wortfeld.attributes import weighted
 from wortfeld.hierarchy import Hierarchy
-from wortfeld.saving import StrPath, saved_numbers
+from wortfeld.paths import StrPath
+from wortfeld.saving import saved_numbers
 from wortfeld.sparse import Csr, Floats, lmi
 from wortfeld.vectors import write_word2vec
 

@@ -51,6 +51,8 @@ def completion(shell: str) -> None:
 def main() -> None:
     # Leaving by an exception, unlike being killed, clears away temporary and partial files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
@@ -73,5 +75,6 @@ def main() -> None:
 def _fail(message: str, status: int) -> None:
     click.echo(f"wortfeld: {message}", err=True)
     # What could not be written would otherwise fail again when Python exits.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

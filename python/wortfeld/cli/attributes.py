@@ -1,18 +1,16 @@
 """The commands for attribute classes."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import click
 
 import wortfeld
 from wortfeld.cli import options as opt
-from wortfeld.cli import outputs
 
 _model = click.argument("model", type=opt.PATH)
 _vectors = click.option(
-    "--vectors", type=opt.NAMED, help="Also write the vectors, as word2vec text."
+    "--vectors", type=opt.Output("file"), help="Also write the vectors, as word2vec text."
 )
 thinning = opt.group(
     click.option(
@@ -29,7 +27,12 @@ thinning = opt.group(
 @opt.command
 @opt.inputs
 @click.option(
-    "-o", "--output", required=True, type=opt.NAMED, metavar="MODEL", help="The file to write."
+    "-o",
+    "--output",
+    required=True,
+    type=opt.Output("model"),
+    metavar="MODEL",
+    help="The file to write.",
 )
 @click.option(
     "--method",
@@ -75,9 +78,6 @@ def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
       wortfeld cluster corpus/ -o model
       wortfeld cluster pairs.tsv --method bin --min-count 5 --min-partners 20 -o model
     """
-    from wortfeld.saving import require_replaceable
-
-    require_replaceable(output)
     model = wortfeld.cluster(inputs, **options)
     model.save(output)
     opt.note(model.summary())
@@ -109,7 +109,6 @@ def classes(
         raise click.UsageError(
             "--describe lists classes and --overlap lists words; give one of them"
         )
-    outputs.require_table(output)
     loaded = wortfeld.Model.load(model)
     (loaded.class_table if describe else loaded.classes)(**options).write(output)
     if vectors:
@@ -160,13 +159,13 @@ def frames(
       wortfeld frames model "süßer Wein" "süßes Kind"
     """
     from wortfeld.attributes.frames import nested
-    from wortfeld.saving import write_text
+    from wortfeld.outputs import format_of, write_text
 
-    outputs.require_table(output)
-    if as_json and Path(output or "").suffix.lower() in (".tsv", ".csv", ".xlsx"):
+    suffix = format_of(output or "-")
+    if as_json and suffix in (".tsv", ".csv", ".xlsx"):
         raise click.UsageError(f"--json would write JSON to {output}; name a .json file")
     table = wortfeld.Model.load(model).frames(*queries, **options)
-    if not (as_json or (output or "").endswith(".json")):
+    if not (as_json or suffix == ".json"):
         table.write(output)
         return
     text = json.dumps(nested(table), ensure_ascii=False, indent=1)
@@ -199,7 +198,6 @@ def baseline(
     Example:
       wortfeld baseline corpus -o baseline.tsv
     """
-    outputs.require_table(output)
     result = wortfeld.baseline(inputs, **options)
     result.classes().write(output)
     if vectors:

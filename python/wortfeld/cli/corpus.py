@@ -6,16 +6,21 @@ import click
 
 import wortfeld
 from wortfeld.cli import options as opt
-from wortfeld.cli import outputs
 from wortfeld.cli.transparency import counting
 
 
 @opt.command
 @opt.inputs
 @click.option(
-    "-o", "--output", required=True, type=opt.NAMED, metavar="CORPUS", help="The folder to write."
+    "-o",
+    "--output",
+    required=True,
+    type=opt.Output("index"),
+    metavar="CORPUS",
+    help="The folder to write.",
 )
 @opt.flag("--add", help="Add the input to the index that is already there.")
+@opt.flag("--replace", help="Replace the index that is there, though it holds other files.")
 @opt.reading
 def index(inputs: tuple[str, ...], output: str, **options: Any) -> None:
     """Tag a corpus once, so that later commands take seconds.
@@ -44,7 +49,6 @@ def pairs(inputs: tuple[str, ...], output: str | None = None, **options: Any) ->
       wortfeld pairs corpus/ --min-count 5 -o pairs.tsv
       wortfeld pairs googlebooks-ger-*.gz --years 1950-2000
     """
-    outputs.require_table(output)
     counts = wortfeld.pairs(inputs, **options)
     opt.note(counts)
     counts.write(output)
@@ -65,7 +69,6 @@ def cooccurrences(inputs: tuple[str, ...], output: str | None = None, **options:
     Example:
       wortfeld cooccurrences corpus --items compounds.txt --window 5 -o counts.tsv.gz
     """
-    outputs.require_table(output)
     wortfeld.cooccurrences(inputs, **options).write(output, ("target", "feature", "count"))
 
 

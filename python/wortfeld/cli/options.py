@@ -18,17 +18,8 @@ from wortfeld.cli import outputs
 Decorator = Callable[[Any], Any]
 
 
-class _Named(click.Path):
-    """What cannot go to standard output."""
-
-    def convert(self, value: Any, *where: Any) -> Any:
-        if value == "-":
-            self.fail("this cannot go to standard output; give it a name", *where)
-        return super().convert(value, *where)
-
-
+Output = outputs.Output
 PATH = click.Path(allow_dash=True)
-NAMED = _Named()
 POSITIVE = click.IntRange(1, 2**32 - 1)
 NATURAL = click.IntRange(0, 2**32 - 1)
 
@@ -71,7 +62,7 @@ seed = click.option("--seed", type=NATURAL, help="Fixes the result.  [default: 0
 table_output = click.option(
     "-o",
     "--output",
-    type=PATH,
+    type=Output("table"),
     help="A .tsv, .csv, .xlsx or .json file.  [default: standard output]",
 )
 table_reading = group(
@@ -82,9 +73,15 @@ table_reading = group(
         metavar="ROLE=NAME,...",
         help="Other headers or column numbers, as in count=Belege or form=1,tag=2,lemma=6.",
     ),
+    click.option("--sheet", help="The sheet to read, in a workbook that has several."),
+    click.option(
+        "--decimal",
+        metavar="point|comma",
+        help="The decimal mark, where a number such as 1.125 could have either.",
+    ),
 )
 spelling = group(
-    click.option("--lang", type=choice("de", "en"), help="[default: what the input looks like]"),
+    click.option("--lang", type=choice("de", "en"), help="[default: what the input is in]"),
     flag("--no-normalise", "normalise", value=False, help="Keep old German spellings."),
     click.option("--spellings", type=PATH, help="A table `old new` of your own respellings."),
 )
@@ -92,12 +89,24 @@ reading = group(
     spelling,
     click.option(
         "--format",
-        type=choice("text", "wrapped", "conllu", "conllx", "vertical", "wiki", "ngrams", "table"),
+        type=choice(
+            "text",
+            "wrapped",
+            "numbered",
+            "marked",
+            "conllu",
+            "conllx",
+            "vertical",
+            "wiki",
+            "ngrams",
+            "table",
+        ),
         help="[default: by content]",
     ),
     click.option("--annotator", metavar="fast|hanta|spacy:MODEL", help="[default: fast]"),
     table_reading,
     flag("--skip-bad-lines", help="Count malformed corpus lines and go on."),
+    flag("--deduplicate", help="Drop each paragraph that has stood before."),
     click.option("--scheduler", metavar="ADDRESS", help="Spread the work over a Dask cluster."),
 )
 pair_reading = group(
@@ -132,15 +141,17 @@ def command(function: Callable[..., None]) -> click.Command:
         # BLAS does nothing heavy here, and its idle threads would spin against ours.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from wortfeld.runtime import config, log
+        from wortfeld.settings import typed
 
         log.addHandler(_Notes())
         log.setLevel(logging.WARNING if quiet else logging.INFO)
         given = {name: value for name, value in options.items() if value is not None}
-        outputs.require_safe(given)
+        outputs.require_safe(made, given)
         try:
-            with config(threads=threads, progress=not quiet, scheduler=scheduler):
+            with config(threads=threads, progress=not quiet, scheduler=scheduler), typed(given):
                 function(**given)
-            sys.stdout.flush()
+            if sys.stdout:
+                sys.stdout.flush()
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -49,7 +49,12 @@ _experiment = opt.group(
     opt.inputs,
     click.option("--gold", required=True, type=opt.PATH, help="Gold classes or rated items."),
     click.option(
-        "-o", "--output", required=True, type=opt.NAMED, metavar="DIR", help="The folder to fill."
+        "-o",
+        "--output",
+        required=True,
+        type=opt.Output("folder"),
+        metavar="DIR",
+        help="The folder to fill.",
     ),
     opt.seed,
 )
@@ -103,11 +108,16 @@ experiment.add_command(compositionality)
 @opt.command
 @click.argument("result", metavar="MODEL|SCORES", type=opt.PATH)
 @click.option(
-    "-o", "--output", required=True, type=opt.NAMED, metavar="FILE.html", help="The page to write."
+    "-o",
+    "--output",
+    required=True,
+    type=opt.Output("file"),
+    metavar="FILE.html",
+    help="The page to write.",
 )
 @click.option("--gold", type=opt.PATH, help="Ratings to plot the scores against.")
 @opt.cutting
-@click.option("--encoding", help="Of the tables.  [default: utf-8]")
+@opt.table_reading
 def report(result: str, output: str, **options: Any) -> None:
     """Write one HTML file in which to explore and curate a model, or to explore scores.
 
@@ -120,7 +130,9 @@ def report(result: str, output: str, **options: Any) -> None:
 
 
 @opt.command
-@click.option("-o", "--output", type=opt.NAMED, metavar="DIR", help="[default: wortfeld-demo]")
+@click.option(
+    "-o", "--output", type=opt.Output("folder"), metavar="DIR", help="[default: wortfeld-demo]"
+)
 def demo(output: str = "wortfeld-demo") -> None:
     """Do both jobs on small bundled counts of German.
 

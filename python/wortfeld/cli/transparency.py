@@ -6,7 +6,6 @@ import click
 
 import wortfeld
 from wortfeld.cli import options as opt
-from wortfeld.cli import outputs
 
 counting = opt.group(
     click.option(
@@ -91,7 +90,6 @@ def compositionality(
       wortfeld compositionality corpus --items compounds.txt -o scores.tsv
       echo Löwenzahn | wortfeld compositionality corpus --items - --explain
     """
-    outputs.require_table(output)
     scores = wortfeld.compositionality(inputs, items, **options)
     if output or not explain:
         scores.write(output)
@@ -122,7 +120,6 @@ def similar(
     """
     if ("word" in options) == (items is not None):
         raise click.UsageError("give either --word or --items")
-    outputs.require_table(output)
     wortfeld.similar(inputs, pairs=items, **options).write(output)
 
 
@@ -140,14 +137,13 @@ def senses(inputs: tuple[str, ...], output: str | None = None, **options: Any) -
     Example:
       wortfeld senses corpus --word Blatt
     """
-    outputs.require_table(output)
     wortfeld.senses(inputs, **options).write(output)
 
 
 @opt.command
 @click.argument("table", type=opt.PATH)
 @click.option(
-    "-o", "--output", type=opt.NAMED, metavar="MODEL", help="The file to save the fit in."
+    "-o", "--output", type=opt.Output("model"), metavar="MODEL", help="The file to save the fit in."
 )
 @_fitting
 @click.option(
@@ -155,7 +151,9 @@ def senses(inputs: tuple[str, ...], output: str | None = None, **options: Any) -
 )
 @click.option("--test", type=opt.PATH, help="Give the perplexity of this table.")
 @click.option("--triples", type=opt.PATH, help="Pseudo-disambiguate these rows `v n v'`.")
-@click.option("--distributions", type=opt.PATH, help="Write p(c), p(t|c) and p(f|c) as a table.")
+@click.option(
+    "--distributions", type=opt.Output("table"), help="Write p(c), p(t|c) and p(f|c) as a table."
+)
 @opt.table_reading
 def lsc(
     table: str,
@@ -174,23 +172,27 @@ def lsc(
       wortfeld lsc verb-object.tsv --classes 35 -o fit
       wortfeld lsc fit --test held-out.tsv --triples triples.tsv
     """
-    from wortfeld.saving import is_model, require_replaceable
+    from wortfeld.files import FileOptions
+    from wortfeld.latent_classes import read_triples, read_weights
+    from wortfeld.paths import is_model
+    from wortfeld.settings import refuse_idle, take_fields
 
-    if output:
-        require_replaceable(output)
-    outputs.require_table(distributions)
-    reading = {name: options[name] for name in ("encoding", "columns") if name in options}
-    if is_model(table) and options != reading:
-        raise click.UsageError(f"{table} is already fitted; give the table to fit it anew")
-    model = wortfeld.LscModel.load(table) if is_model(table) else wortfeld.lsc(table, **options)
+    reading = FileOptions(**take_fields(FileOptions, options))
+    if is_model(table):
+        refuse_idle("a table that is yet to be fitted", **dict.fromkeys(options, True))
+    held_out = read_weights(test, reading) if test else None
+    rivals = read_triples(triples, reading) if triples else None
+    weights = None if is_model(table) else read_weights(table, reading)
+    reading.refuse_unused()
+    model = wortfeld.LscModel.load(table) if weights is None else wortfeld.lsc(weights, **options)
     opt.note(model)
     if output:
         model.save(output)
     if distributions:
         model.distributions().write(distributions)
     results = {
-        "perplexity": test and model.perplexity(test, **reading),
-        "accuracy": triples and model.disambiguate(triples, **reading),
+        "perplexity": test and model.perplexity(held_out),
+        "accuracy": triples and model.disambiguate(rivals),
     }
     rows = [(name, found[name], found["coverage"]) for name, found in results.items() if found]
     (

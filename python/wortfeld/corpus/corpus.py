@@ -1,8 +1,11 @@
 """An indexed corpus: its words, its counts and its sentences."""
 
 import functools
+import itertools
 import json
 import re
+import shutil
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,10 +17,9 @@ from scipy import sparse
 from wortfeld import _core
 from wortfeld.counts import Counts, numbered
 from wortfeld.errors import InputError
-from wortfeld.files import INDEX_MANIFEST, is_index
 from wortfeld.language.spelling import Spelling
+from wortfeld.paths import StrPath, is_index, real, scratch_path
 from wortfeld.runtime import distribute, job, worker_count
-from wortfeld.saving import StrPath
 from wortfeld.sparse import Csr, Floats, Ints, from_parts
 
 POS_NAMES = ("noun", "verb", "adjective", "other", "punctuation")
@@ -86,6 +88,7 @@ class Corpus:
         self._index = _core.Index(job("opening the index"), Path(path))
         self.pos, counts, self._type_words = self._index.vocabulary()
         self.frequencies = counts.astype(np.int64)
+        _OPEN.add(self)
 
     @property
     def n_words(self) -> int:
@@ -100,7 +103,7 @@ class Corpus:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker opens the index itself, once."""
-        return _reopen, (self.path, (self.path / INDEX_MANIFEST).stat().st_mtime_ns)
+        return _reopen, (self.path, json.dumps(self.manifest["checksums"]))
 
     def lemmas(self, words: Ints) -> list[str]:
         return self._index.lemmas(np.asarray(words, dtype=np.uint32))
@@ -159,10 +162,14 @@ class Corpus:
         *,
         folds: int = 1,
         within_sentence: bool = False,
+        once: bool = False,
     ) -> WindowCounts:
-        """Count features around `words`, a row each, and around `phrases`, `folds` rows each."""
+        """Count features around `words`, a row each, and around `phrases`, `folds` rows each.
+
+        With `once`, a paragraph or a long sentence counts only where it first stands.
+        """
         targets = np.asarray([] if words is None else words, dtype=np.uint32), list(phrases), folds
-        request = (list(sizes), within_sentence), features.astype(np.uint32), targets
+        request = (list(sizes), within_sentence, once), features.astype(np.uint32), targets
         parts = self._over_shares(_count_windows, request, "counting contexts")
         counts, frequencies, totals = functools.reduce(
             lambda sums, part: tuple(a + b for a, b in zip(sums, part, strict=True)), parts
@@ -171,12 +178,22 @@ class Corpus:
 
     def paragraphs(self) -> Iterator[Ints]:
         """Each paragraph's words, without punctuation. A very long one comes in parts."""
-        with (self.path / "tokens.u32").open("rb") as file:
-            while len(types := np.fromfile(file, dtype="<u4", count=_BLOCK_TOKENS)):
-                words = self._type_words[types]
-                is_word = self.pos[words] != PUNCTUATION
-                ends = np.cumsum(is_word)[types == _PARAGRAPH_END]
-                yield from filter(len, np.split(words[is_word], ends))
+        for start in itertools.count(0, _BLOCK_TOKENS):
+            if not len(types := self._index.tokens(start, _BLOCK_TOKENS)):
+                return
+            words = self._type_words[types]
+            is_word = self.pos[words] != PUNCTUATION
+            ends = np.cumsum(is_word)[types == _PARAGRAPH_END]
+            yield from filter(len, np.split(words[is_word], ends))
+
+    def repeated_words(self) -> int:
+        """The running words in paragraphs that stand earlier in the corpus too."""
+        return self._index.repeated_words(job())
+
+    def respellings(self) -> list[tuple[str, str, int]]:
+        """The commonest forms that were modernised: `(old, new, frequency)`."""
+        is_respelled = self.spelling.has_rules or self.spelling.mappings
+        return self._index.respellings(self.spelling.annotator()) if is_respelled else []
 
     def sentences_with(self, phrases: Sequence[Phrase], limit: int) -> list[list[Example]]:
         found = self._index.examples(job("finding examples"), phrases, limit)
@@ -199,8 +216,23 @@ class Corpus:
 
 
 @functools.lru_cache(maxsize=1)
-def _reopen(path: Path, _version: int) -> Corpus:
-    return Corpus(path)
+def _reopen(path: Path, checksums: str) -> Corpus:
+    corpus = Corpus(path)
+    if corpus.manifest["checksums"] != json.loads(checksums):
+        raise InputError(f"{path} has been built again since it was opened; open it anew")
+    return corpus
+
+
+_OPEN: "weakref.WeakSet[Corpus]" = weakref.WeakSet()
+
+
+def set_aside_open(path: Path) -> None:
+    """Lets go of an index's files. Whoever has it open goes on with a temporary copy."""
+    if readers := [corpus for corpus in _OPEN if real(corpus.path) == path]:
+        copy = shutil.copytree(path, scratch_path())
+        for corpus in readers:
+            if corpus.manifest == read_manifest(copy):
+                corpus.path, corpus._index = copy, _core.Index(job(), copy)
 
 
 def _count_pairs(task: Any) -> tuple[Ints, Ints, Ints]:

@@ -2,69 +2,93 @@
 
 import hashlib
 import json
+import logging
 import os
 import shutil
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from wortfeld import _core
-from wortfeld.corpus import formats
-from wortfeld.corpus.corpus import Corpus, read_manifest
-from wortfeld.corpus.inputs import Inputs, Source, gather, listed
+from wortfeld.corpus import held, taggers
+from wortfeld.corpus.corpus import Corpus, read_manifest, set_aside_open
+from wortfeld.corpus.inputs import Inputs, gather, listed
+from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.sources import Source
 from wortfeld.errors import InputError
-from wortfeld.files import INDEX_MANIFEST, PARTIAL_INDEX_SUFFIX, is_index, scratch_path
-from wortfeld.language import taggers
 from wortfeld.language.spelling import Spelling
+from wortfeld.outputs import locked, require_output
+from wortfeld.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scratch_path
 from wortfeld.runtime import distribute, job, log, worker_count
-from wortfeld.saving import StrPath
+from wortfeld.settings import refuse_idle
 
 _SHARD_BYTES = 128 << 20
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _TYPICAL_COMPRESSION = 4
-_NAMELESS = ("standard input", "texts")
-_INDEX_FILES = {INDEX_MANIFEST, "tokens.u32", "types.tsv", "counts.u64", ".DS_Store"}
+_REPORTED_RESPELLINGS = 12
 
 
 def index(
-    inputs: Any, output: StrPath | None = None, *, add: bool = False, **reading: Any
+    inputs: Any,
+    output: StrPath | None = None,
+    *,
+    add: bool = False,
+    replace: bool = False,
+    **reading: Any,
 ) -> Corpus:
     """Index corpora into the folder `output`, or into a temporary one.
 
-    With `add`, the index at `output` keeps what it has. An interrupted run resumes when repeated.
+    With `add`, an index at `output` keeps what it has; only with `replace` may it lose any of its
+    files. An interrupted run resumes when repeated.
     """
+    if add or output is None:
+        refuse_idle("an index that is built anew in a folder", replace=replace)
+    options = Reading(**reading)
+    if output is None and not add:
+        return indexed(_running_text(inputs, options))
     if output is not None:
-        _restore(Path(output).resolve())
-    if add and not (output and is_index(output)):
-        raise InputError(f"{output} is not an index to add to; make it first, without --add")
-    if add:
-        inputs = [output, *listed(inputs)]
+        require_output(output, "index")
+        with locked(folder := real(output)):
+            _restore(folder)
+            if not add or is_index(folder):
+                given = _running_text([output, *listed(inputs)] if add else inputs, options)
+                return _build(given, folder, may_drop=add or replace)
+    raise InputError(f"{output} is not an index to add to; make it first, without --add")
+
+
+def _running_text(inputs: Any, reading: Reading) -> Inputs:
     given = gather(inputs, reading)
-    names = [table.name for table in given.tables] + [s["file"]["name"] for s in given.ngrams]
+    names = [table.name for table in given.tables] + [s.file.name for s in given.ngrams]
     if names or given.counts:
         raise InputError(
             f"{names[0] if names else 'an input'} is a table, but running text is needed here; "
             "leave it out, by naming the other files or moving it"
         )
-    return indexed(given) if output is None else _build(given, Path(output))
+    return given
 
 
 def indexed(given: Inputs) -> Corpus:
     """All the running text among the inputs, as one corpus."""
     if len(given.indexes) == 1 and not given.sources:
         only = given.indexes[0]
-        return only if isinstance(only, Corpus) else Corpus(only)
+        corpus = only if isinstance(only, Corpus) else Corpus(only)
+        if corpus.manifest["settings"].get("deduplicate") or not given.reading.deduplicate:
+            return corpus
     return _build(given, scratch_path())
 
 
-def _build(given: Inputs, output: Path) -> Corpus:
-    _require_replaceable(output)
-    output = output.resolve()
+def _build(given: Inputs, output: Path, *, may_drop: bool = False) -> Corpus:
+    sources = [held.placed(source, output) for source in given.sources]
+    if is_index(output) and not may_drop:
+        held.require_nothing_lost(output, given, sources)
     work = _work_folder(output)
     old = [path.absolute() for path in given.index_paths]
-    sources = _new_sources(given.sources, old)
+    sources = held.new_sources(sources, old) if old else sources
     settings = {**vars(given.spelling), "annotator": given.reading.annotator}
+    deduplicate = given.reading.deduplicate or (
+        bool(old) and read_manifest(old[0])["settings"].get("deduplicate", False)
+    )
     shards = [(group, settings, work / _shard_name(group, settings)) for group in _groups(sources)]
     pending = [shard for shard in shards if not is_index(shard[2])]
     if len(pending) < len(shards):
@@ -76,17 +100,33 @@ def _build(given: Inputs, output: Path) -> Corpus:
         for _ in distribute(_build_shard, tasks, "indexing"):
             pass
         parts = [folder for _, _, folder in shards]
-        _refuse_repeats(old, parts)
-        _install(parts[0] if len(parts) == 1 and not old else _merged(old + parts, work), output)
+        held.refuse_repeats(old, parts)
+        whole = parts[0] if len(parts) == 1 and not old else _merged(old + parts, work)
+        _install(_deduplicated(whole, work) if deduplicate else whole, output)
     except BaseException:
         if not any(map(is_index, work.iterdir())):
             shutil.rmtree(work, ignore_errors=True)
         raise
     shutil.rmtree(work, ignore_errors=True)
     corpus = Corpus(output)
-    log.info("indexed %s", corpus)
-    note_skipped(corpus.manifest["skipped_lines"])
+    _report(corpus, has_repeats=not deduplicate)
     return corpus
+
+
+def _report(corpus: Corpus, *, has_repeats: bool) -> None:
+    note_skipped(corpus.manifest["skipped_lines"])
+    if not log.isEnabledFor(logging.INFO):
+        return
+    log.info("indexed %s", corpus)
+    if changes := corpus.respellings()[:_REPORTED_RESPELLINGS]:
+        listed = ", ".join(f"{old} → {new} ({count:,})" for old, new, count in changes)
+        log.info("respelled most often: %s", listed)
+    if has_repeats and (repeated := corpus.repeated_words()):
+        log.info(
+            "%.3g%% of the words (%s) are in repeated paragraphs; --deduplicate drops them",
+            100 * repeated / corpus.n_words,
+            f"{repeated:,}",
+        )
 
 
 def note_skipped(lines: int) -> None:
@@ -94,54 +134,9 @@ def note_skipped(lines: int) -> None:
         log.warning("skipped %d bad line%s", lines, "s" * (lines > 1))
 
 
-def _require_replaceable(output: Path) -> None:
-    if not output.absolute().parent.is_dir():
-        raise InputError(f"cannot write {output}: its folder does not exist; make it first")
-    if not output.exists():
-        return
-    names = {child.name for child in output.iterdir()} if output.is_dir() else None
-    if names is None or (names and not (is_index(output) and names <= _INDEX_FILES)):
-        raise InputError(f"{output} exists and is not just a Wortfeld index; choose another name")
-
-
-def _new_sources(sources: list[Source], indexes: Sequence[Path]) -> list[Source]:
-    """Leaves out the files that one of the indexes has already."""
-    if not indexes:
-        return sources
-    held = [source for path in indexes for source in read_manifest(path)["sources"]]
-    known = {(_place(source), source["checksum"]) for source in held}
-    places = {_place(source) for source in held if source["name"] not in _NAMELESS}
-    namesakes = [source["file"] for source in sources if _place(source["file"]) in places]
-    checksums = _core.checksums(job("comparing files"), json.dumps(namesakes))
-    for file, checksum in zip(namesakes, checksums, strict=True):
-        if (_place(file), checksum) not in known:
-            raise InputError(
-                f"{file['name']} has changed since it was indexed; build the index anew, "
-                "or rename the file if it is another one"
-            )
-        log.info("%s is in the index already", file["name"])
-    return [source for source in sources if _place(source["file"]) not in places]
-
-
-def _place(file: dict[str, Any]) -> str:
-    return os.path.realpath(file["name"])
-
-
-def _refuse_repeats(old: Sequence[Path], shards: Sequence[Path]) -> None:
-    """No text may come from two indexes, or from an index and a file."""
-    known: dict[tuple[int, int], str] = {}
-    for group in [*([path] for path in old), shards]:
-        sources = [source for path in group for source in read_manifest(path)["sources"]]
-        texts = {(s["checksum"], s["tokens"]): s["name"] for s in sources if s["tokens"] > 1}
-        for text, name in texts.items():
-            if text in known:
-                raise InputError(f"{name} is in the index already, as {known[text]}; leave it out")
-        known |= texts
-
-
 def _groups(sources: list[Source]) -> list[list[Source]]:
     def text_bytes(source: Source) -> int:
-        path = Path(source["file"]["path"])
+        path = Path(source.file.path)
         return path.stat().st_size * (
             _TYPICAL_COMPRESSION if path.suffix in _COMPRESSED_SUFFIXES else 1
         )
@@ -163,8 +158,13 @@ def _groups(sources: list[Source]) -> list[list[Source]]:
 
 def _shard_name(sources: list[Source], settings: dict[str, Any]) -> str:
     """Changes with whatever would change the shard."""
-    stats = [Path(source["file"]["path"]).stat() for source in sources]
-    facts = [_core.VERSION, sources, settings, [(s.st_size, s.st_mtime_ns) for s in stats]]
+    stats = [Path(source.file.path).stat() for source in sources]
+    facts = [
+        _core.VERSION,
+        [s.for_core() for s in sources],
+        settings,
+        [(s.st_size, s.st_mtime_ns) for s in stats],
+    ]
     return "shard-" + hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
@@ -174,13 +174,11 @@ def prepared(
     """The sources and annotator for the core, after any outside tagger has done its work."""
     if annotator != "fast":
         sources = [
-            taggers.tagged(source, annotator, spelling)
-            if source["format"] in formats.UNTAGGED
-            else source
-            for source in sources
+            taggers.tagged(s, annotator, spelling) if s.needs_tagger and s.format != "ngrams" else s
+            for s in sources
         ]
-    needs_tagger = any(s["format"] in formats.UNTAGGED or "ngrams" in s["format"] for s in sources)
-    return json.dumps(sources), spelling.annotator(tagger=needs_tagger)
+    tagger = spelling.annotator(tagger=any(source.needs_tagger for source in sources))
+    return json.dumps([source.for_core() for source in sources]), tagger
 
 
 def _build_shard(task: tuple[list[Source], dict[str, Any], Path, str]) -> None:
@@ -199,15 +197,24 @@ def _build_shard(task: tuple[list[Source], dict[str, Any], Path, str]) -> None:
 
 
 def _merged(parts: list[Path], work: Path) -> Path:
-    shutil.rmtree(merged := work / "merged", ignore_errors=True)
-    merged.mkdir()
+    return _made(work / "merged", lambda to: _core.merge_indexes(job("merging shards"), parts, to))
+
+
+def _deduplicated(whole: Path, work: Path) -> Path:
+    label = "dropping repeated paragraphs"
+    return _made(work / "deduplicated", lambda to: _core.deduplicate_index(job(label), whole, to))
+
+
+def _made(folder: Path, fill: Callable[[Path], None]) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
     try:
-        _core.merge_indexes(job("merging shards"), parts, merged)
-        _sync(merged)
+        fill(folder)
+        _sync(folder)
     except BaseException:
-        shutil.rmtree(merged)
+        shutil.rmtree(folder)
         raise
-    return merged
+    return folder
 
 
 def _sync(folder: Path) -> None:
@@ -225,10 +232,24 @@ def _install(finished: Path, output: Path) -> None:
     shutil.rmtree(previous := _work_folder(output) / "previous", ignore_errors=True)
     try:
         if output.exists():
-            output.rename(previous)
+            _move_away(output, previous)
         finished.rename(output)
     finally:
         _restore(output)
+
+
+def _move_away(index: Path, to: Path) -> None:
+    """Windows does not rename a folder of which a file is mapped."""
+    try:
+        index.rename(to)
+    except PermissionError:
+        set_aside_open(index)
+        try:
+            index.rename(to)
+        except PermissionError:
+            raise InputError(
+                f"{index.name} is open in another program; close that, and repeat the command"
+            ) from None
 
 
 def _restore(output: Path) -> None:

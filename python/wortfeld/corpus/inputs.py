@@ -5,27 +5,32 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wortfeld.corpus import formats
+from wortfeld import _core
+from wortfeld.corpus import folders, taggers
 from wortfeld.corpus.corpus import Corpus, read_manifest
+from wortfeld.corpus.lookalikes import TableError
 from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.sources import Source, require_nouns, source_of
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError
-from wortfeld.files import TextFile, is_index, walk
-from wortfeld.language import taggers
+from wortfeld.files import NoTextError, TextFile
 from wortfeld.language.guessing import Vote, language_of_words
 from wortfeld.language.spelling import Spelling
+from wortfeld.outputs import format_of
+from wortfeld.paths import is_index, printable, real
+from wortfeld.runtime import job, log
+from wortfeld.settings import departures, refuse_idle
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table, read_columns
 
-Source = dict[str, Any]
-"""A corpus file with its format, as the core's `Source`."""
-
-_TAGGED_SAMPLE = 10_000
+_TABLE_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods")
+_NAMED_FILES = 5
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ def texts(items: Iterable[Any]) -> Texts:
 
     A token is a string or a `(form, lemma, tag)` tuple with an STTS, UPOS or Penn tag.
     """
-    file = taggers.as_file([items] if isinstance(items, str) else items)
+    file = taggers.as_file([items] if isinstance(items, str) or taggers.is_doc(items) else items)
     return Texts(file, "conllu" if file.head().startswith("# newpar\n") else "text")
 
 
@@ -50,72 +55,91 @@ class Inputs:
 
     def __init__(self, given: Any, reading: Reading) -> None:
         self.reading = reading
-        self.sources: list[Source] = []
-        self.ngrams: list[Source] = []
-        self.tables: list[TextFile] = []
         self.indexes: list[Corpus | Path] = []
         self.counts: list[Counts] = []
-        self._vote = Vote()
+        self.spelling = reading.spelling(None)
+        self._vote = Vote(is_needed=not reading.lang)
         self._seen: set[Path] = set()
-        for item in listed(given):
-            self._add(item)
-        if not (self.sources or self.ngrams or self.tables or self.indexes or self.counts):
+        self._heads: dict[TextFile, int] = {}
+        self._passed_over: list[str] = []
+        files = self._without_copies([file for item in listed(given) for file in self._add(item)])
+        _note("passed over", self._passed_over)
+        files.sort(key=lambda source: source.file.name)
+        self.sources = [file for file in files if file.format not in ("ngrams", "table")]
+        self.ngrams = [file for file in files if file.format == "ngrams"]
+        self.tables = [file.file for file in files if file.format == "table"]
+        if not (files or self.indexes or self.counts):
             raise InputError("there is no input: the folder is empty; name a corpus or a table")
-        self._refuse_idle_options()
-        self.sources.sort(key=lambda source: source["file"]["name"])
-        self.spelling = self._spelling()
-        # A file of n-grams is a stretch of the alphabet, which may be full of foreign words.
-        if not self.ngrams:
-            self._vote.require(self.spelling.lang)
+        self._settle_language()
+        require_nouns(self.sources)
+        self._announce()
 
-    def _refuse_idle_options(self) -> None:
-        reading = self.reading
-        if not self.ngrams and (reading.years, reading.ngram_layer) != (
-            Reading.years,
-            Reading.ngram_layer,
-        ):
-            raise InputError("years and layers apply to n-grams, and the input has none")
-        if reading.annotator != "fast" and not any(
-            s["format"] in formats.UNTAGGED for s in self.sources
-        ):
-            raise InputError("an annotator applies to untagged text, and the input has none")
-
-    def _add(self, item: Any) -> None:
+    def _add(self, item: Any) -> list[Source]:
+        """Keeps an index or counts, and returns the files."""
         if isinstance(item, Corpus):
             self.indexes.append(item)
         elif isinstance(item, Counts):
             self.counts.append(item)
         elif isinstance(item, Texts):
-            self._add_file(item.file, item.format)
+            return [source_of(item.file, item.file.head(), item.format, self.reading, self._vote)]
         elif hasattr(item, "columns"):
-            table = as_table(item, schemas.COOCCURRENCES, names=self.reading.columns)
+            table = as_table(item, schemas.COOCCURRENCES, self.reading)
             columns = (table[role] for role in schemas.COOCCURRENCES.columns)
             self.counts.append(Counts.from_rows(zip(*columns, strict=True)))
-        else:
-            for path in walk(Path(item), self._seen):
-                if is_index(path):
-                    self.indexes.append(path)
-                else:
-                    self._add_file(TextFile.at(path, self.reading.encoding), self.reading.format)
+        elif (place := real(item)) not in self._seen:
+            self._seen.add(place)
+            if is_index(item):
+                self.indexes.append(Path(item))
+            else:
+                return self._folder(Path(item)) if Path(item).is_dir() else [self._file(Path(item))]
+        return []
 
-    def _add_file(self, file: TextFile, stated: str | None) -> None:
-        reading, head = self.reading, file.head()
-        kind = stated or formats.detect(head, file.name, reading.columns)
-        if kind == "table":
-            self.tables.append(file)
-            return
-        if not reading.lang:
-            self._vote.add(file.name, head if kind in formats.UNTAGGED else _tokens_in(head))
-        described = formats.described(kind, head, file.name, reading.columns)
-        if kind == "ngrams":
-            described = {kind: {"layer": reading.ngram_layer, "years": reading.years}}
-        source = {"file": vars(file), "format": described, "skip_bad_lines": reading.skip_bad_lines}
-        (self.ngrams if kind == "ngrams" else self.sources).append(source)
+    def _file(self, path: Path) -> Source:
+        file = TextFile.at(path, self.reading)
+        head = file.head()
+        self._heads[file] = hash(head)
+        return source_of(file, head, self.reading.format, self.reading, self._vote)
 
-    def _spelling(self) -> Spelling:
-        """An index fixes the spelling of whatever is read beside it."""
-        asked = self.reading.spelling(self._vote.winner)
-        paths = self.index_paths
+    def _folder(self, folder: Path) -> list[Source]:
+        """Beside a corpus, a table is about that corpus or made from it, and is no part of it."""
+        paths = list(folders.walk(folder, self._seen, self._passed_over))
+        found: dict[Path, Source | TableError] = {}
+        for path in sorted(paths, key=lambda path: format_of(path) in _TABLE_SUFFIXES):
+            if format_of(path) in _TABLE_SUFFIXES and any(map(_is_corpus, found.values())):
+                found[path] = TableError()
+                continue
+            try:
+                found[path] = self._file(path)
+            except NoTextError as error:
+                self._passed_over.append(str(error))
+            except TableError as error:
+                found[path] = error
+        if not any(map(_is_corpus, found.values())):
+            if refusals := [file for file in found.values() if isinstance(file, TableError)]:
+                raise refusals[0]
+            return [file for file in found.values() if isinstance(file, Source)]
+        tables = (path for path, file in found.items() if not _is_corpus(file))
+        self._passed_over += [f"{printable(path)} is a table" for path in tables]
+        return [file for file in found.values() if isinstance(file, Source) and _is_corpus(file)]
+
+    def _without_copies(self, files: list[Source]) -> list[Source]:
+        """Of files with the same text, that with the shortest name stays."""
+        heads = Counter(self._heads.values())
+        del heads[hash("")]
+        alike = [s.file for s in files if s.file in self._heads and heads[self._heads[s.file]] > 1]
+        if not alike:
+            return files
+        copies = defaultdict(list)
+        for file, checksum in zip(alike, checksums(alike), strict=True):
+            copies[self._heads[file], checksum].append(file)
+        ranked = (sorted(same, key=lambda f: (len(f.name), f.name)) for same in copies.values())
+        dropped = {file: first for first, *others in ranked for file in others}
+        _note("counted once", [f"{a.name} is a copy of {b.name}" for a, b in dropped.items()])
+        return [source for source in files if source.file not in dropped]
+
+    def _settle_language(self) -> None:
+        """An index fixes the language and the spelling of whatever is read beside it."""
+        paths, asked = self.index_paths, self.spelling
         saved = [Spelling.from_facts(read_manifest(path)["settings"]) for path in paths]
         for path, spelling in zip(paths, saved, strict=True):
             if (
@@ -128,7 +152,41 @@ class Inputs:
                     f"{path} was indexed with another language or spelling "
                     f"({json.dumps(vars(spelling))}); index it again, or drop the option"
                 )
-        return saved[0] if saved else asked
+        if saved:
+            self.spelling = saved[0]
+            self._vote.require(self.spelling.lang)
+        elif (self.sources or self.ngrams) and not self.reading.lang:
+            self.spelling = asked.in_language(self._vote.decide())
+
+    def _announce(self) -> None:
+        for path in self.index_paths:
+            log.info("reading the index %s (%s)", path, self.spelling.lang)
+        by_format = defaultdict(list)
+        for source in self.sources + self.ngrams:
+            by_format[source.description].append(source.file.name)
+        for description, names in by_format.items():
+            what = names[0] if len(names) == 1 else f"{len(names):,} files"
+            log.info("reading %s as %s (%s)", what, description, self.spelling.lang)
+
+    def refuse_idle_options(self) -> None:
+        reading = self.reading
+        has_files = (
+            self.tables
+            or self.ngrams
+            or any(s.file.name != taggers.IN_MEMORY for s in self.sources)
+        )
+        for is_at_hand, scope, options in (
+            (has_files, "files", ["format"]),
+            (self.ngrams, "n-grams", ["years", "ngram_layer"]),
+            (self.sources or self.ngrams, "corpus files", ["skip_bad_lines"]),
+            (any(s.needs_tagger for s in self.sources), "untagged text", ["annotator"]),
+            (self.has_text, "running text", ["deduplicate"]),
+        ):
+            if not is_at_hand:
+                refuse_idle(scope, **departures(reading, *options))
+        for option in ("columns", "decimal") if self.tables else ():
+            reading.note_use(option)
+        reading.refuse_unused()
 
     def table_counts(self, schema: schemas.Schema) -> list[Counts]:
         """The tables. Where there is nothing else, their words set the language."""
@@ -139,12 +197,16 @@ class Inputs:
                 raise InputError(
                     f"{file.name} holds co-occurrences, and adjective-noun pairs are needed"
                 )
-            table = read_columns(file, schema, self.reading.columns)
+            table = read_columns(file, schema, self.reading)
             values = table.numbers(count, "count" if schema is schemas.PAIRS else "weight")
             tables.append(Counts.from_codes(table.words(first), table.words(second), values))
         if tables and not (self.has_text or self.ngrams or self.reading.lang):
-            words = (word.partition("/")[0] for word in tables[0].columns)
-            self.spelling = self.reading.spelling(language_of_words(words))
+            words = (word.partition("/")[0] for word in (*tables[0].rows, *tables[0].columns))
+            self.spelling = self.spelling.in_language(language_of_words(list(words)))
+        for file in self.tables:
+            log.info(
+                "reading %s as a table of %s (%s)", file.name, schema.title, self.spelling.lang
+            )
         return tables
 
     def only_text(self) -> "Inputs":
@@ -167,13 +229,40 @@ class Inputs:
         return bool(self.sources or self.indexes)
 
 
-def _tokens_in(head: str) -> str:
-    """The first lines of a tagged file, without comments, which may hold a translation."""
-    return re.sub(r"(?m)^#.*", "", head[:_TAGGED_SAMPLE])
+def _is_corpus(file: Source | TableError) -> bool:
+    return isinstance(file, Source) and file.format != "table"
 
 
-def gather(given: Any, reading: Mapping[str, Any]) -> Inputs:
-    return given if isinstance(given, Inputs) else Inputs(given, Reading(**reading))
+def _note(what: str, files: Sequence[str]) -> None:
+    if files:
+        more = f"; and {len(files) - _NAMED_FILES:,} more" * (len(files) > _NAMED_FILES)
+        log.warning("%s: %s%s", what, "; ".join(files[:_NAMED_FILES]), more)
+
+
+def checksums(files: Sequence[TextFile]) -> list[int]:
+    """Of each file's text, as an index records it."""
+    return _core.checksums(job("comparing files"), json.dumps(list(map(vars, files))))
+
+
+def corpus_files(folder: Path, reading: Reading) -> Iterator[Source]:
+    """The files of a folder that are no tables, as far as they can be read."""
+    for path in folders.walk(folder, set(), []):
+        try:
+            file = TextFile.at(path, reading)
+            source = source_of(file, file.head(), reading.format, reading, Vote(is_needed=False))
+        except InputError:
+            continue
+        if _is_corpus(source):
+            yield source
+
+
+def gather(given: Any, reading: Reading) -> Inputs:
+    """The inputs of a call, whose other files have been opened already."""
+    if isinstance(given, Inputs):
+        return given
+    inputs = Inputs(given, reading)
+    inputs.refuse_idle_options()
+    return inputs
 
 
 def listed(given: Any) -> list[Any]:
@@ -184,7 +273,13 @@ def listed(given: Any) -> list[Any]:
 
     if is_one_input(given):
         return [given]
+    if taggers.is_doc(given):
+        return [texts(given)]
     items = iter(given)
     first = list(itertools.islice(items, 1))
     everything = itertools.chain(first, items)
-    return list(everything) if all(map(is_one_input, first)) else [texts(everything)]
+    # A DataFrame's column holds texts, unless it is one of paths.
+    is_column = hasattr(given, "dtype") and not all(os.path.exists(str(item)) for item in first)  # noqa: PTH110
+    return (
+        list(everything) if all(map(is_one_input, first)) and not is_column else [texts(everything)]
+    )

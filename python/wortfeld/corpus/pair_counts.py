@@ -3,14 +3,16 @@
 from typing import Any
 
 from wortfeld import _core
-from wortfeld.corpus import formats
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed, note_skipped, prepared
-from wortfeld.corpus.inputs import Inputs, Source, gather
+from wortfeld.corpus.inputs import Inputs, gather
+from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.sources import Source
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, require_choice
 from wortfeld.language.spelling import Spelling
-from wortfeld.runtime import distribute, job, log, worker_count
+from wortfeld.runtime import distribute, job, worker_count
+from wortfeld.settings import refuse_idle
 from wortfeld.tables import schemas
 
 RELATIONS = ("adjacent", "stacked", "amod")
@@ -27,9 +29,9 @@ def pairs(inputs: Any, *, min_count: int = 0, relation: str = "adjacent", **read
     `adjacent` takes the adjective right before a noun, as Petersen & Hellwig do; `stacked` also
     those before that one; `amod` follows a dependency parse.
     """
-    given = gather(inputs, reading)
+    given = gather(inputs, Reading(**reading))
     require_relation(given, relation)
-    corpus = indexed(given) if given.indexes else None
+    corpus = indexed(given) if given.indexes or given.reading.deduplicate else None
     return count_pairs(given, corpus, relation).thinned(min_count)
 
 
@@ -48,14 +50,6 @@ def count_pairs(given: Inputs, corpus: Corpus | None, relation: str) -> Counts:
         note_skipped(skipped)
     if relation == "amod" and given.has_text and not any(part.matrix.nnz for part in parts):
         raise InputError(_NO_PARSE)
-    if given.sources and not any(part.matrix.nnz for part in parts):
-        source = given.sources[0]
-        kind = source["format"] if isinstance(source["format"], str) else "vertical"
-        log.info(
-            "no pairs in %s, read as %s (%s)", source["file"]["name"], kind, given.spelling.lang
-        )
-    for table in given.tables if parts else []:
-        log.info("adding the counts of %s to those of the text", table.name)
     tables = given.table_counts(schemas.PAIRS)
     return Counts.merge(parts + [_respelled(table, given.spelling) for table in tables])
 
@@ -63,12 +57,14 @@ def count_pairs(given: Inputs, corpus: Corpus | None, relation: str) -> Counts:
 def require_relation(given: Inputs, relation: str) -> None:
     """Fail now rather than after tagging."""
     require_choice("the relation", relation, RELATIONS)
+    if not given.has_text:
+        refuse_idle("running text", relation=relation != "adjacent")
     may_be_parsed = given.indexes or given.reading.annotator.startswith("spacy")
     if (
         relation == "amod"
         and given.sources
         and not may_be_parsed
-        and all(s["format"] not in formats.PARSED for s in given.sources)
+        and not any(source.is_parsed for source in given.sources)
     ):
         raise InputError(_NO_PARSE)
 
@@ -84,5 +80,6 @@ def _count_files(task: tuple[list[Source], str, Spelling, str]) -> tuple[Counts,
 
 def _respelled(counts: Counts, spelling: Spelling) -> Counts:
     entries = counts.matrix.tocoo()
-    rows, columns = spelling.normalise(counts.rows), spelling.normalise(counts.columns)
+    words = spelling.normalise(counts.rows + counts.columns)
+    rows, columns = words[: len(counts.rows)], words[len(counts.rows) :]
     return Counts.from_codes((rows, entries.row), (columns, entries.col), entries.data)

@@ -1,55 +1,59 @@
 """The options that say how input is read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from wortfeld.corpus import formats
 from wortfeld.errors import InputError, require_choice
-from wortfeld.language import taggers
-from wortfeld.language.spelling import LANGUAGES, Spelling
-from wortfeld.saving import StrPath
+from wortfeld.files import FileOptions
+from wortfeld.language.spelling import LANGUAGES, NO_LANGUAGE, Spelling
+from wortfeld.paths import StrPath
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(FileOptions):
     """How input is read. Every function that takes inputs takes these as keyword arguments."""
 
     lang: str | None = None
-    """`de` or `en`. By default an index's own language, or the one that the text looks like."""
+    """`de` or `en`. By default an index's own language, or the one that the text is in."""
     format: str | None = None
     """Overrules what the content suggests."""
-    encoding: str | None = None
     annotator: str = "fast"
     """`fast`, `hanta` or `spacy:MODEL`, for untagged text."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """A column's header or number for each role, as in `{"count": "Belege"}`."""
     normalise: bool = True
     """Whether old German spellings are modernised."""
     spellings: StrPath | Mapping[str, str] | None = None
     """Mappings of one's own, or a table `old new` of them."""
     skip_bad_lines: bool = False
+    deduplicate: bool = False
+    """Whether a paragraph that has stood before is dropped."""
     years: tuple[int, int] = (0, 9999)
     """The first and last year of n-grams."""
     ngram_layer: str = "any"
     """`pattern`, `tagged`, or `any` for whichever has the most occurrences of a pair."""
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         require_choice("the language", self.lang or "de", LANGUAGES)
         require_choice("the format", self.format or "text", formats.FORMATS)
         require_choice("the n-gram layer", self.ngram_layer, ("any", "pattern", "tagged"))
-        taggers.require_annotator(self.annotator)
-        for role in self.columns:
-            require_choice("a column's role", role, schemas.ROLES)
+        tagger, _, model = self.annotator.partition(":")
+        if self.annotator not in ("fast", "hanta") and not (tagger == "spacy" and model):
+            raise InputError(
+                f"the annotator must be fast, hanta or spacy:MODEL, not {self.annotator!r}"
+            )
         if len(self.years) != 2 or not all(
             isinstance(y, int) and 0 <= y <= 9999 for y in self.years
         ):
             raise InputError("years must be a first and a last year, as in (1950, 2000)")
 
-    def spelling(self, lang: str) -> Spelling:
+    def spelling(self, lang: str | None) -> Spelling:
+        """In `lang`, unless the user has named a language."""
         mappings = self.spellings or {}
         if not isinstance(mappings, Mapping):
-            table = as_table(mappings, schemas.SPELLINGS, self.encoding)
+            table = as_table(mappings, schemas.SPELLINGS, self.for_own_tables())
             mappings = dict(zip(table["old"], table["new"], strict=True))
-        return Spelling(self.lang or lang, self.normalise, tuple(sorted(mappings.items())))
+        pairs = tuple(sorted(mappings.items()))
+        return Spelling(self.lang or lang or NO_LANGUAGE, self.normalise, pairs)

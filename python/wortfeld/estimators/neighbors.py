@@ -30,24 +30,32 @@ class JaccardNeighbors(TransformerMixin, CountEstimator):
         self.n_samples_fit_ = self._rows.shape[0]
         return self
 
-    def kneighbors(self, X: Any = None, n_neighbors: int | None = None) -> tuple[Floats, Ints]:
+    def kneighbors(
+        self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> tuple[Floats, Ints] | Ints:
         """Distances and rows, nearest first; inf and -1 where there are too few neighbours.
 
         Without `X`, each fitted row's neighbours among the others.
         """
-        check_is_fitted(self)
-        queries = None if X is None else self._checked(X, fitting=False)
-        search = Partners(self.n_neighbors if n_neighbors is None else n_neighbors, self.min_shared)
-        with self._threads():
-            return search.find(self._rows, queries)
+        distances, rows = self._nearest(X, self.n_neighbors if n_neighbors is None else n_neighbors)
+        return (distances, rows) if return_distance else rows
 
     def transform(self, X: Any) -> Csr:
         """The graph of distances that estimators with `metric="precomputed"` take.
 
         Like scikit-learn's own it has one more neighbour, since a fitted row is its own nearest.
+        Those estimators need that many for every row, so other rows fill up at the distance 1.
         """
-        distances, rows = self.kneighbors(X, self.n_neighbors + 1)
-        found = rows >= 0
-        offsets = np.concatenate([[0], np.cumsum(found.sum(axis=1))])
-        entries = distances[found].astype(np.float64), rows[found], offsets
+        distances, rows = self._nearest(X, self.n_neighbors + 1)
+        width = min(self.n_neighbors + 1, self.n_samples_fit_)
+        distances, rows = np.minimum(distances[:, :width], 1, dtype=np.float64), rows[:, :width]
+        for row in (rows[at] for at in np.flatnonzero(rows[:, -1] < 0)):
+            row[row < 0] = np.setdiff1d(np.arange(width), row)[: np.count_nonzero(row < 0)]
+        entries = distances.ravel(), rows.ravel(), np.arange(len(rows) + 1) * width
         return sparse.csr_matrix(entries, shape=(len(rows), self.n_samples_fit_))
+
+    def _nearest(self, X: Any, count: int) -> tuple[Floats, Ints]:
+        check_is_fitted(self)
+        queries = None if X is None else self._checked(X, fitting=False)
+        with self._threads():
+            return Partners(count, self.min_shared).find(self._rows, queries)

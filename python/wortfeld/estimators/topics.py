@@ -1,5 +1,6 @@
 """Soft classes of rows and columns: LDA and Latent Semantic Classes."""
 
+from abc import abstractmethod
 from typing import Any, Self
 
 import numpy as np
@@ -7,7 +8,9 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from wortfeld.estimators.base import CountEstimator, seed_from
 from wortfeld.kernels import Lda, Lsc, class_shares
-from wortfeld.sparse import Floats, with_values
+from wortfeld.sparse import Csr, Floats, canonical, with_values
+
+_LEAST_LIKELIHOOD = 1e-12
 
 
 class _TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, CountEstimator):
@@ -16,6 +19,32 @@ class _TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, CountEstima
     @property
     def _n_features_out(self) -> int:
         return len(self.components_)
+
+    def score(self, X: Any, y: None = None) -> float:
+        """The log-likelihood of `X`, by which `GridSearchCV` compares settings.
+
+        Each row's counts are dealt into two halves, and each is predicted from the other. Shares
+        that were fitted to the very counts they predict would always favour more components.
+        """
+        counts = self._checked(X, fitting=False)
+        whole = np.ceil(counts.data).clip(max=2**62)
+        drawn = np.random.Generator(np.random.PCG64(0)).binomial(whole.astype(np.int64), 0.5)
+        first = counts.data * drawn / whole
+        halves = [canonical(with_values(counts, half)) for half in (first, counts.data - first)]
+        total = 0.0
+        for seen, held_out in (halves, halves[::-1]):
+            entries, shares = held_out.tocoo(), self._shares(seen)
+            parts = zip(shares.T, self.components_, strict=True)
+            likelihoods = sum(share[entries.row] * words[entries.col] for share, words in parts)
+            total += float(entries.data @ np.log(np.maximum(likelihoods, _LEAST_LIKELIHOOD)))
+        return total
+
+    def transform(self, X: Any) -> Floats:
+        """Each row's expected shares of the fitted components, whatever the other rows."""
+        return self._shares(self._checked(X, fitting=False))
+
+    @abstractmethod
+    def _shares(self, counts: Csr) -> Floats: ...
 
 
 class GibbsLDA(_TopicModel):
@@ -56,9 +85,7 @@ class GibbsLDA(_TopicModel):
         self.alpha_, self.n_iter_ = model.for_core()[1], self.max_iter
         return self
 
-    def transform(self, X: Any) -> Floats:
-        """Each document's expected theta under the fitted topics, whatever the other documents."""
-        counts = self._checked(X, fitting=False)
+    def _shares(self, counts: Csr) -> Floats:
         with self._threads():
             return class_shares(
                 with_values(counts, np.ceil(counts.data)), self.components_.T, self.alpha_
@@ -105,8 +132,6 @@ class LatentSemanticClasses(_TopicModel):
         self.n_iter_ = len(fit.log_likelihoods) - 1
         return self
 
-    def transform(self, X: Any) -> Floats:
-        """p(c | row) under the fitted p(f|c), whatever the other rows."""
-        weights = self._checked(X, fitting=False)
+    def _shares(self, counts: Csr) -> Floats:
         with self._threads():
-            return class_shares(weights, self.components_.T, 0.0)
+            return class_shares(counts, self.components_.T, 0.0)

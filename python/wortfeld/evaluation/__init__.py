@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from wortfeld.corpus.reading import Reading
 from wortfeld.errors import InputError
 from wortfeld.evaluation.classes import evaluate_classes
-from wortfeld.evaluation.loading import Loader
+from wortfeld.evaluation.loading import Loader, refuse_cut
 from wortfeld.evaluation.ratings import evaluate_ratings
+from wortfeld.settings import departures, refuse_idle
 
 RESAMPLES = 1000
 
@@ -26,13 +28,19 @@ def evaluate(
     `result` is a model, whose classes `cut`, `resolution` and `side` choose, or a table.
     `against` gives a second system's scores, for a paired test. Each may be a path or an object.
     """
-    load = Loader(reading)
+    options = Reading(**reading)
+    for_corpora = ("format", "annotator", "skip_bad_lines", "deduplicate", "years", "ngram_layer")
+    refuse_idle("corpora", **departures(options, *for_corpora))
+    load = Loader(options)
     kind, expected = load.gold(gold)
     if kind == "classes":
         if against is not None:
             raise InputError("the paired test compares scores, and the gold data has classes")
-        return evaluate_classes(
-            load.classes(result, expected, (cut, side, resolution)), expected, RESAMPLES, seed
-        )
+        classes = load.classes(result, expected, (cut, side, resolution))
+        options.refuse_unused()
+        return evaluate_classes(classes, expected, RESAMPLES, seed)
+    refuse_cut(cut, resolution, side)
+    scores = load.scores(result, expected)
     rival = None if against is None else load.scores(against, expected)
-    return evaluate_ratings(load.scores(result, expected), expected, rival, RESAMPLES, seed)
+    options.refuse_unused()
+    return evaluate_ratings(scores, expected, rival, RESAMPLES, seed)

@@ -10,7 +10,9 @@ from wortfeld.attributes.model import SIDES, Model
 from wortfeld.corpus.reading import Reading
 from wortfeld.errors import InputError
 from wortfeld.files import TextFile
-from wortfeld.saving import is_model
+from wortfeld.language.guessing import language_of_words
+from wortfeld.paths import is_model
+from wortfeld.settings import refuse_idle
 from wortfeld.tables import layout, schemas
 from wortfeld.tables.reading import as_table
 from wortfeld.tables.table import Table
@@ -22,27 +24,31 @@ _NO_RATINGS = "the gold table has no ratings; add modifier_rating, head_rating o
 
 
 class Loader:
-    def __init__(self, reading: Mapping[str, Any]) -> None:
-        self._reading = Reading(**reading)
-        # Both sides are respelled alike, so German rules do no harm to English words.
-        self._spelling = self._reading.spelling("de")
+    """Reads the gold data first. Its words show the language, in which both sides are respelled."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._own = reading, reading.for_own_tables()
+        self._spelling = reading.spelling(None)
+        self._has_language = bool(reading.lang)
 
     def gold(self, given: Any) -> tuple[str, Any]:
         """`classes` and the classes, or `ratings` and the ratings."""
         names = self._reading.columns
         if isinstance(given, str | os.PathLike):
-            given = TextFile.at(given, self._reading.encoding)
+            given = TextFile.at(given, self._reading)
         elif not hasattr(given, "columns"):
             given = as_table(given, schemas.CLASSES)
         for schema in (schemas.WORD_PAIRS, schemas.ITEMS):
             if set(schemas.RATING_COLUMNS.values()) & _header_roles(given, schema, names):
                 return "ratings", self._values(
-                    as_table(given, schema, names=names), schemas.RATING_COLUMNS
+                    as_table(given, schema, self._reading), schemas.RATING_COLUMNS
                 )
         has_classes = _header_roles(given, schemas.CLASSES, names)
         if not has_classes and _header_roles(given, schemas.ITEMS, names) > {"expression"}:
             raise InputError(_NO_RATINGS)
-        return "classes", _in_one_case(self._classes(as_table(given, schemas.CLASSES, names=names)))
+        return "classes", _in_one_case(
+            self._classes(as_table(given, schemas.CLASSES, self._reading))
+        )
 
     def classes(
         self, given: Any, gold: Mapping[str, list[str]], choice: tuple[str, str | None, float]
@@ -50,17 +56,19 @@ class Loader:
         """Each word's classes, the main one first."""
         if isinstance(given, str | os.PathLike) and is_model(given):
             given = Model.load(given)
+        cut, side, resolution = choice
+        if not isinstance(given, Model):
+            refuse_cut(cut, resolution, side)
         if isinstance(given, Model):
-            cut, side, resolution = choice
             given = given.classes(cut, side or self.side(given, gold), resolution=resolution)
         elif isinstance(given, str | os.PathLike):
-            given = TextFile.at(given, self._reading.encoding)
+            given = TextFile.at(given, self._reading)
             if "head_score" in _header_roles(given, schemas.SCORES, {}):
                 raise InputError(
                     f"{given.name} holds scores, but the gold table was read as classes; "
                     "give it a header such as `expression head_rating`"
                 )
-        found = self._classes(as_table(given, schemas.CLASSES))
+        found = self._classes(as_table(given, schemas.CLASSES, self._own))
         matched = _matched(found, gold)
         # The other words stay, to tell which gold words are singletons.
         respelled = {word.lower() for word in matched.keys() - found.keys()}
@@ -81,15 +89,20 @@ class Loader:
 
     def scores(self, given: Any, gold: Ratings) -> Ratings:
         if len(next(iter(gold), ())) == 2:
-            table = as_table(given, schemas.PAIR_SCORES, self._reading.encoding)
+            table = as_table(given, schemas.PAIR_SCORES, self._own)
         else:
-            table = as_table(given, schemas.SCORES, self._reading.encoding)
+            table = as_table(given, schemas.SCORES, self._own)
         if not table.columns.keys() & schemas.SCORE_COLUMNS.values():
             raise InputError("the gold data has ratings, but the result has no column of scores")
         return _matched(self._values(table, schemas.SCORE_COLUMNS), gold)
 
     def _keys(self, words: Iterable[str]) -> list[str]:
-        return self._spelling.normalise([" ".join(str(w).replace("|", "").split()) for w in words])
+        plain = [" ".join(str(word).replace("|", "").split()) for word in words]
+        if not self._has_language:
+            single = [word for text in plain for word in text.split()]
+            self._spelling = self._spelling.in_language(language_of_words(single))
+            self._has_language = True
+        return self._spelling.normalise(plain)
 
     def _classes(self, table: Table) -> dict[str, list[str]]:
         weights = table.columns.get("weight") or [None] * len(table)
@@ -112,6 +125,11 @@ class Loader:
         return {
             key: {p: sum(v) / len(v) for p, v in parts.items()} for key, parts in listed.items()
         }
+
+
+def refuse_cut(cut: str, resolution: float, side: str | None = None) -> None:
+    """For a result that is no model."""
+    refuse_idle("a model", cut=cut != "auto", resolution=resolution != 1, side=side is not None)
 
 
 def _in_one_case(classes: Mapping[str, list[str]]) -> dict[str, list[str]]:

@@ -9,12 +9,13 @@ from wortfeld.attributes import baseline as word2vec
 from wortfeld.attributes.clustering import METHODS, cluster
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.inputs import Inputs, listed
+from wortfeld.corpus.pair_counts import require_relation
 from wortfeld.corpus.reading import Reading
 from wortfeld.errors import import_extra
 from wortfeld.evaluation import evaluate
 from wortfeld.evaluation.loading import Loader
 from wortfeld.experiments.workspace import Workspace, fingerprint
-from wortfeld.saving import StrPath
+from wortfeld.paths import StrPath
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table
 from wortfeld.tables.table import Table
@@ -33,11 +34,14 @@ def attribute_experiment(
         name: options.pop(name) for name in _CLUSTER_OPTIONS if name in options
     }
     reading = Reading(**options)
-    gold = as_table(gold, schemas.CLASSES, reading.encoding, reading.columns)
+    gold = as_table(gold, schemas.CLASSES, reading)
     items = listed(inputs)
     corpora = {
         _name(item, number): Inputs(item, reading) for number, item in enumerate(items, start=1)
     }
+    together = _merged(list(corpora.values()))
+    together.refuse_idle_options()
+    require_relation(together, str(settings.get("relation", "adjacent")))
     if baseline := baseline and any(given.has_text for given in corpora.values()):
         import_extra("gensim", "baseline")
     workspace = Workspace(output)
@@ -82,7 +86,7 @@ def _name(item: Any, number: int) -> str:
 
 def _merged(parts: list[Inputs]) -> Inputs:
     merged = parts[0].with_corpus(None)
-    for kind in ("indexes", "ngrams", "tables", "counts"):
+    for kind in ("sources", "indexes", "ngrams", "tables", "counts"):
         setattr(merged, kind, [item for part in parts for item in getattr(part, kind)])
     return merged
 
@@ -96,8 +100,10 @@ def _scores(result: Any, gold: Table, seed: int, **choice: Any) -> dict[str, Any
 
 def _cluster(task: tuple[Inputs, str, Table, dict[str, Any]]) -> dict[str, Any]:
     given, method, gold, settings = task
-    model = cluster(given, method, resamples=0, **settings)
-    load = Loader({})
+    own = {name: value for name, value in settings.items() if given.has_text or name != "relation"}
+    own |= {"resamples": 0} if method == "weighted" else {}
+    model = cluster(given, method, **own)
+    load = Loader(Reading())
     cuts = ["auto"] if method == "weighted" else ["topmost", "jaccard", "leaf"]
     return {
         "statistics": model.counts.statistics(),

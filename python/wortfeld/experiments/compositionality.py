@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from wortfeld import plots
-from wortfeld.corpus.inputs import Inputs
+from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.reading import Reading
 from wortfeld.errors import InputError
 from wortfeld.experiments.sweep_step import DEFAULT_THRESHOLDS, Gold, Step, save_rows
 from wortfeld.experiments.workspace import Workspace, fingerprint
 from wortfeld.kernels import Lsc
-from wortfeld.saving import StrPath
+from wortfeld.paths import StrPath
 from wortfeld.tables.table import Table
 from wortfeld.transparency.comparison import Pairs
 from wortfeld.transparency.contexts import FEATURE_SETS, Window
@@ -40,7 +40,7 @@ def compositionality_experiment(
 ) -> dict[str, Table]:
     """Sweep window size, feature set, classes and thresholds. Writes and returns the tables."""
     reading = Reading(**options)
-    table, given = item_table(gold, reading), Inputs(inputs, reading)
+    table, given = item_table(gold, reading), gather(inputs, reading)
     if given.ngrams or given.tables or given.counts:
         raise InputError("the sweeps count windows of several sizes, and need running text")
     ratings = (value for part in PARTS for value in table.columns.get(f"{part}_rating", []))

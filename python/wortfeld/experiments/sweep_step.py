@@ -12,7 +12,7 @@ from scipy import sparse
 
 from wortfeld.evaluation.ratings import spearman
 from wortfeld.kernels import Lsc
-from wortfeld.saving import replacing
+from wortfeld.outputs import replacing
 from wortfeld.sparse import Csr, Floats
 from wortfeld.transparency.comparison import (
     COMBINATIONS,

@@ -11,9 +11,10 @@ from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import index, indexed
 from wortfeld.corpus.inputs import Inputs
 from wortfeld.errors import InputError
-from wortfeld.files import INDEX_MANIFEST, is_index
+from wortfeld.outputs import replacing, require_output, write_text
+from wortfeld.paths import INDEX_MANIFEST, StrPath, is_index
 from wortfeld.runtime import distribute, log
-from wortfeld.saving import StrPath, replacing, write_text
+from wortfeld.settings import typed
 from wortfeld.tables.table import Table
 
 _STEPS_FOLDER = ".wortfeld-steps"
@@ -21,6 +22,7 @@ _STEPS_FOLDER = ".wortfeld-steps"
 
 class Workspace:
     def __init__(self, folder: StrPath) -> None:
+        require_output(folder, "folder")
         self.folder = Path(folder).absolute()
         self._steps = self.folder / _STEPS_FOLDER
         if self.folder.exists() and not self._steps.is_dir() and any(self.folder.iterdir()):
@@ -46,10 +48,11 @@ class Workspace:
         missing = [path for path in tasks if not path.exists()]
         if len(missing) < len(tasks):
             log.info("resuming: %d of %d steps are done", len(tasks) - len(missing), len(tasks))
-        for path, result in zip(
-            missing, distribute(function, [tasks[p] for p in missing], label), strict=True
-        ):
-            write_text(path, json.dumps(result))
+        # A step has settings of its own, whatever the command's options are called.
+        with typed(()):
+            results = distribute(function, [tasks[path] for path in missing], label)
+            for path, result in zip(missing, results, strict=True):
+                write_text(path, json.dumps(result))
         return [json.loads(path.read_text(encoding="utf-8")) for path in tasks]
 
     def save(self, tables: Mapping[str, Table], figures: Mapping[str, Any]) -> None:
@@ -62,12 +65,12 @@ class Workspace:
 
 def fingerprint(given: Inputs) -> Sequence[Any]:
     """Changes when the input or the way it is read does."""
-    files = [source["file"]["path"] for source in given.sources + given.ngrams] + [
+    files = [source.file.path for source in given.sources + given.ngrams] + [
         t.path for t in given.tables
     ]
-    files += [path / INDEX_MANIFEST for path in given.index_paths]
+    files += [str(path / INDEX_MANIFEST) for path in given.index_paths]
     stats = [
         (str(path), Path(path).stat().st_size, Path(path).stat().st_mtime_ns) for path in files
     ]
     counts = [hashlib.sha256(repr(c.table().columns).encode()).hexdigest() for c in given.counts]
-    return [stats, counts, vars(given.reading), vars(given.spelling)]
+    return [stats, counts, repr(given.reading), vars(given.spelling)]

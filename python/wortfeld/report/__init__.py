@@ -4,14 +4,18 @@ import base64
 import hashlib
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from wortfeld.attributes.model import Model
+from wortfeld.corpus.reading import Reading
 from wortfeld.errors import InputError
+from wortfeld.evaluation.loading import refuse_cut
+from wortfeld.outputs import require_output, write_text
+from wortfeld.paths import StrPath, is_model
 from wortfeld.report.data import model_data, score_data
-from wortfeld.saving import StrPath, is_model, require_output, write_text
 
 _SCRIPTS = {
     "model": ("dom", "lexicon", "curation", "panels", "editing", "tree", "heatmap", "explorer"),
@@ -27,19 +31,28 @@ def write_report(
     cut: str = "auto",
     resolution: float = 1.0,
     encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
 ) -> None:
     """Write the explorer for a model or for scores, given as objects or as paths.
 
     `cut` and `resolution` choose a model's classes. `gold` has ratings to plot scores against.
+    The other options are those of `Reading`, for the tables.
     """
     require_output(path)
     if isinstance(result, str | os.PathLike) and is_model(result):
         result = Model.load(result)
+    reading = Reading(encoding=encoding, columns=columns or {}, sheet=sheet, decimal=decimal)
     if not isinstance(result, Model):
-        write_text(path, _page("scores", "Compositionality", score_data(result, gold, encoding)))
+        refuse_cut(cut, resolution)
+        data = score_data(result, gold, reading)
+        reading.refuse_unused()
+        write_text(path, _page("scores", "Compositionality", data))
     elif gold is not None:
         raise InputError("ratings go with scores; to judge a model, use `evaluate`")
     else:
+        reading.refuse_unused()
         write_text(path, _page("model", "Attribute classes", model_data(result, cut, resolution)))
 
 

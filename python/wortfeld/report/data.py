@@ -6,6 +6,7 @@ import numpy as np
 
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.attributes.partition import Partition
+from wortfeld.corpus.reading import Reading
 from wortfeld.errors import InputError
 from wortfeld.evaluation.loading import Loader
 from wortfeld.sparse import Csr, row, strongest, where
@@ -81,13 +82,13 @@ def _strongest_pairs(model: Model) -> Csr:
     )
 
 
-def score_data(scores: Any, gold: Any, encoding: str | None) -> dict[str, Any]:
-    table = as_table(scores, schemas.SCORES, encoding)
+def score_data(scores: Any, gold: Any, reading: Reading) -> dict[str, Any]:
+    table = as_table(scores, schemas.SCORES, reading.for_own_tables())
     if "head_score" not in table.columns:
         raise InputError("this is neither a model nor a table with the column head_score")
     items = list(table)
     if gold is not None:
-        rated = Loader({"encoding": encoding}).ratings_of(table["expression"], gold)
+        rated = Loader(reading).ratings_of(table["expression"], gold)
         for item, ratings in zip(items, rated, strict=True):
             item |= {name: ratings.get(part) for part, name in schemas.RATING_COLUMNS.items()}
     return {"items": items}

@@ -5,10 +5,9 @@ from itertools import groupby
 from pathlib import Path
 
 from wortfeld.attributes.clustering import cluster
-from wortfeld.errors import InputError
+from wortfeld.outputs import filling
 from wortfeld.report import write_report
 from wortfeld.samples import sample
-from wortfeld.saving import is_model
 from wortfeld.tables.table import Table
 from wortfeld.transparency.scores import compositionality
 
@@ -20,15 +19,13 @@ _OUTPUTS = ("model", "classes.tsv", "classes.html", "scores.tsv", "scores.html")
 
 def run(folder: Path) -> Iterator[str]:
     """Fills `folder`, and yields what there is to tell."""
-    model_path, classes_table, classes_page, scores_table, scores_page = (
-        folder / name for name in _OUTPUTS
-    )
-    if any((folder / name).exists() for name in _OUTPUTS) and not is_model(model_path):
-        raise InputError(
-            f"{folder} holds files that the demo would overwrite; choose another with -o"
-        )
-    folder.mkdir(parents=True, exist_ok=True)
+    with filling(folder, _OUTPUTS):
+        yield from _both_jobs(*(folder / name for name in _OUTPUTS))
 
+
+def _both_jobs(
+    model_path: Path, classes_table: Path, classes_page: Path, scores_table: Path, scores_page: Path
+) -> Iterator[str]:
     model = cluster(sample("pairs"))
     model.save(model_path)
     model.classes().write(classes_table)

@@ -11,6 +11,8 @@ from wortfeld.sparse import Floats
 
 Kind = Literal["count", "weight", "rating"]
 
+MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+
 _MISSING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "#nv", "nan", "null", "none", "k.a."}
 _GROUPING_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(\D|$))")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -26,10 +28,13 @@ def unmistakable(number: str) -> str:
     return number + "0" if _EITHER_WAY.fullmatch(number) else number
 
 
-def parse(cells: Sequence[str], kind: Kind, error: Callable[[int, str], InputError]) -> Floats:
+def parse(
+    cells: Sequence[str], kind: Kind, decimal: str | None, error: Callable[[int, str], InputError]
+) -> Floats:
     """The value of each distinct cell of a column, NaN for a missing one.
 
-    One decimal mark holds for the whole column. `error` words a complaint about a cell.
+    One decimal mark holds for the whole column: the one that a cell shows, or else `decimal`.
+    `error` words a complaint about a cell.
     """
     if all(cell.isdecimal() for cell in cells):
         return np.array([float(cell) for cell in cells])
@@ -38,7 +43,7 @@ def parse(cells: Sequence[str], kind: Kind, error: Callable[[int, str], InputErr
         for at, cell in enumerate(cells)
         if cell.casefold() not in _MISSING
     }
-    mark = _decimal_mark(texts, kind, error)
+    mark = _decimal_mark(texts, kind, decimal, error)
     values = np.full(len(cells), np.nan)
     for at, text in texts.items():
         try:
@@ -55,7 +60,7 @@ def parse(cells: Sequence[str], kind: Kind, error: Callable[[int, str], InputErr
 
 
 def _decimal_mark(
-    texts: dict[int, str], kind: Kind, error: Callable[[int, str], InputError]
+    texts: dict[int, str], kind: Kind, decimal: str | None, error: Callable[[int, str], InputError]
 ) -> str:
     doubtful = []
     for at, text in texts.items():
@@ -63,19 +68,20 @@ def _decimal_mark(
             doubtful.append(at)
         elif len(marks := [m for m, form in _WRITTEN_WITH.items() if form.fullmatch(text)]) == 1:
             return marks[0]
-    if not doubtful:
-        return "."
+    if decimal or not doubtful:
+        return MARKS[decimal or "point"]
     first = texts[doubtful[0]]
     mark = first[-4]
     if kind == "rating":
         return mark
     if len(doubtful) < len(texts):
-        # Counts are whole, and a program that pads decimals with zeros pads every number.
-        if kind == "count" or any(texts[at].endswith("0") for at in doubtful):
+        # A program that pads decimals with zeros pads every number.
+        if any(texts[at].endswith("0") for at in doubtful):
             return _OTHER_MARK[mark]
     elif kind == "weight" and mark == ".":
         return mark
     raise error(
         doubtful[0],
-        f"{first!r} may have decimals or a thousands separator; write it with neither",
+        f"{first!r} may have decimals or a thousands separator; "
+        "give --decimal point or --decimal comma",
     )

@@ -4,22 +4,24 @@ import os
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from wortfeld import _core
 from wortfeld.errors import InputError
-from wortfeld.files import TextFile
-from wortfeld.runtime import job
+from wortfeld.files import FileOptions, TextFile
+from wortfeld.runtime import job, log
 from wortfeld.sparse import Floats, Ints
+from wortfeld.tables import edges, numbers
 from wortfeld.tables import layout as layouts
-from wortfeld.tables import numbers
+from wortfeld.tables.cells import unprotected
 from wortfeld.tables.layout import Layout
 from wortfeld.tables.schemas import Schema
 from wortfeld.tables.table import Table
-from wortfeld.tables.writing import FORMULA_STARTS
+
+_SAMPLE_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,16 @@ class Columns:
     """Each column as its distinct cells and, for each row, the number of its cell."""
 
     name: str
-    columns: dict[str, tuple[list[str], Ints]]
+    columns: Mapping[str, tuple[list[str], Ints]]
     lines: Ints
+    decimal: str | None = None
+
+    def row(self, at: int) -> list[str]:
+        return [cells[codes[at]] for cells, codes in self.columns.values()]
+
+    def where(self, rows: Any) -> "Columns":
+        columns = {role: _used(cells, codes[rows]) for role, (cells, codes) in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[rows])
 
     def error(self, row: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {self.lines[row]}: {cause}")
@@ -52,7 +62,7 @@ class Columns:
             )
             return self.error(row, f"the {role} {cause}{hint}")
 
-        values = numbers.parse(cells, kind, error)
+        values = numbers.parse(cells, kind, self.decimal, error)
         wrong = np.isinf(values) if kind == "rating" else ~(np.isfinite(values) & (values >= 0))
         if wrong.any():
             cell = int(np.argmax(wrong))
@@ -73,9 +83,10 @@ class Columns:
         return Table(columns)
 
 
-def read_columns(file: TextFile, schema: Schema, names: Mapping[str, str]) -> Columns:
-    """`names` gives for a role the header, or the position, of its column in this file."""
-    head = file.head()
+def read_columns(file: TextFile, schema: Schema, options: FileOptions) -> Columns:
+    head, names = file.head(), options.columns
+    if names.keys() & schema.columns.keys():
+        options.note_use("columns")
     if re.match(r'\s*\[\s*\{\s*"', head):
         raise InputError(f"{file.name}, line 1: JSON is not read; write the table as .tsv or .csv")
     layout = layouts.with_header(head, schema, names) or layouts.without_header(head, schema, names)
@@ -90,7 +101,43 @@ def read_columns(file: TextFile, schema: Schema, names: Mapping[str, str]) -> Co
         )
     if layout.header is None:
         _refuse_half_known_header(file, head, layout, schema)
-    return read_layout(file, layout)
+    table = read_layout(file, layout, options)
+    if layout.header is None:
+        _refuse_unknown_header(table, schema)
+    return _without_totals(table, schema)
+
+
+def _refuse_unknown_header(table: Columns, schema: Schema) -> None:
+    rows = [table.row(at) for at in range(min(len(table.lines), _SAMPLE_ROWS))]
+    if rows and edges.may_be_header(rows, schema):
+        raise table.error(
+            0,
+            f"`{' '.join(rows[0])}` may be a header or a row; begin the file with the header "
+            f"`{' '.join(schema.required_roles)}`, or map its own with --columns",
+        )
+
+
+def _without_totals(table: Columns, schema: Schema) -> Columns:
+    """A last row such as `Summe 12` is passed over if it adds up, and otherwise refused."""
+    end = len(table.lines)
+    while end > 1 and edges.may_be_total(table.row(end - 1)):
+        end -= 1
+    rows = np.arange(len(table.lines))
+    for at in rows[end:].tolist():
+        above, label = table.where((rows < end) | (rows == at)), " ".join(table.row(at)).strip()
+        cells = dict(zip(table.columns, table.row(at), strict=True))
+        if not any(
+            edges.sums_up(
+                cells[role], above.numbers(role, "count" if role == "count" else "rating").tolist()
+            )
+            for role in schema.numeric
+            if cells.get(role)
+        ):
+            raise table.error(
+                at, f"`{label}` may be a total; delete it, or move it up if it is none"
+            )
+        log.info("%s, line %d: passed over the total `%s`", table.name, table.lines[at], label)
+    return table.where(rows < end) if end < len(rows) else table
 
 
 def _refuse_half_known_header(file: TextFile, head: str, layout: Layout, schema: Schema) -> None:
@@ -105,7 +152,8 @@ def _refuse_half_known_header(file: TextFile, head: str, layout: Layout, schema:
         )
 
 
-def read_layout(file: TextFile, layout: Layout) -> Columns:
+def read_layout(file: TextFile, layout: Layout, options: FileOptions) -> Columns:
+    options.note_use("decimal")
     label = f"reading {file.name}"
     columns, lines = _core.read_table(
         job(label), file.as_json(), layout.delimiter, layout.first_line, layout.width
@@ -114,8 +162,11 @@ def read_layout(file: TextFile, layout: Layout) -> Columns:
     roles = {name: at for at, name in enumerate(header) if name and at not in layout.roles.values()}
     roles |= layout.roles
     rows = ~_repeats_header(columns, header, len(lines))
-    by_role = {role: _cleaned(*columns[at], rows) for role, at in roles.items()}
-    return Columns(file.name, by_role, lines[rows])
+    by_role = {
+        role: (list(map(_cleaned, columns[at][0])), columns[at][1]) for role, at in roles.items()
+    }
+    table = Columns(file.name, by_role, lines, options.decimal)
+    return table if rows.all() else table.where(rows)
 
 
 def _repeats_header(columns: list[tuple[list[str], Any]], header: list[str], n_rows: int) -> Any:
@@ -127,19 +178,18 @@ def _repeats_header(columns: list[tuple[list[str], Any]], header: list[str], n_r
     return repeats
 
 
-def _cleaned(cells: list[str], codes: Ints, rows: Any) -> tuple[list[str], Ints]:
-    if not rows.all():
-        used, codes = np.unique(codes[rows], return_inverse=True)
-        cells = [cells[at] for at in used]
-    protected = tuple(f"'{start}" for start in FORMULA_STARTS)
-    composed = (unicodedata.normalize("NFC", cell) for cell in cells)
-    return [cell[1:] if cell.startswith(protected) else cell for cell in composed], codes
+def _used(cells: list[str], codes: Ints) -> tuple[list[str], Ints]:
+    used, codes = np.unique(codes, return_inverse=True)
+    return [cells[at] for at in used], codes
 
 
-def as_table(
-    given: Any, schema: Schema, encoding: str | None = None, names: Mapping[str, str] | None = None
-) -> Table:
+def _cleaned(cell: str) -> str:
+    return unprotected(unicodedata.normalize("NFC", cell))
+
+
+def as_table(given: Any, schema: Schema, options: FileOptions | None = None) -> Table:
     """A table with the schema's column names, from a path, a table, a dict or a list of rows."""
+    options = options or FileOptions()
     if not hasattr(given, "columns") and not isinstance(given, str | os.PathLike | TextFile):
         rows = list(given.items() if isinstance(given, Mapping) else given)
         rows = [(row,) if isinstance(row, str) else tuple(row) for row in rows]
@@ -148,17 +198,18 @@ def as_table(
             list(schema.columns)[:width], [row + (None,) * width for row in rows]
         )
     if not hasattr(given, "columns"):
-        file = given if isinstance(given, TextFile) else TextFile.at(given, encoding)
-        return read_columns(file, schema, names or {}).table(schema)
+        file = given if isinstance(given, TextFile) else TextFile.at(given, options)
+        return read_columns(file, schema, options).table(schema)
+    options.note_use("columns")
     columns: dict[str, list[Any]] = {str(name): list(given[name]) for name in given.columns}
-    roles = layouts.roles_in(list(columns), schema, names or {})
+    roles = layouts.roles_in(list(columns), schema, options.columns)
     missing = [role for role in schema.required_roles if role not in roles]
     if missing:
         raise InputError(f"a table of {schema.title} needs a column named {missing[0]}")
     renamed = {list(columns)[at]: role for role, at in roles.items()}
     table = Table(
         {
-            renamed.get(name, name): [None if _is_missing(v) else v for v in values]
+            renamed.get(name, name): [None if is_missing(v) else v for v in values]
             for name, values in columns.items()
         }
     )
@@ -170,6 +221,6 @@ def as_table(
     return table
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
     """A DataFrame says so by NaN, which is unequal to itself, or by NA, which does not know."""
     return not isinstance(same := value == value, bool | np.bool_) or not same

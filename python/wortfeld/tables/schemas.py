@@ -38,11 +38,14 @@ class Schema:
 
 
 _COUNT = "freq frequency counts n f weight occurrences häufigkeit anzahl frequenz gewicht"
-_WORD = "wort lemma adjective adjektiv noun nomen substantiv item term lexem lexeme"
+_WORD = "wort lemma adjective adjektiv noun nomen substantiv item term lexem lexeme words wörter"
 _RATING = "gold mean judgement judgment bewertung mittelwert"
 _EXPRESSION = {
     "expression": "compound mwe particleverb compounds expressions kompositum komposita "
-    "partikelverb partikelverben begriff ausdruck word wort verb item",
+    "partikelverb partikelverben begriff ausdruck word wort verb item words wörter verbs verben "
+    "items noun nouns nomen substantiv substantive adjective adjectives adjektiv adjektive lemma "
+    "lemmas lemmata lexem lexeme term terms stimulus stimuli target targets zielwort zielwörter "
+    "testwort testwörter wortliste wordlist nominalkompositum nominalkomposita nouncompound",
     "modifier": "particle modifikator partikel bestimmungswort erstglied mod c1",
     "head": "base baseverb kopf basisverb grundwort zweitglied c2",
 }
@@ -120,6 +123,13 @@ SPELLINGS = Schema(
     required=2,
 )
 TRIPLES = Schema("test triples", {"word": "v", "feature": "n", "other": "v2"}, required=3)
+
+
+def is_column_name(cell: str) -> bool:
+    return any(
+        s.role_of(cell) for s in (PAIRS, COOCCURRENCES, ITEMS, CLASSES, WORD_PAIRS, SPELLINGS)
+    )
+
 
 ROLES = sorted(
     {"form", "tag", "lemma"}.union(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from wortfeld.errors import import_extra
-from wortfeld.saving import StrPath
+from wortfeld.paths import StrPath
 from wortfeld.tables import writing
 
 _PREVIEW_ROWS = 20

@@ -1,19 +1,18 @@
 """Tables as TSV, CSV, workbooks and JSON."""
 
-import bz2
 import csv
-import functools
-import gzip
 import io
+import itertools
 import json
-import lzma
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import IO, Any, Protocol
 
 from wortfeld.errors import InputError
-from wortfeld.saving import StrPath, replacing, require_output
+from wortfeld.outputs import format_of, written
+from wortfeld.paths import StrPath
+from wortfeld.tables.cells import protected
 from wortfeld.tables.numbers import unmistakable
 
 
@@ -26,12 +25,6 @@ class Column(Protocol):
 
 Columns = Mapping[str, Column]
 
-FORMULA_STARTS = ("=", "+", "-", "@")
-_COMPRESSORS: dict[str, Any] = {
-    ".gz": lambda file, mode: gzip.GzipFile("", mode, compresslevel=6, fileobj=file, mtime=0),
-    ".bz2": bz2.open,
-    ".xz": functools.partial(lzma.open, preset=2),
-}
 _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL = 32_767
 _BATCH_ROWS = 10_000
@@ -54,21 +47,13 @@ def write(columns: Columns, path: StrPath | None) -> None:
         sys.stdout.flush()
         return
     writer = writer_for(path)
-    with replacing(path) as file:
+    with written(path) as file:
         writer(columns, file)
 
 
 def writer_for(path: StrPath) -> Callable[[Columns, IO[bytes]], None]:
     """How a table is written under this name, if it can be."""
-    require_output(path)
-    suffix = Path(path).suffix.lower()
-    if suffix in _COMPRESSORS:
-        inner = _writer(Path(path).with_suffix("").suffix.lower())
-        return functools.partial(_write_compressed, inner, _COMPRESSORS[suffix])
-    return _writer(suffix)
-
-
-def _writer(suffix: str) -> Callable[[Columns, IO[bytes]], None]:
+    suffix = format_of(path)
     if suffix in (".xls", ".ods", ".zst", ".zip", ".parquet", ".html"):
         raise InputError(f"cannot write {suffix} files; name a .tsv, .csv, .xlsx or .json file")
     writers = {".csv": _write_csv, ".xlsx": _write_workbook, ".json": _write_json}
@@ -96,12 +81,12 @@ def _texts(values: list[Any], protect: Callable[[str], str]) -> list[str]:
 
 
 def _tsv_cell(text: str) -> str:
-    text = " ".join(text.replace("\t", " ").splitlines())
+    text = protected(" ".join(text.replace("\t", " ").splitlines()))
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
 def _tsv_batches(columns: Columns) -> Iterator[str]:
-    yield "\t".join(columns) + "\n"
+    yield "\t".join(map(_tsv_cell, columns)) + "\n"
     for batch in _batches(columns):
         cells = (_texts(values, _tsv_cell) for values in batch)
         yield "\n".join(map("\t".join, zip(*cells, strict=True))) + "\n"
@@ -111,21 +96,13 @@ def _write_tsv(columns: Columns, file: IO[bytes]) -> None:
     file.writelines(batch.encode() for batch in _tsv_batches(columns))
 
 
-def _write_compressed(write: Any, compressor: Any, columns: Columns, file: IO[bytes]) -> None:
-    with compressor(file, "wb") as compressed:
-        write(columns, compressed)
-
-
 def _write_csv(columns: Columns, file: IO[bytes]) -> None:
-    def protect(text: str) -> str:
-        return f"'{text}" if text.startswith(FORMULA_STARTS) else text
-
     # Without the byte-order mark, Excel takes the file for Windows-1252 and garbles umlauts.
     text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
     writer = csv.writer(text)
-    writer.writerow(columns)
+    writer.writerow(map(protected, columns))
     for batch in _batches(columns):
-        writer.writerows(zip(*(_texts(values, protect) for values in batch), strict=True))
+        writer.writerows(zip(*(_texts(values, protected) for values in batch), strict=True))
     text.detach()
 
 
@@ -135,22 +112,29 @@ def _write_workbook(columns: Columns, file: IO[bytes]) -> None:
     if _n_rows(columns) > _WORKBOOK_ROWS:
         raise InputError(f"a workbook holds at most {_WORKBOOK_ROWS:,} rows; write .tsv or .csv")
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, list(columns))
-        for row, values in enumerate(_rows(columns), start=1):
-            for column, value in enumerate(values):
-                if isinstance(value, str) and len(value) > _WORKBOOK_CELL:
-                    raise InputError(
-                        f"a workbook's cell holds at most {_WORKBOOK_CELL:,} characters, "
-                        f"and row {row + 1} has a longer one; write .tsv or .csv"
-                    )
-                if isinstance(value, str):
-                    sheet.write_string(row, column, value)
-                elif value is not None:
-                    sheet.write_number(row, column, value)
+    try:
+        with tempfile.TemporaryDirectory(prefix="wortfeld-") as folder:
+            workbook = xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": folder})
+            _fill_sheet(columns, workbook.add_worksheet())
+            workbook.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
     file.write(buffer.getbuffer())
+
+
+def _fill_sheet(columns: Columns, sheet: Any) -> None:
+    sheet.freeze_panes(1, 0)
+    for row, values in enumerate(itertools.chain([tuple(columns)], _rows(columns))):
+        for column, value in enumerate(values):
+            if isinstance(value, str) and len(value) > _WORKBOOK_CELL:
+                raise InputError(
+                    f"a workbook's cell holds at most {_WORKBOOK_CELL:,} characters, "
+                    f"and row {row + 1} has a longer one; write .tsv or .csv"
+                )
+            if isinstance(value, str):
+                sheet.write_string(row, column, value)
+            elif value is not None:
+                sheet.write_number(row, column, value)
 
 
 def _write_json(columns: Columns, file: IO[bytes]) -> None:

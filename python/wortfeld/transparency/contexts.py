@@ -1,7 +1,7 @@
 """What stands around a word or phrase, whether a corpus says so or a table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,6 +38,8 @@ class Window:
     """Of a feature in the corpus. Bott & Schulte im Walde ignore "a count of 5 or less"."""
     within_sentence: bool = False
     max_features: int | None = None
+    once: bool = False
+    """Whether a context that a corpus repeats word for word counts once."""
 
     def __post_init__(self) -> None:
         require_choice("the features", self.features, FEATURE_SETS)
@@ -111,6 +113,12 @@ class Contexts(ABC):
     @abstractmethod
     def common_lemmas(self) -> list[str]:
         """Words to suggest in place of an unknown one."""
+
+    def occurrences(self, targets: Iterable[Target]) -> dict[Target, float]:
+        """How often each occurs, in repeated contexts too."""
+        listed = list(dict.fromkeys(targets))
+        counted = self.count(listed, Window((1,), max_features=1)).frequencies
+        return dict(zip(listed, counted.tolist(), strict=True))
 
     def examples(self, targets: Sequence[Target]) -> list[str | None]:
         return [None] * len(targets)

@@ -85,6 +85,7 @@ class CorpusContexts(Contexts):
             phrases,
             folds=folds,
             within_sentence=window.within_sentence,
+            once=window.once,
         )
         return counted, Features(
             self.corpus.lemmas(columns), self._pos_names(columns), counted.feature_totals

@@ -44,8 +44,8 @@ class Item:
 def item_table(given: Any, reading: Reading) -> Table:
     """From a path, a table, or a list of expressions or of `(expression, modifier, head)`."""
     if isinstance(given, str | os.PathLike):
-        given = TextFile.at(given, reading.encoding)
-    table = as_table(given, schemas.ITEMS, reading.encoding, reading.columns)
+        given = TextFile.at(given, reading)
+    table = as_table(given, schemas.ITEMS, reading)
     if not len(table) or not all(
         isinstance(text, str) and _JOINT.sub("", text) for text in table["expression"]
     ):

@@ -8,10 +8,11 @@ import numpy as np
 
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import Inputs, gather
+from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, require_choice
 from wortfeld.kernels import Lsc
-from wortfeld.settings import require_whole, take_fields
+from wortfeld.settings import departures, refuse_idle, require_whole, take_fields
 from wortfeld.sparse import Csr
 from wortfeld.tables import schemas
 from wortfeld.transparency import weighted
@@ -74,12 +75,14 @@ class Method:
         if not all(0 <= (threshold or 0) < 1 for threshold in (self.t_threshold, self.f_threshold)):
             raise InputError("a threshold is a probability, from 0 to below 1")
         _ = self.counting  # Its settings too are refused before any text is read.
-        unused = {"weighted": _FOR_WINDOW + _FOR_LSC, "window": _FOR_LSC, "lsc": ()}[self.method]
-        for name in unused:
-            if getattr(self, name) != getattr(Method, name):
-                raise InputError(
-                    f"{name} is no setting of the method {self.method}; choose the method lsc"
-                )
+        if self.method == "weighted":
+            self.refuse("the methods window and lsc", *_FOR_WINDOW)
+        if self.method != "lsc":
+            self.refuse("the method lsc", *_FOR_LSC)
+
+    def refuse(self, scope: str, *names: str) -> None:
+        """For settings that apply only to `scope`, where that is not at hand."""
+        refuse_idle(scope, **departures(self, *names))
 
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "Method":
@@ -90,17 +93,22 @@ class Method:
     def counting(self) -> Window:
         default = WINDOW_SIZES if self.method == "weighted" else Window.sizes
         sizes = default if self.window is None else (self.window,)
-        return Window(sizes, self.features, self.min_frequency, self.within_sentence)
+        return Window(
+            sizes,
+            self.features,
+            self.min_frequency,
+            self.within_sentence,
+            once=self.method == "weighted",
+        )
 
     def compare(
         self,
         contexts: Contexts,
         listed: Sequence[tuple[Target, Target]],
         mixes: Sequence[weighted.Mix],
-    ) -> tuple[list[Comparison], dict[Target, float]]:
-        """Each pair's comparison, and each target's frequency."""
+    ) -> list[Comparison]:
         if not listed:
-            return [], {}
+            return []
         pairs = Pairs.of(listed)
         folds = weighted.FOLDS if self.method == "weighted" else 1
         folded = contexts.count(pairs.targets, self.counting, folds)
@@ -124,8 +132,7 @@ class Method:
             cosines = ClassCosines(pairs, weights, fit, self.t_threshold, self.f_threshold)
             found = cosines.comparisons(self.combine, rows.features.lemmas)
         reasons = self.reasons(pairs, rows, weights, contexts.n_words, contexts.absence)
-        found = [Comparison(reason=r) if r else c for c, r in zip(found, reasons, strict=True)]
-        return found, dict(zip(pairs.targets, rows.frequencies.tolist(), strict=True))
+        return [Comparison(reason=r) if r else c for c, r in zip(found, reasons, strict=True)]
 
     def reasons(
         self,
@@ -138,22 +145,25 @@ class Method:
         """Why each pair gets no score, if it gets none."""
         by_size = min(_ENOUGH_OCCURRENCES, int(n_words / _WORDS_PER_OCCURRENCE))
         evidence = zip(pairs.targets, rows.frequencies, np.diff(weights.indptr), strict=True)
-        lacks = [_lack(*target, self.min_occurrences or by_size, absence) for target in evidence]
+        repeats = " in distinct contexts" * self.counting.once
+        lacks = [
+            _lack(*target, self.min_occurrences or by_size, absence, repeats) for target in evidence
+        ]
         return [lacks[a] or lacks[b] for a, b in zip(pairs.first, pairs.second, strict=True)]
 
 
 def _lack(
-    target: Target, frequency: float, n_features: int, least: int, absence: str
+    target: Target, frequency: float, n_features: int, least: int, absence: str, repeats: str
 ) -> str | None:
     """Why a target cannot be compared, if it cannot."""
     if frequency <= 0:
         return f"{target.text} {absence}" + (f" outside {target.outside}" if target.outside else "")
     if frequency < least:
-        return f"{target.text} occurs fewer than {least} times (--min-occurrences)"
+        return f"{target.text} occurs fewer than {least} times{repeats} (--min-occurrences)"
     return None if n_features else f"{target.text} has no typical contexts"
 
 
-def open_contexts(inputs: Any, reading: dict[str, Any], method: Method) -> Contexts:
+def open_contexts(inputs: Any, reading: Reading, method: Method) -> Contexts:
     given: Inputs = gather(inputs, reading)
     if given.ngrams:
         raise InputError("n-grams have no windows; give running text or a co-occurrence table")
@@ -164,8 +174,11 @@ def open_contexts(inputs: Any, reading: dict[str, Any], method: Method) -> Conte
             "a co-occurrence table has its own window and cannot be mixed with a corpus; "
             "count the corpus with `wortfeld cooccurrences` first"
         )
-    if method.window is not None or method.within_sentence:
-        raise InputError(
-            "a co-occurrence table has its own window; drop the option, or give a corpus"
-        )
-    return TableContexts(Counts.merge(given.table_counts(schemas.COOCCURRENCES)), given.spelling)
+    method.refuse(
+        "a corpus, not a table of its counts", "window", "within_sentence", "min_frequency"
+    )
+    counts = Counts.merge(given.table_counts(schemas.COOCCURRENCES))
+    contexts = TableContexts(counts, given.spelling)
+    if not contexts.has_parts_of_speech:
+        method.refuse("a corpus, or a table whose features have a part of speech", "features")
+    return contexts

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from wortfeld.corpus.reading import Reading
@@ -10,7 +11,7 @@ from wortfeld.tables.schemas import RATING_COLUMNS
 from wortfeld.tables.table import Table
 from wortfeld.transparency import weighted
 from wortfeld.transparency.comparison import Comparison
-from wortfeld.transparency.contexts import Target, Window
+from wortfeld.transparency.contexts import Target
 from wortfeld.transparency.items import Item, item_table, resolve
 from wortfeld.transparency.method import Method, open_contexts
 
@@ -55,19 +56,20 @@ def compositionality(inputs: Any, items: Any, method: str = "weighted", **option
     """
     options["method"] = method
     settings = Method.taken_from(options)
-    table = item_table(items, Reading(**options))
-    contexts = open_contexts(inputs, options, settings)
+    table = item_table(items, reading := Reading(**options))
+    contexts = open_contexts(inputs, reading, settings)
     resolved = resolve(table, contexts)
     wanted = constituent_pairs(resolved)
     mixes = [
         weighted.PARTICLE_VERB if resolved[at].has_particle else weighted.COMPOUND
         for at, _ in wanted
     ]
-    found, frequencies = settings.compare(contexts, list(wanted.values()), mixes)
-    comparisons = dict(zip(wanted, found, strict=True))
-    if unsplit := [item.expression for item in resolved if item.expression not in frequencies]:
-        counted = contexts.count(unsplit, Window((1,), max_features=1)).frequencies
-        frequencies |= dict(zip(unsplit, counted.tolist(), strict=True))
+    comparisons = dict(
+        zip(wanted, settings.compare(contexts, list(wanted.values()), mixes), strict=True)
+    )
+    frequencies = contexts.occurrences(
+        chain((item.expression for item in resolved), *wanted.values())
+    )
     examples = contexts.examples([item.expression for item in resolved])
     rows = [
         _row(item, {part: comparisons.get((at, part)) for part in PARTS}, frequencies, example)

@@ -71,6 +71,7 @@ class TableContexts(Contexts):
         self._features = Features(
             [f.text for f in features], [f.pos for f in features], totals[order]
         )
+        self.has_parts_of_speech = any(self._features.pos)
         self._rows_of: dict[str, list[int]] = {}
         for number, target in enumerate(self._targets):
             self._rows_of.setdefault(_key(target.text), []).append(number)

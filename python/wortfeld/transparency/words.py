@@ -9,7 +9,8 @@ import numpy as np
 from wortfeld.corpus.reading import Reading
 from wortfeld.counts import Counts
 from wortfeld.errors import InputError, UnknownWordError
-from wortfeld.saving import StrPath
+from wortfeld.paths import StrPath
+from wortfeld.settings import refuse_idle
 from wortfeld.sparse import Csr, Floats, largest, row_runs, unit_rows
 from wortfeld.tables import schemas
 from wortfeld.tables.reading import as_table
@@ -25,6 +26,7 @@ from wortfeld.vectors import dot_rows, write_word2vec
 VOCABULARY = 20_000
 """The most frequent words, among which neighbours are sought."""
 _LISTED = 8
+_NEIGHBOURS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +46,10 @@ def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
     `options` are `window`, `features`, `min_frequency`, `within_sentence` and those of `Reading`.
     """
     method = Method.taken_from(options := {**options, "method": "window"})
-    window = method.counting
-    table = None if items is None else item_table(items, Reading(**options))
-    contexts = open_contexts(inputs, options, method)
+    method.refuse("scores", "min_occurrences", "association", "min_pair_count", "seed")
+    window, reading = method.counting, Reading(**options)
+    table = None if items is None else item_table(items, reading)
+    contexts = open_contexts(inputs, reading, method)
     if table is None:
         return as_counts(*contexts.vocabulary(None, window), contexts.n_words)
     parts = (
@@ -64,15 +67,20 @@ def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
 
 def word_vectors(inputs: Any, size: int = VOCABULARY, **options: Any) -> WordVectors:
     """The dense vectors of the `size` most frequent nouns, verbs and adjectives."""
-    method = Method.taken_from(options)
-    contexts = open_contexts(inputs, options, method)
+    method = _for_vectors(options)
+    contexts = open_contexts(inputs, Reading(**options), method)
     space = Space(contexts, method.counting, method.seed, size)
     labels = [label(word.text, word.pos) for word in space.words]
     return WordVectors(labels, space.vectors(space.rows.counts))
 
 
 def similar(
-    inputs: Any, word: str | None = None, *, pairs: Any = None, limit: int = 20, **options: Any
+    inputs: Any,
+    word: str | None = None,
+    *,
+    pairs: Any = None,
+    limit: int = _NEIGHBOURS,
+    **options: Any,
 ) -> Table:
     """The neighbours of `word`, or a score for each of `pairs`.
 
@@ -82,12 +90,14 @@ def similar(
         raise InputError("give either a word or a table of pairs")
     method = Method.taken_from(options)
     if word is None:
-        return _score_pairs(inputs, pairs, method, options)
+        refuse_idle("a word's neighbours", limit=limit != _NEIGHBOURS)
+        return _score_pairs(inputs, pairs, method, Reading(**options))
+    method.refuse("scores", "min_occurrences")
     if method.method == "lsc":
         raise InputError(
             "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
         )
-    contexts = open_contexts(inputs, options, method)
+    contexts = open_contexts(inputs, Reading(**options), method)
     target, own = _counted(contexts, word, method)
     if method.method == "weighted":
         space = Space(contexts, method.counting, method.seed, VOCABULARY)
@@ -96,17 +106,19 @@ def similar(
     else:
         words, rows = contexts.vocabulary(VOCABULARY, method.counting)
         cosines = _sparse_cosines(own, rows, method)
+    nearest = _nearest(cosines, words, target, limit)
+    counts = contexts.frequencies([words[at].text for at in nearest])
     found = (
-        (words[at].text, words[at].pos, round(float(cosines[at]), 4), round(rows.frequencies[at]))
-        for at in _nearest(cosines, words, target, limit)
+        (word.text, word.pos, round(float(cosine), 4), round(counts[word.text][word.pos or ""]))
+        for word, cosine in ((words[at], cosines[at]) for at in nearest)
     )
     return Table.from_rows(("word", "pos", "similarity", "frequency"), found)
 
 
 def senses(inputs: Any, word: str, **options: Any) -> Table:
     """A word's senses, each with its share of the typical contexts, its features and neighbours."""
-    method = Method.taken_from(options)
-    contexts = open_contexts(inputs, options, method)
+    method = _for_vectors(options)
+    contexts = open_contexts(inputs, Reading(**options), method)
     target, own = _counted(contexts, word, method)
     space = Space(contexts, method.counting, method.seed, VOCABULARY)
     words, vectors, found = space.words, space.vectors(space.rows.counts), []
@@ -118,6 +130,12 @@ def senses(inputs: Any, word: str, **options: Any) -> Table:
             (target.text, number, round(sense.share, 3), ", ".join(features), ", ".join(neighbours))
         )
     return Table.from_rows(("word", "sense", "share", "features", "neighbours"), found)
+
+
+def _for_vectors(options: dict[str, Any]) -> Method:
+    method = Method.taken_from(options)
+    method.refuse("scores", "method", "min_occurrences")
+    return method
 
 
 def _counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Rows]:
@@ -149,16 +167,16 @@ def _nearest(cosines: Floats, words: Sequence[Target], target: Target, limit: in
     return largest(np.where(eligible, cosines, 0), limit).tolist()
 
 
-def _score_pairs(inputs: Any, pairs: Any, method: Method, options: dict[str, Any]) -> Table:
-    reading = Reading(**options)
-    table = as_table(pairs, schemas.WORD_PAIRS, reading.encoding, reading.columns)
-    contexts = open_contexts(inputs, options, method)
+def _score_pairs(inputs: Any, pairs: Any, method: Method, reading: Reading) -> Table:
+    table = as_table(pairs, schemas.WORD_PAIRS, reading)
+    contexts = open_contexts(inputs, reading, method)
     first, second = (
         [Target(w) for w in contexts.spelling.normalise(list(map(str, table[role])))]
         for role in ("word1", "word2")
     )
     listed = list(zip(first, second, strict=True))
-    found, frequencies = method.compare(contexts, listed, [weighted.PLAIN] * len(listed))
+    found = method.compare(contexts, listed, [weighted.PLAIN] * len(listed))
+    frequencies = contexts.occurrences(first + second)
     return Table(
         {
             **table.select("word1", "word2").columns,

@@ -54,6 +54,11 @@ pub fn merge_indexes(
 }
 
 #[pyfunction]
+pub fn deduplicate_index(py: Python, job: &Job, index: PathBuf, folder: PathBuf) -> PyResult<()> {
+    job.run(py, |runtime| index::deduplicate(&index, &folder, runtime))
+}
+
+#[pyfunction]
 pub fn index_manifest(folder: PathBuf) -> PyResult<String> {
     let manifest = index::Manifest::read(&folder).map_err(crate::convert::raise)?;
     Ok(serde_json::to_string(&manifest).expect("a manifest is plain data"))
@@ -92,6 +97,20 @@ impl PyIndex {
             PyArray1::from_slice(py, self.0.word_counts()),
             PyArray1::from_slice(py, self.0.type_words()),
         )
+    }
+
+    /// Up to `most` ids of the text, from `start` on.
+    fn tokens<'py>(&self, py: Python<'py>, start: usize, most: usize) -> Array<'py, u32> {
+        let rest = self.0.tokens().get(start..).unwrap_or_default();
+        PyArray1::from_slice(py, &rest[..most.min(rest.len())])
+    }
+
+    fn repeated_words(&self, py: Python, job: &Job) -> PyResult<u64> {
+        job.run(py, |runtime| self.0.repeated_words(runtime))
+    }
+
+    fn respellings(&self, annotator: &PyAnnotator) -> Vec<(&str, String, u64)> {
+        self.0.respellings(&annotator.0)
     }
 
     fn lemmas(&self, words: PyReadonlyArray1<u32>) -> PyResult<Vec<&str>> {
@@ -133,12 +152,13 @@ impl PyIndex {
         &self,
         py: Python<'py>,
         job: &Job,
-        window: (Vec<usize>, bool),
+        window: (Vec<usize>, bool, bool),
         features: PyReadonlyArray1<u32>,
         targets: (PyReadonlyArray1<u32>, Vec<PyPhrase>, usize),
         share: (usize, usize),
     ) -> PyResult<(CsrParts<'py>, Array<'py, u64>, Array<'py, u64>)> {
-        let ((sizes, within_sentence), share) = (window, Share { number: share.0, of: share.1 });
+        let ((sizes, within_sentence, once), share) =
+            (window, Share { number: share.0, of: share.1 });
         let (features, words) = (to_vec(&features), to_vec(&targets.0));
         let windows = Windows {
             sizes,
@@ -147,6 +167,7 @@ impl PyIndex {
             words,
             phrases: phrases(targets.1),
             folds: targets.2,
+            once,
         };
         let result = job.run(py, |runtime| windows.count(&self.0, share, runtime))?;
         let (frequencies, totals) =

@@ -15,13 +15,18 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::corpus::{PyIndex, build_index, count_files, index_manifest, merge_indexes};
+    use crate::corpus::{
+        PyIndex, build_index, count_files, deduplicate_index, index_manifest, merge_indexes,
+    };
     #[pymodule_export]
     use crate::job::Job;
     #[pymodule_export]
     use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
     #[pymodule_export]
-    use crate::text::{Paragraphs, PyAnnotator, checksums, head, is_tag, read_table, split_line};
+    use crate::text::{
+        Paragraphs, PyAnnotator, checksums, detect_language, first_bytes, head, read_table,
+        resemblances, split_line, tag_pos,
+    };
     #[pymodule_export]
     use crate::vectors::{
         average_linkage, class_shares, dot_rows, nearest_vectors, sparse_product,

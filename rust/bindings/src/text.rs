@@ -5,9 +5,10 @@ use std::sync::Mutex;
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use wortfeld::annotate::{self, Annotator, Lexicon};
+use pyo3::types::PyBytes;
+use wortfeld::TagSet;
+use wortfeld::annotate::{self, Annotator, Era, Lexicon};
 use wortfeld::read::{Source, TextFile, table};
-use wortfeld::{Language, Tag};
 
 use crate::convert::{Array, from_json, from_name, raise};
 use crate::job::Job;
@@ -25,8 +26,31 @@ pub fn checksums(py: Python, job: &Job, files: &str) -> PyResult<Vec<u32>> {
 }
 
 #[pyfunction]
-pub fn is_tag(name: &str) -> bool {
-    Tag::parse(name, "", Language::German).is_some()
+pub fn first_bytes<'py>(py: Python<'py>, file: &str, most: u64) -> PyResult<Bound<'py, PyBytes>> {
+    let file: TextFile = from_json(file)?;
+    Ok(PyBytes::new(py, &py.detach(|| file.bytes(most)).map_err(raise)?))
+}
+
+/// The part of speech, if the tag is of this set.
+#[pyfunction]
+pub fn tag_pos(name: &str, tag_set: &str) -> PyResult<Option<u8>> {
+    Ok(from_name::<TagSet>(tag_set)?.tag(name).map(|tag| tag.pos() as u8))
+}
+
+/// Of the lemmas that can be judged, how many resemble their forms, and how many do not.
+#[pyfunction]
+pub fn resemblances(forms: Vec<String>, lemmas: Vec<String>) -> (usize, usize) {
+    let judged =
+        forms.iter().zip(&lemmas).filter_map(|(form, lemma)| annotate::resembles(form, lemma));
+    let (alike, unlike): (Vec<_>, Vec<_>) = judged.partition(|&is_alike| is_alike);
+    (alike.len(), unlike.len())
+}
+
+/// The ISO 639-3 code and the name of the likeliest language, and whether it is clearly that.
+#[pyfunction]
+pub fn detect_language(text: &str) -> Option<(&'static str, &'static str, bool)> {
+    whatlang::detect(text)
+        .map(|found| (found.lang().code(), found.lang().eng_name(), found.is_reliable()))
 }
 
 #[pyfunction]
@@ -77,14 +101,18 @@ impl PyAnnotator {
     fn new(
         py: Python,
         language: &str,
-        dictionary: &[u8],
+        dictionary: Option<&[u8]>,
+        foreign: Option<&[u8]>,
         tagger: Option<&str>,
         modernise: bool,
         mappings: HashMap<String, String>,
     ) -> PyResult<Self> {
         let (language, tagger) = (from_name(language)?, tagger.map(from_json).transpose()?);
         let load = || {
-            let annotator = Annotator::new(language, Lexicon::from_simplemma(dictionary)?);
+            let lexicon =
+                |bytes: Option<_>| bytes.map_or(Ok(Lexicon::default()), Lexicon::from_simplemma);
+            let annotator = Annotator::new(language, lexicon(dictionary)?)
+                .with_foreign_words(lexicon(foreign)?);
             let annotator = annotator.with_spelling(modernise, mappings);
             match tagger {
                 Some(model) => annotator.with_tagger(model),
@@ -94,8 +122,14 @@ impl PyAnnotator {
         py.detach(load).map(Self).map_err(raise)
     }
 
-    fn normalise(&self, py: Python, words: Vec<String>) -> Vec<String> {
-        py.detach(|| words.iter().map(|word| self.0.normalise(word).into()).collect())
+    /// Whether the text is spelled as before 1901.
+    fn is_old(&self, text: &str) -> bool {
+        self.0.era(text) == Era::Old
+    }
+
+    fn normalise(&self, py: Python, words: Vec<String>, old: bool) -> Vec<String> {
+        let era = if old { Era::Old } else { Era::Unknown };
+        py.detach(|| words.iter().map(|word| self.0.normalise_in(word, era).into()).collect())
     }
 
     fn lemma(&self, form: &str) -> Option<&str> {

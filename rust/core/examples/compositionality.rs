@@ -37,6 +37,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         words,
         phrases: vec![],
         folds: 1,
+        once: false,
     };
     let weights = local_mutual_information(&windows.count(&index, Share::WHOLE, &runtime)?)?;
     println!("window: {:.3}", cosine(&weights, rows, |_| true));

@@ -22,4 +22,5 @@ mod token;
 pub use error::{Error, Result};
 pub use runtime::{Progress, Runtime, Vectors};
 pub use sparse::{Matrix, Pattern};
+pub use tagsets::TagSet;
 pub use token::{Language, Pos, Tag};

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
+use crate::annotate::Era;
+
 /// The language of a corpus.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 pub enum Language {
@@ -124,6 +126,8 @@ impl<'a> Token<'a> {
 
 /// Where a reader puts what it reads.
 pub(crate) trait Sink {
+    /// Announces a piece of text, whose lemmas are still to be respelled as of `era`.
+    fn begin(&mut self, _era: Era) {}
     fn sentence(&mut self, tokens: &[Token]);
     fn end_paragraph(&mut self) {}
 

@@ -5,16 +5,16 @@ mod common;
 
 use common::{RUNTIMES, annotator, cases, indexed, source};
 use proptest::prelude::*;
-use wortfeld::Language;
 use wortfeld::annotate::{Lexicon, tokenize};
 use wortfeld::count::Relation;
 use wortfeld::index::Share;
-use wortfeld::read::{Columns, Format, Layer, Ngrams, table};
+use wortfeld::read::{Columns, ConllColumns, Format, Layer, Ngrams, table};
+use wortfeld::{Language, TagSet};
 
 const ANYWHERE: &[&str] = &[
     "\n", "\n\n", "\r", "\t", " ", "ä", "ß", "ss", "İ", "ſ", "Thür", "u\u{308}", "\u{ad}",
     "\u{feff}", "𝔄", ".", "-", "'", "\"", "|", "_", "¬", "-n", "#", "<", ">", "1", "s", "t", "n",
-    "A", ",", ";",
+    "A", ",", ";", "%", "+", "&#9;", "&amp;", "Rath",
 ];
 const CONLL: &[&str] = &[
     "\n1\talte\talt\tADJ\tADJA\t_\t2\tamod\t_\t_",
@@ -77,12 +77,12 @@ proptest! {
 
     #[test]
     fn conll(text in text_of(CONLL), is_plus: bool, skip: bool) {
-        read_every_way(&text, if is_plus { Format::ConlluPlus } else { Format::Conllu }, skip);
+        read_every_way(&text, if is_plus { Format::Conll(ConllColumns { width: (8, 12), id: None, tag_set: TagSet::Claws, ..ConllColumns::CONLLU }) } else { Format::Conllu }, skip);
     }
 
     #[test]
     fn vertical(text in text_of(VERTICAL), marks_sentences: bool, skip: bool) {
-        read_every_way(&text, Format::Vertical(Columns { form: 0, tag: 1, lemma: Some(2), marks_sentences }), skip);
+        read_every_way(&text, Format::Vertical(Columns { form: 0, tag: Some(1), tag_set: TagSet::Stts, lemma: Some(2), marks_sentences }), skip);
     }
 
     #[test]
@@ -91,9 +91,9 @@ proptest! {
     }
 
     #[test]
-    fn untagged_text_yields_single_lines(markup in text_of(WIKI), layout in 0..3usize) {
+    fn untagged_text_yields_single_lines(markup in text_of(WIKI), layout in 0..5usize) {
         let (folder, page) = (tempfile::tempdir().unwrap(), format!("<page><text>{markup}</text></page>"));
-        let format = [Format::Wiki, Format::Wrapped, Format::DoubleSpaced][layout].clone();
+        let format = [Format::Wiki, Format::Wrapped, Format::DoubleSpaced, Format::Marked, Format::Numbered][layout].clone();
         for batch in source(folder.path(), page.as_bytes(), format, false).paragraphs().unwrap().map_while(Result::ok) {
             prop_assert!(batch.iter().all(|paragraph| !paragraph.contains(['\n', '\0'])));
         }

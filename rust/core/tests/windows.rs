@@ -1,6 +1,6 @@
 mod common;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use common::{RUNTIMES, cases, indexed, source};
 use proptest::prelude::*;
@@ -35,6 +35,24 @@ fn plain_counts(
     counts
 }
 
+/// The lines without each paragraph, and each sentence of eight tokens, that has stood before.
+fn without_repeats<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let (mut seen, mut kept) = (BTreeSet::new(), Vec::new());
+    for paragraph in lines.split(|&line| line == "</p>") {
+        let sentences: Vec<_> =
+            paragraph.split(|&line| line == "</s>").filter(|s| !s.is_empty()).collect();
+        let is_new = seen.insert(sentences.clone());
+        for &sentence in &sentences {
+            let is_new_too =
+                sentences.len() == 1 || sentence.len() < 8 || seen.insert(vec![sentence]);
+            kept.extend(if is_new && is_new_too { sentence } else { &["</p>"] });
+            kept.push("</s>");
+        }
+        kept.push("</p>");
+    }
+    kept
+}
+
 proptest! {
     #![proptest_config(cases(60))]
 
@@ -42,17 +60,18 @@ proptest! {
     fn counts_and_marginals_match_the_twin(
         lines in prop::collection::vec(prop::sample::select(&LINES[..]), 0..120),
         sizes in prop::collection::vec(1..7usize, 1..3),
-        within_sentence: bool, shares in 1..5usize, path in 0..3usize,
+        within_sentence: bool, once: bool, repeated in 0..60usize, shares in 1..5usize, path in 0..3usize,
     ) {
+        let lines = [&lines[..], &lines[..repeated.min(lines.len())]].concat();
         let (folder, runtime) = (tempfile::tempdir().unwrap(), &RUNTIMES[path]);
-        let format = Format::Vertical(Columns { form: 0, tag: 1, lemma: None, marks_sentences: true });
+        let format = Format::Vertical(Columns { form: 0, tag: Some(1), tag_set: Default::default(), lemma: None, marks_sentences: true });
         let corpus = source(folder.path(), lines.join("\n").as_bytes(), format, false);
         let index = indexed(corpus, folder.path(), runtime).unwrap();
         let is_content = |&word: &u32| !matches!(index.word_pos()[word as usize], Pos::Other | Pos::Punctuation);
         let words: Vec<_> = (0..index.word_pos().len() as u32).filter(is_content).collect();
         let name = |at: usize| index.lemma(words[at]).to_uppercase();
-        let expected = plain_counts(&lines, &sizes, within_sentence);
-        let windows = Windows { sizes, within_sentence, features: words.clone(), words: words.clone(), phrases: vec![], folds: 1 };
+        let expected = plain_counts(&if once { without_repeats(&lines) } else { lines }, &sizes, within_sentence);
+        let windows = Windows { sizes, within_sentence, features: words.clone(), words: words.clone(), phrases: vec![], folds: 1, once };
 
         let (mut found, mut totals) = (BTreeMap::new(), vec![0.0; words.len()]);
         for number in 0..shares {

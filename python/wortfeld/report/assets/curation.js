@@ -105,7 +105,7 @@ const curation = {
   table(side) {
     // The apostrophe keeps a spreadsheet from running a word as a formula.
     const cell = (text) =>
-      text.startsWith('"') ? `"${text.replaceAll('"', '""')}"` : text.replace(/^[=+\-@]/, "'$&");
+      text.startsWith('"') ? `"${text.replaceAll('"', '""')}"` : text.replace(/^['\s]*[=+\-@]/, "'$&");
     const { listed, members, names } = this[side];
     const rows = listed.flatMap((label) =>
       members[label].map((word) => `${cell(DATA[side].words[word])}\t${cell(names[label])}\n`),

@@ -4,30 +4,6 @@ use super::Annotator;
 use crate::token::{capitalise, is_capitalised};
 use crate::{Language, Pos, Tag};
 
-/// The lemma that a corpus states. Of alternatives (`Wein|Weinen`) the first is taken.
-pub(super) fn stated<'a>(form: &str, lemma: &'a str) -> Option<&'a str> {
-    if lemma == form {
-        return Some(lemma);
-    }
-    let first = lemma.split('|').map(str::trim).find(|alternative| !alternative.is_empty())?;
-    let unknown = ["_", "--", "<unknown>", "(unknown)", "<UNKNOWN>", "@card@", "@ord@"];
-    Some(without_pos(form, first)).filter(|lemma| !unknown.contains(lemma))
-}
-
-/// The Sketch Engine appends a letter for the part of speech: *Hund-n*, *groß-j*.
-fn without_pos<'a>(form: &str, lemma: &'a str) -> &'a str {
-    let hyphens = |word: &str| word.matches('-').count();
-    match lemma.as_bytes() {
-        [_, .., b'-', b'a'..=b'z'] if hyphens(lemma) > hyphens(form) => &lemma[..lemma.len() - 2],
-        _ => lemma,
-    }
-}
-
-/// A lemma for a token that came without one.
-pub(super) fn missing(form: &str, tag: Tag, annotator: &Annotator) -> String {
-    tagged(&annotator.normalise(form), tag, None, false, annotator)
-}
-
 /// Chooses between the lemma that the morphemes imply, `certain` if all were known, and the
 /// lexicon's. The first heeds the tag; the second knows more words.
 pub(super) fn tagged(
@@ -46,7 +22,7 @@ pub(super) fn tagged(
     }
     let cased = if keeps_case { as_name(form, annotator) } else { form.to_lowercase() };
     if is_german_adjective && let Some(lemma) = cited_adjective(&cased, annotator) {
-        return lemma.into();
+        return lemma;
     }
     let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
     let listed = listed(&cased, tag, annotator);
@@ -72,6 +48,15 @@ pub(super) fn tagged(
             uninflected(&cased).unwrap_or(&cased).into()
         }
         (_, Some(listed)) => listed,
+        // The ending -n follows only -e, -el and -er.
+        (Some(parsed), None)
+            if german
+                && keeps_case
+                && cased.strip_suffix('n') == Some(&parsed)
+                && !["e", "el", "er"].iter().any(|end| parsed.ends_with(end)) =>
+        {
+            cased
+        }
         (Some(parsed), None) if lexicon.has(&parsed) => parsed,
         (Some(parsed), None) if !keeps_case || (tag == Tag::Noun && !lexicon.knows(&cased)) => {
             parsed
@@ -92,11 +77,11 @@ fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
     let lemma = match tag {
         Tag::Name => None,
         // The lexicon would make *interesting* the verb *interest*.
-        Tag::Attributive if !german => None,
+        Tag::Attributive | Tag::Predicative if !german => None,
         _ if german && tag.pos().is_content() => annotator.lexicon.compound_lemma(form),
         _ => annotator.lexicon.lemma(form).map(Into::into),
     };
-    lemma.map(String::from).filter(|lemma| {
+    lemma.map(|lemma| with_double_s_of(form, &lemma)).filter(|lemma| {
         is_capitalised(lemma) == is_capitalised(form)
             && (!german || tag.pos() != Pos::Verb || lemma.ends_with('n'))
     })
@@ -104,14 +89,27 @@ fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
 
 /// The lexicon's lemma for an inflected German adjective. A single form such as *weiße* or
 /// *lange* may be listed as something else, so two cases must agree.
-fn cited_adjective<'a>(form: &str, annotator: &'a Annotator) -> Option<&'a str> {
+fn cited_adjective(form: &str, annotator: &Annotator) -> Option<String> {
     let stem = uninflected(form)?;
     let [dative, accusative] =
         ["em", "en"].map(|ending| annotator.lexicon.lemma(&[stem, ending].concat()));
     // Where it lacks the adjective, it has taken the form in *-en* for an infinitive.
     let is_spurious =
         |lemma: &str| lemma.strip_prefix(stem).is_some_and(|rest| rest.ends_with("en"));
-    dative.filter(|lemma| dative == accusative && !is_spurious(lemma))
+    let lemma = dative.filter(|lemma| dative == accusative && !is_spurious(lemma))?;
+    Some(with_double_s_of(form, lemma))
+}
+
+/// The lexicon takes many a right *ss* for Swiss, and has *ß* in the lemma. The form has been
+/// respelled already, and is the better witness.
+fn with_double_s_of(form: &str, lemma: &str) -> String {
+    let is_spurious = |&(at, _): &(usize, _)| {
+        form.strip_prefix(&lemma[..at]).is_some_and(|rest| rest.starts_with("ss"))
+    };
+    match lemma.match_indices('ß').find(is_spurious) {
+        Some((at, sharp)) => [&lemma[..at], "ss", &lemma[at + sharp.len()..]].concat(),
+        None => lemma.into(),
+    }
 }
 
 fn uninflected(adjective: &str) -> Option<&str> {
@@ -153,7 +151,8 @@ pub(super) fn participle(form: &str, lemma: &str, tag: Tag, language: Language) 
     let stem = if tag == Tag::Attributive { uninflected(&form)? } else { &form };
     let is_participle = match stem.strip_prefix(lemma) {
         Some(rest) => rest == "d",
-        None => ["t", "en", "an"].iter().any(|end| stem.ends_with(end)),
+        // *selten* is not *selt* with an ending.
+        None => form != lemma && ["t", "en", "an"].iter().any(|end| stem.ends_with(end)),
     };
     is_participle.then(|| stem.to_owned())
 }

@@ -2,7 +2,8 @@
 //!
 //! The tagger decodes a HanTa model (Wartena 2019): a hidden Markov model over the morphemes of
 //! a word, run once per distinct form, and one over the tags of a sentence. A lexicon checks its
-//! lemmas. What a sentence gets depends on that sentence alone, never on the rest of the corpus.
+//! lemmas. What a sentence gets depends on that sentence and on the [`Era`] of the text around it,
+//! never on other files.
 
 mod lemmas;
 mod lexicon;
@@ -10,16 +11,21 @@ mod model;
 mod morphology;
 pub(crate) mod particles;
 mod spelling;
+pub(crate) mod stated;
 mod tagger;
 mod tokenizer;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use crate::tagsets::has_ending;
 use crate::token::composed;
 use crate::{Error, Language, Result, Tag};
 pub use lexicon::Lexicon;
 pub use model::TaggerModel;
+pub use spelling::Era;
+use spelling::Speller;
+pub use stated::resembles;
 use tagger::Tagger;
 pub(crate) use tagger::Tagging;
 pub use tokenizer::tokenize;
@@ -28,6 +34,7 @@ pub use tokenizer::tokenize;
 pub struct Annotator {
     language: Language,
     lexicon: Lexicon,
+    foreign: Lexicon,
     tagger: Option<Tagger>,
     modernise: bool,
     mappings: HashMap<String, String>,
@@ -37,7 +44,8 @@ impl Annotator {
     /// For tagged corpora. With an empty lexicon, words are taken as they are.
     pub fn new(language: Language, lexicon: Lexicon) -> Self {
         let modernise = language == Language::German;
-        Self { language, lexicon, tagger: None, modernise, mappings: HashMap::new() }
+        let (foreign, mappings) = Default::default();
+        Self { language, lexicon, foreign, tagger: None, modernise, mappings }
     }
 
     /// Makes it able to read raw text too.
@@ -50,6 +58,11 @@ impl Annotator {
         Self { modernise: modernise && self.language == Language::German, mappings, ..self }
     }
 
+    /// Sets the foreign words that are not to be taken for old spellings: *Capital*, *that*.
+    pub fn with_foreign_words(self, foreign: Lexicon) -> Self {
+        Self { foreign, ..self }
+    }
+
     /// The language.
     pub fn language(&self) -> Language {
         self.language
@@ -60,31 +73,59 @@ impl Annotator {
         &self.lexicon
     }
 
-    /// The spelling under which a word is counted.
+    fn speller(&self) -> Option<Speller<'_>> {
+        self.modernise.then_some(Speller { german: &self.lexicon, foreign: &self.foreign })
+    }
+
+    /// What a text, or a list of words, shows of its age.
+    pub fn era(&self, text: &str) -> Era {
+        self.speller().map_or(Era::Unknown, |speller| speller.era(text))
+    }
+
+    /// The spelling under which a word is counted, where nothing is known of its text.
     pub fn normalise<'a>(&'a self, word: &'a str) -> Cow<'a, str> {
+        self.normalise_in(word, Era::Unknown)
+    }
+
+    /// The spelling under which a word of a text from `era` is counted.
+    pub fn normalise_in<'a>(&'a self, word: &'a str, era: Era) -> Cow<'a, str> {
         let word = composed(word);
-        if let Some(mapped) = self.mappings.get(&*word) {
-            return Cow::Borrowed(mapped);
-        }
-        match self.modernise.then(|| spelling::modernise(&word, &self.lexicon)).flatten() {
-            Some(modern) => self.mappings.get(&modern).map_or(Cow::Owned(modern), Cow::from),
-            None => word,
-        }
+        let speller = self.speller().filter(|_| !self.mappings.contains_key(&*word));
+        self.mapped(
+            speller.and_then(|speller| speller.modernise(&word, era)).map_or(word, Cow::Owned),
+        )
+    }
+
+    fn mapped<'a>(&'a self, word: Cow<'a, str>) -> Cow<'a, str> {
+        self.mappings.get(&*word).map_or(word, Cow::from)
     }
 
     /// The lemma under which a token is counted, from the one that its corpus or tagger gave.
-    pub(crate) fn settle_lemma(&self, form: &str, lemma: &str, tag: Tag) -> String {
+    pub(crate) fn settle_lemma(&self, form: &str, lemma: &str, tag: Tag, era: Era) -> String {
         let (form, lemma) = (composed(form), composed(lemma));
-        let lemma = match lemmas::stated(&form, &lemma) {
-            Some(lemma) => Cow::Borrowed(lemma),
-            None => Cow::Owned(lemmas::missing(&form, tag, self)),
+        let respelled = |word: &str| match tag {
+            Tag::Name if self.modernise => self.mapped(spelling::retyped(word)).into_owned(),
+            _ => self.normalise_in(word, era).into_owned(),
         };
+        let lemma = stated::lemma(&form, &lemma, tag)
+            .unwrap_or_else(|| lemmas::tagged(&respelled(&form), tag, None, false, self).into());
         let participle = lemmas::participle(&form, &lemma, tag, self.language);
-        self.normalise(participle.as_deref().unwrap_or(&lemma)).into_owned()
+        respelled(participle.as_deref().unwrap_or(&lemma))
     }
 
-    pub(crate) fn tagging(&self) -> Result<Tagging<'_>> {
+    /// Whether an adjective is attributive, where neither its tag nor a parse says.
+    pub(crate) fn looks_attributive(&self, form: &str, lemma: &str) -> bool {
+        // The stem of *selten* or *sicher* only looks inflected, and takes endings itself.
+        let is_bare = || {
+            let is_own = |lemma: &str| lemma.eq_ignore_ascii_case(form);
+            let is_listed = || lemma.len() < 2 && self.lexicon.lemma(form).is_some_and(is_own);
+            (is_own(lemma) || is_listed()) && self.lexicon.has(&(form.to_lowercase() + "em"))
+        };
+        self.language == Language::English || (has_ending(form) && !is_bare())
+    }
+
+    pub(crate) fn tagging(&self, era: Era) -> Result<Tagging<'_>> {
         let missing = || Error::Invalid("untagged input needs an annotator with a tagger".into());
-        Ok(Tagging::new(self, self.tagger.as_ref().ok_or_else(missing)?))
+        Ok(Tagging::new(self, self.tagger.as_ref().ok_or_else(missing)?, era))
     }
 }

@@ -1,6 +1,6 @@
 //! Which verb a separated German particle belongs to: *sie hört heute auf*.
 
-use super::Annotator;
+use super::{Annotator, stated};
 use crate::token::{Link, Token};
 use crate::{Language, Pos, Tag};
 
@@ -41,7 +41,9 @@ fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<
         return None;
     }
     let exists = |verb: usize| {
-        annotator.lexicon.has(&[&particle.form.to_lowercase(), tokens[verb].lemma].concat())
+        let Token { form, lemma, .. } = tokens[verb];
+        stated::has_particle(form, lemma, particle.form)
+            || annotator.lexicon.has(&[&particle.form.to_lowercase(), lemma].concat())
     };
     let mut verbs = finite_verbs_before(tokens, at);
     let nearest = verbs.next()?;

@@ -1,17 +1,32 @@
 //! Today's German spelling of a word, from before 1901 or 1996, from Switzerland or from a scan.
 //!
-//! Rules only propose. A respelling is taken if the lexicon has it, with as few changes as will do.
+//! Rules only propose. A respelling is taken if it gives a common word of the lexicon, with as few
+//! changes as will do. A word that could be right today (*Rath* is a name, *Doctor* English) is
+//! respelled only in a text that is evidently old.
+
+use std::borrow::Cow;
 
 use super::Lexicon;
-use crate::token::composed;
+use super::lexicon::has_noun_suffix;
+use crate::token::{composed, is_capitalised};
 
 const MAX_WORD_BYTES: usize = 64;
 const MAX_SITES: usize = 5;
+/// How many words with *th* are looked at to date a text, and of how many one must be old.
+const DATING_SAMPLE: usize = 200;
+const ONE_OLD_IN: usize = 6;
 
-/// Old, new, and what must follow (anything, if nothing is listed). Tried on unknown words.
-const RULES: [(&str, &str, &[&str]); 14] = [
-    ("th", "t", &[]),
-    ("Th", "T", &[]),
+/// The native stems that lost their *h* in 1901. Any other *th* is Greek, a name, or two words.
+const TH_STEMS: [&str; 50] = [
+    "thal", "thäl", "than", "that", "thät", "thau", "thee", "theid", "theil", "theu", "thier",
+    "thon", "thön", "thor", "thör", "thran", "thrän", "thu", "thüm", "thür", "athem", "athm",
+    "blüth", "fluth", "gluth", "heimath", "koth", "loth", "löth", "mieth", "muth", "müth", "noth",
+    "nöth", "rath", "räth", "rieth", "roth", "röth", "ruthe", "werth", "wirth", "wuth", "wüth",
+    "parthei", "parthie", "thän", "pathe", "huth", "geboth",
+];
+
+/// Old, new, and what must follow (anything, if nothing is listed).
+const RULES: [(&str, &str, &[&str]); 12] = [
     ("niß", "nis", &[]),
     ("ey", "ei", &[]),
     ("c", "k", HARD),
@@ -41,6 +56,29 @@ const LONG_STEMS_WITH_TWINS: [&str; 5] = ["ma", "sa", "fra", "bu", "ru"];
 /// Long as nouns (*Floß*), short as verbs (*floss*).
 const LONG_NOUN_STEMS: [&str; 2] = ["flo", "scho"];
 const LONG_VOWELS: [&str; 7] = ["ei", "ai", "au", "äu", "eu", "ie", "oo"];
+const ENDINGS: [&str; 8] = ["e", "em", "en", "er", "es", "et", "t", "te"];
+
+/// What a text shows of its age.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Era {
+    /// It may be of today.
+    #[default]
+    Unknown,
+    /// It is spelled as before 1901.
+    Old,
+}
+
+impl Era {
+    /// What follows the key of a token from this era, until its lemma is settled.
+    pub(crate) fn mark(self) -> &'static str {
+        if self == Self::Old { "\n" } else { "" }
+    }
+
+    /// A key without its mark, and the era that this stood for.
+    pub(crate) fn unmarked(key: &str) -> (&str, Self) {
+        key.strip_suffix('\n').map_or((key, Self::Unknown), |key| (key, Self::Old))
+    }
+}
 
 struct Site {
     at: usize,
@@ -48,86 +86,187 @@ struct Site {
     new: &'static str,
 }
 
-/// The modern spelling, or `None` to leave the word as it is.
-pub(super) fn modernise(word: &str, lexicon: &Lexicon) -> Option<String> {
-    if !(3..=MAX_WORD_BYTES).contains(&word.len()) {
-        return None;
+impl Site {
+    fn is_sharp_s(&self) -> bool {
+        self.old.ends_with('ß') || self.old == "ss"
     }
-    if word.contains(['ſ', '\u{364}']) {
-        // Old type, not old spelling: the long s, and an e above a vowel for its umlaut.
-        let retyped = composed(&word.replace('ſ', "s").replace('\u{364}', "\u{308}")).into_owned();
-        return Some(modernise(&retyped, lexicon).unwrap_or(retyped));
+
+    fn is_th(&self) -> bool {
+        self.old.ends_with('h')
     }
-    let mut sites = sites(word, lexicon);
-    if sites.is_empty() {
-        return None;
+
+    /// The other rules would turn many foreign words into German ones by chance.
+    fn is_native(&self) -> bool {
+        self.is_sharp_s() || self.is_th() || self.new.starts_with(['Ä', 'Ö', 'Ü', 'J'])
     }
-    if lexicon.knows(word) {
-        return respell_listed(word, sites, lexicon);
+}
+
+/// The rules, with the words that confirm or forbid what they propose.
+#[derive(Clone, Copy)]
+pub(super) struct Speller<'a> {
+    pub german: &'a Lexicon,
+    /// The foreign words that German text of today is full of.
+    pub foreign: &'a Lexicon,
+}
+
+impl Speller<'_> {
+    /// A text is old if, among its words with *th*, many can only be old.
+    pub fn era(self, text: &str) -> Era {
+        let places = ["th", "Th"]
+            .into_iter()
+            .flat_map(|th| memchr::memmem::find_iter(text.as_bytes(), th).take(DATING_SAMPLE / 2));
+        let (mut words, mut old) = (0, 0);
+        for word in places.map(|at| word_around(text, at)) {
+            words += 1;
+            old += usize::from(th_sites(word).next().is_some() && self.loses_an_h(word));
+        }
+        if old > 0 && old * ONE_OLD_IN >= words { Era::Old } else { Era::Unknown }
     }
-    sites.truncate(MAX_SITES);
-    let mut choices: Vec<u32> = (1..1 << sites.len()).collect();
-    choices.sort_by_key(|choice| choice.count_ones());
-    let respellings =
-        || choices.iter().filter_map(|&choice| Some((choice, apply(word, &sites, choice)?)));
-    let (_, found) = respellings().find(|(_, modern)| lexicon.knows(modern)).or_else(|| {
-        // A compound with an old part, unless it is one as it stands: *Gasthof*. The other rules
-        // would turn too many foreign words into chance compounds.
-        let is_native =
-            |site: &Site| site.old.contains(['h', 'ß']) || site.new.starts_with(['Ä', 'Ö', 'Ü']);
-        let native = |choice: u32| {
-            (0..).zip(&sites).all(|(bit, site)| choice >> bit & 1 == 0 || is_native(site))
+
+    fn loses_an_h(self, word: &str) -> bool {
+        let aitches = |word: &str| word.matches('h').count();
+        self.modernise(word, Era::Unknown).is_some_and(|modern| aitches(&modern) < aitches(word))
+    }
+
+    /// The modern spelling, or `None` to leave the word as it is.
+    pub fn modernise(self, word: &str, era: Era) -> Option<String> {
+        if !(3..=MAX_WORD_BYTES).contains(&word.len()) {
+            return None;
+        }
+        if let Cow::Owned(retyped) = retyped(word) {
+            return Some(self.modernise(&retyped, era).unwrap_or(retyped));
+        }
+        let sites = self.sites(word);
+        if sites.is_empty() {
+            return None;
+        }
+        if self.german.knows(word) {
+            return self.respell_listed(word, sites, era);
+        }
+        if era == Era::Unknown && self.foreign.knows(word) {
+            return None;
+        }
+        let found = self.respell_unlisted(word, sites, era)?;
+        Some(self.respell_listed(&found, self.sites(&found), Era::Old).unwrap_or(found))
+    }
+
+    /// The lexicon has some old spellings too: *daß*, *thun*, *Rath*.
+    fn respell_listed(self, word: &str, mut sites: Vec<Site>, era: Era) -> Option<String> {
+        let before_vowel = |site: &Site| word[site.at + site.old.len()..].starts_with(is_vowel);
+        let inflects = |lemma: &str| self.german.has(&[lemma, "em"].concat());
+        let may_be_right = || {
+            is_capitalised(word)
+                || self.foreign.has(word)
+                || self.german.lemma(word).is_some_and(inflects)
         };
-        let compound =
-            respellings().find(|(choice, modern)| native(*choice) && lexicon.explains(modern));
-        compound.filter(|_| word.contains('ß') || !lexicon.explains(word))
-    })?;
-    Some(respell_listed(&found, self::sites(&found, lexicon), lexicon).unwrap_or(found))
-}
+        sites.retain(|site| match site.old {
+            "ß" => !before_vowel(site),
+            "ss" => true,
+            _ => site.is_th() && (era == Era::Old || !may_be_right()),
+        });
+        let modern = apply(word, &sites, u32::MAX).filter(|_| !sites.is_empty())?;
+        let shortens = sites.iter().all(|site| site.old == "ß");
+        (self.german.is_common(&modern)
+            || (shortens && (!is_capitalised(word) || self.german.is_compound(&modern, false))))
+        .then_some(modern)
+    }
 
-/// The lexicon has some old spellings too: *daß*, *thun*, *Rath*.
-fn respell_listed(word: &str, mut sites: Vec<Site>, lexicon: &Lexicon) -> Option<String> {
-    let before_vowel = |site: &Site| word[site.at + site.old.len()..].starts_with(is_vowel);
-    sites.retain(|site| match site.old {
-        "ß" => !before_vowel(site),
-        "ss" => true,
-        // A lower-case relative sets *Rath* apart from names such as *Martha*.
-        "th" | "Th" => apply(word, std::slice::from_ref(site), 1)
-            .is_some_and(|modern| modern.len() > 2 && lexicon.has(&modern.to_lowercase())),
-        _ => false,
-    });
-    let modern = apply(word, &sites, u32::MAX).filter(|_| !sites.is_empty())?;
-    let shortens = sites.iter().all(|site| site.old == "ß");
-    (lexicon.knows(&modern) || (shortens && lexicon.explains(&modern))).then_some(modern)
-}
+    fn respell_unlisted(self, word: &str, mut sites: Vec<Site>, era: Era) -> Option<String> {
+        sites.truncate(MAX_SITES);
+        let mut choices: Vec<u32> = (1..1 << sites.len()).collect();
+        choices.sort_by_key(|choice| choice.count_ones());
+        let all = |choice: u32, holds: fn(&Site) -> bool| chosen(&sites, choice).all(holds);
+        let respellings =
+            || choices.iter().filter_map(|&choice| Some((choice, apply(word, &sites, choice)?)));
+        let may_be_name = era == Era::Unknown && is_capitalised(word);
+        let simple = respellings().find(|(choice, modern)| {
+            (self.german.is_common(modern)
+                || (all(*choice, Site::is_th) && self.german.knows(modern)))
+                && (!may_be_name
+                    || all(*choice, Site::is_native)
+                    || self.german.lemma(modern).is_some_and(has_noun_suffix))
+        });
+        // A compound with an old part, unless it is one as it stands: *Gasthof*.
+        let compound = || {
+            let may_change = if may_be_name { Site::is_sharp_s } else { Site::is_native };
+            respellings()
+                .find(|(choice, modern)| {
+                    all(*choice, may_change) && self.german.is_compound(modern, era == Era::Old)
+                })
+                .filter(|_| word.contains('ß') || !self.german.is_compound(word, false))
+        };
+        simple.or_else(compound).map(|(_, modern)| modern)
+    }
 
-fn sites(word: &str, lexicon: &Lexicon) -> Vec<Site> {
-    let mut sites = Vec::new();
-    let initial = INITIAL.iter().filter(|(old, _)| word.starts_with(old));
-    sites.extend(initial.map(|&(old, new)| Site { at: 0, old, new }));
-    for (at, _) in word.char_indices() {
-        let rest = &word[at..];
-        // Comparing first bytes spares nearly every call to compare strings.
-        for &(old, new, before) in
-            RULES.iter().filter(|rule| rule.0.as_bytes()[0] == rest.as_bytes()[0])
-        {
-            let Some(after) = rest.strip_prefix(old) else { continue };
-            let is_greek = old == "th" && (after.starts_with("isch") || after.starts_with("ik"));
-            if !is_greek && (before.is_empty() || before.iter().any(|next| after.starts_with(next)))
+    fn sites(self, word: &str) -> Vec<Site> {
+        // In *Streithandel* the h starts a word.
+        let is_joint = |site: &Site| {
+            let (first, last) = word.split_at(site.at + 1);
+            first.len() > 2 && last.len() > 3 && self.german.knows(first) && self.german.knows(last)
+        };
+        let mut sites: Vec<_> = th_sites(word).filter(|site| !is_joint(site)).collect();
+        let initial = INITIAL.iter().filter(|(old, _)| word.starts_with(old));
+        sites.extend(initial.map(|&(old, new)| Site { at: 0, old, new }));
+        for (at, _) in word.char_indices() {
+            let rest = &word[at..];
+            // Comparing first bytes spares nearly every call to compare strings.
+            for &(old, new, before) in
+                RULES.iter().filter(|rule| rule.0.as_bytes()[0] == rest.as_bytes()[0])
             {
-                sites.push(Site { at, old, new });
+                let Some(after) = rest.strip_prefix(old) else { continue };
+                if before.is_empty() || before.iter().any(|next| after.starts_with(next)) {
+                    sites.push(Site { at, old, new });
+                }
+            }
+            let stem = || word[..at].to_lowercase();
+            // In *aussetzen* and *Eissee* the second s starts a word.
+            let joins_words = || !ENDINGS.contains(&&rest[2..]) && self.german.knows(&rest[1..]);
+            if rest.starts_with('ß') && is_short(&stem(), word) {
+                sites.push(Site { at, old: "ß", new: "ss" });
+            } else if rest.starts_with("ss") && is_surely_long(&stem()) && !joins_words() {
+                sites.push(Site { at, old: "ss", new: "ß" });
             }
         }
-        let stem = || word[..at].to_lowercase();
-        // In *aussetzen* the second s starts a word.
-        let joins_words = || rest.len() > 4 && lexicon.knows(&rest[1..]);
-        if rest.starts_with('ß') && is_short(&stem(), word) {
-            sites.push(Site { at, old: "ß", new: "ss" });
-        } else if rest.starts_with("ss") && is_surely_long(&stem()) && !joins_words() {
-            sites.push(Site { at, old: "ss", new: "ß" });
-        }
+        sites.sort_by_key(|site| site.at);
+        sites
     }
-    sites
+}
+
+/// Old type is not old spelling: the long s, and an e above a vowel for its umlaut.
+pub(super) fn retyped(word: &str) -> Cow<'_, str> {
+    match word.contains(['ſ', '\u{364}']) {
+        true => composed(&word.replace('ſ', "s").replace('\u{364}', "\u{308}")).into_owned().into(),
+        false => word.into(),
+    }
+}
+
+fn th_sites(word: &str) -> impl Iterator<Item = Site> {
+    let in_stem = |at: usize| {
+        TH_STEMS.iter().any(|stem| {
+            let (before, after) = stem.split_once("th").expect("each has one");
+            let front = &word.as_bytes()[..at];
+            word[at + 2..].starts_with(after)
+                && front.len() >= before.len()
+                && front[at - before.len()..].eq_ignore_ascii_case(before.as_bytes())
+        })
+    };
+    memchr::memchr_iter(b'h', word.as_bytes()).filter_map(move |h| {
+        let at = h.checked_sub(1)?;
+        let (old, new) = match word.as_bytes()[at] {
+            b't' => ("th", "t"),
+            b'T' => ("Th", "T"),
+            _ => return None,
+        };
+        in_stem(at).then_some(Site { at, old, new })
+    })
+}
+
+/// The letters around `at`, as far as a word can reach.
+fn word_around(text: &str, at: usize) -> &str {
+    let bytes = |letters: &mut dyn Iterator<Item = char>| -> usize {
+        letters.take(MAX_WORD_BYTES).take_while(|c| c.is_alphabetic()).map(char::len_utf8).sum()
+    };
+    &text[at - bytes(&mut text[..at].chars().rev())..at + bytes(&mut text[at..].chars())]
 }
 
 fn is_surely_long(stem: &str) -> bool {
@@ -147,10 +286,15 @@ fn is_vowel(letter: char) -> bool {
     "aeiouäöü".contains(letter)
 }
 
-/// Respells the sites whose bits are set in `choice`; `None` if two of them overlap.
+/// The sites whose bits are set in `choice`.
+fn chosen(sites: &[Site], choice: u32) -> impl Iterator<Item = &Site> {
+    (0..u32::BITS).zip(sites).filter(move |(bit, _)| choice >> bit & 1 == 1).map(|(_, site)| site)
+}
+
+/// Respells the chosen sites; `None` if two of them overlap.
 fn apply(word: &str, sites: &[Site], choice: u32) -> Option<String> {
     let (mut respelled, mut copied) = (String::new(), 0);
-    for (_, site) in (0..u32::BITS).zip(sites).filter(|(bit, _)| choice >> bit & 1 == 1) {
+    for site in chosen(sites, choice) {
         respelled.extend([word.get(copied..site.at)?, site.new]);
         copied = site.at + site.old.len();
     }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::model::{TaggerModel, WordTag};
 use super::morphology::{BEAM, Morphology};
-use super::{Annotator, lemmas};
+use super::{Annotator, Era, lemmas};
 use crate::error::require;
 use crate::interner::Interner;
 use crate::token::{Token, is_capitalised};
@@ -23,6 +23,7 @@ const MAX_ANALYSED_BYTES: usize = 80;
 const MAX_CACHED_FORMS: usize = 1_500_000;
 const UNSEEN_TRIGRAM: f32 = -20.0;
 
+#[derive(Clone)]
 struct Reading {
     model_tag: u8,
     tag: Tag,
@@ -74,14 +75,37 @@ impl Tagger {
         self.trigrams[(first as usize * n + second as usize) * n + third as usize]
     }
 
-    fn readings(&self, form: &str, annotator: &Annotator) -> Readings {
+    /// A word is read in its modern spelling, but as a name in its own.
+    fn readings(&self, form: &str, era: Era, annotator: &Annotator) -> Readings {
+        let modern = annotator.normalise_in(form, era);
+        let respelled = self.cached(&modern, annotator);
+        if modern == form || !is_capitalised(form) || annotator.mappings.contains_key(form) {
+            return respelled;
+        }
+        let unchanged = self.cached(form, annotator);
+        let is_name = |reading: &&Reading| reading.tag == Tag::Name;
+        // Today a *Wirth* is likelier a name than a slip, so its modern spelling gets no head start.
+        if era != Era::Old && form.matches('h').count() > modern.matches('h').count() {
+            let noun = respelled.iter().find(|reading| reading.tag == Tag::Noun);
+            let with_modern_lemma = |reading: &Reading| match (reading.tag, noun) {
+                (Tag::Noun, Some(noun)) => Reading { lemma: noun.lemma.clone(), ..*reading },
+                (Tag::Noun, None) => Reading { tag: Tag::Name, lemma: form.into(), ..*reading },
+                _ => reading.clone(),
+            };
+            return unchanged.iter().map(with_modern_lemma).collect();
+        }
+        let others = respelled.iter().filter(|reading| !is_name(reading));
+        others.chain(unchanged.iter().filter(is_name)).cloned().collect()
+    }
+
+    fn cached(&self, form: &str, annotator: &Annotator) -> Readings {
         if let Some(known) = self.cache.get(form) {
             return known.clone();
         }
         if self.cached_forms.fetch_add(1, Relaxed) % MAX_CACHED_FORMS == MAX_CACHED_FORMS - 1 {
             self.cache.clear();
         }
-        let readings: Readings = self.analyse(&annotator.normalise(form), annotator).into();
+        let readings: Readings = self.analyse(form, annotator).into();
         self.cache.insert(form.into(), readings.clone());
         readings
     }
@@ -160,16 +184,18 @@ struct Path {
 pub(crate) struct Tagging<'a> {
     annotator: &'a Annotator,
     tagger: &'a Tagger,
+    era: Era,
     forms: Interner,
     readings: Vec<Readings>,
     paths: Vec<Path>,
 }
 
 impl<'a> Tagging<'a> {
-    pub(super) fn new(annotator: &'a Annotator, tagger: &'a Tagger) -> Self {
+    pub(super) fn new(annotator: &'a Annotator, tagger: &'a Tagger, era: Era) -> Self {
         Self {
             annotator,
             tagger,
+            era,
             forms: Interner::default(),
             readings: Vec::new(),
             paths: Vec::new(),
@@ -179,7 +205,7 @@ impl<'a> Tagging<'a> {
     fn look_up(&mut self, form: &str) -> usize {
         let id = self.forms.intern(form) as usize;
         if id == self.readings.len() {
-            self.readings.push(self.tagger.readings(form, self.annotator));
+            self.readings.push(self.tagger.readings(form, self.era, self.annotator));
         }
         id
     }

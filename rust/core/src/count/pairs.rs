@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Relation;
-use crate::annotate::Annotator;
+use crate::annotate::{Annotator, Era};
 use crate::index::{Index, Share};
 use crate::interner::{Counter, Interner};
 use crate::read::{self, Format, Piece, Source};
@@ -72,12 +72,13 @@ impl Relation {
             tally.views.iter().for_each(|(key, count)| _ = views.add(key, count));
             let first = pairs.lemmas.len() as u32;
             let lemmas = (0..tally.tokens.strings.len() as u32).into_par_iter().map(|id| {
-                let key = tally.tokens.strings.get(id);
+                let (key, era) = Era::unmarked(tally.tokens.strings.get(id));
                 let (form, lemma) = key[1..].split_once('\t').expect("written by `Tally::token`");
                 annotator.settle_lemma(
                     form,
                     lemma,
                     Tag::from_code(key.as_bytes()[0]).unwrap_or(Tag::Other),
+                    era,
                 )
             });
             runtime.install(|| pairs.lemmas.par_extend(lemmas));
@@ -100,14 +101,15 @@ struct Tally {
     /// From n-grams: `adjective TAB noun TAB view`.
     views: Counter,
     key: String,
+    era: Era,
 }
 
 const TAGGED_VIEW: &str = "T";
 
 impl Tally {
     fn new(relation: Relation) -> Self {
-        let (tokens, counts, views, key) = Default::default();
-        Self { relation, tokens, counts, views, key }
+        let (tokens, counts, views, key, era) = Default::default();
+        Self { relation, tokens, counts, views, key, era }
     }
 
     fn read(&mut self, piece: &Piece, annotator: &Annotator) -> Result<()> {
@@ -132,12 +134,16 @@ impl Tally {
     fn token(&mut self, token: &Token) -> u32 {
         self.key.clear();
         self.key.push(char::from(token.tag as u8));
-        self.key.extend([token.form, "\t", token.lemma]);
+        self.key.extend([token.form, "\t", token.lemma, self.era.mark()]);
         self.tokens.intern(&self.key)
     }
 }
 
 impl Sink for Tally {
+    fn begin(&mut self, era: Era) {
+        self.era = era;
+    }
+
     #[inline]
     fn sentence(&mut self, tokens: &[Token]) {
         let head = |at: usize| match tokens[at].link {
@@ -177,11 +183,16 @@ fn add_ngrams(
     let mut lemmatise = |forms: &Interner, role: Tag| -> Result<(u32, Vec<bool>)> {
         let fits = |tag: Tag| tag == role || (tag.pos(), role.pos()) == (Pos::Noun, Pos::Noun);
         let batch = |forms: &[&str]| {
-            let mut tagging = annotator.tagging()?;
+            let mut tagging = annotator.tagging(Era::Unknown)?;
             let settle = |form: &&str| {
                 let lemma = tagging.lemma_as(form, fits);
                 (
-                    annotator.settle_lemma(form, lemma.as_deref().unwrap_or(""), role),
+                    annotator.settle_lemma(
+                        form,
+                        lemma.as_deref().unwrap_or(""),
+                        role,
+                        Era::Unknown,
+                    ),
                     lemma.is_some(),
                 )
             };

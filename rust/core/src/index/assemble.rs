@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{COUNTS_FILE, Index, Manifest, PARAGRAPH_END, TOKENS_FILE, TYPES_FILE, blocks};
+use super::{
+    COUNTS_FILE, Index, Manifest, PARAGRAPH_END, Passages, TOKENS_FILE, TYPES_FILE, blocks,
+};
 use crate::error::require;
 use crate::interner::{Counter, Strings};
 use crate::{Error, Result, Runtime};
@@ -61,6 +63,34 @@ pub fn merge(indexes: &[PathBuf], folder: &Path, runtime: &Runtime) -> Result<()
         Ok(Part { types, counts: type_counts, tokens: path.join(TOKENS_FILE) })
     });
     assemble(parts, &segments, manifest, folder, runtime)
+}
+
+/// Copies an index into the empty folder `folder`, without the paragraphs that it repeats.
+///
+/// Its settings then have `deduplicate`.
+pub fn deduplicate(path: &Path, folder: &Path, runtime: &Runtime) -> Result<()> {
+    let index = Index::open(path, runtime)?;
+    let (tokens, mut counts) = (index.tokens(), index.type_counts.clone());
+    let mut repeats = index.repeats(Passages::Paragraphs, runtime)?.into_iter().peekable();
+    let (mut manifest, mut segments, mut start) = (index.manifest.clone(), Vec::new(), 0);
+    for source in &mut manifest.sources {
+        let end = start + source.tokens as usize;
+        while let Some(repeat) = repeats.next_if(|repeat| repeat.start < end) {
+            let words = tokens[repeat.clone()].iter().filter(|&&id| id > PARAGRAPH_END);
+            words.for_each(|&id| counts[id as usize] -= 1);
+            source.tokens -= repeat.len() as u64;
+            segments.push(Segment::Ids { part: 0, ids: start..repeat.start });
+            start = repeat.end;
+        }
+        segments.push(Segment::Ids { part: 0, ids: start..end });
+        start = end;
+    }
+    let part = Part { types: index.types, counts, tokens: path.join(TOKENS_FILE) };
+    if let Some(settings) = manifest.settings.as_object_mut() {
+        settings.insert("deduplicate".into(), true.into());
+    }
+    let manifest = Manifest::new(manifest.settings, manifest.sources, manifest.skipped_lines);
+    assemble([Ok(part)].into_iter(), &segments, manifest, folder, runtime)
 }
 
 /// Numbers the types by falling frequency, so that no id depends on threads, shards or order.

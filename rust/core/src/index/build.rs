@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::assemble::{Part, Segment, assemble, vocabulary};
 use super::{Manifest, PARAGRAPH_END, SENTENCE_END, SourceEntry, Type};
-use crate::annotate::{Annotator, particles};
+use crate::annotate::{Annotator, Era, particles, stated};
 use crate::interner::{Counter, Strings};
 use crate::read::{self, Piece, Source};
 use crate::token::{Link, Sink, Token, composed};
@@ -47,7 +47,7 @@ pub fn build(
             None => (&source.file, checksum.finalize()),
         };
         let (name, bytes) = (file.name.clone(), file.size()? as u64);
-        entries.push(SourceEntry { name, bytes, tokens, checksum });
+        entries.push(SourceEntry { name, places: file.places.clone(), bytes, tokens, checksum });
     }
     let parts = encoders.into_iter().map(|encoder| encoder.into_part(runtime));
     let parts = parts.collect::<Result<Vec<_>>>()?;
@@ -79,12 +79,13 @@ struct Encoder<'a> {
     types: Counter,
     ids: Vec<u32>,
     key: String,
+    era: Era,
 }
 
 impl<'a> Encoder<'a> {
     fn new(thread: usize, path: PathBuf, annotator: &'a Annotator) -> Result<Self> {
         let file = File::create(&path).map_err(Error::io(&path))?;
-        let (pieces, ids, key) = Default::default();
+        let (pieces, ids, key, era) = Default::default();
         Ok(Self {
             annotator,
             thread,
@@ -95,6 +96,7 @@ impl<'a> Encoder<'a> {
             types: vocabulary(),
             ids,
             key,
+            era,
         })
     }
 
@@ -114,12 +116,15 @@ impl<'a> Encoder<'a> {
     fn into_part(self, runtime: &Runtime) -> Result<Part> {
         let raw = &self.types.keys.strings;
         let settle = |id: u32| {
-            let token = Type::parse(raw.get(id)).expect("written by `sentence`");
+            let (key, era) = Era::unmarked(raw.get(id));
+            let token = Type::parse(key).expect("written by `sentence`");
             let (particle, lemma) =
                 token.lemma.split_once(PARTICLE_MARK).unwrap_or(("", token.lemma));
-            let lemma = self.annotator.settle_lemma(token.form, lemma, token.tag);
-            let lemma =
-                [&*self.annotator.normalise(particle), &lemma].concat().replace(['\t', '\n'], " ");
+            let mut lemma = self.annotator.settle_lemma(token.form, lemma, token.tag, era);
+            if !stated::has_particle(token.form, &lemma, particle) {
+                lemma.insert_str(0, &self.annotator.normalise_in(particle, era));
+            }
+            let lemma = lemma.replace(['\t', '\n'], " ");
             let mut line = String::new();
             Type { form: &composed(token.form), lemma: &lemma, ..token }.write(&mut line);
             line
@@ -136,6 +141,10 @@ impl<'a> Encoder<'a> {
 }
 
 impl Sink for Encoder<'_> {
+    fn begin(&mut self, era: Era) {
+        self.era = era;
+    }
+
     fn sentence(&mut self, tokens: &[Token]) {
         let separated = particles::separated(tokens, self.annotator);
         for (at, token) in tokens.iter().enumerate() {
@@ -158,6 +167,7 @@ impl Sink for Encoder<'_> {
             };
             self.key.clear();
             Type { form, lemma, tag, head_offset }.write(&mut self.key);
+            self.key.push_str(self.era.mark());
             self.ids.push(self.types.add(&self.key, 1));
         }
         self.ids.push(SENTENCE_END);

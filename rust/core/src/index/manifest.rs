@@ -30,6 +30,9 @@ pub struct Manifest {
 pub struct SourceEntry {
     /// As it was named.
     pub name: String,
+    /// Where it was, whatever the working folder. Empty if that is not known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<String>,
     /// Its size on disk.
     pub bytes: u64,
     /// Its length in ids, boundaries included.

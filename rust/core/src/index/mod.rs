@@ -7,12 +7,15 @@
 mod assemble;
 mod build;
 mod manifest;
+mod repeats;
+mod respellings;
 mod search;
 mod types;
 
 use std::fs::{self, File};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use memmap2::Mmap;
 use rayon::prelude::*;
@@ -20,9 +23,10 @@ use rayon::prelude::*;
 use crate::interner::{Interner, Strings};
 use crate::runtime::pieces;
 use crate::{Error, Pos, Result, Runtime, Tag};
-pub use assemble::merge;
+pub use assemble::{deduplicate, merge};
 pub use build::build;
 pub use manifest::{Manifest, SourceEntry};
+pub(crate) use repeats::Passages;
 pub(crate) use search::Matcher;
 pub use search::{Example, Phrase};
 pub use types::Type;
@@ -53,6 +57,7 @@ pub struct Index {
     words: Strings,
     word_pos: Vec<Pos>,
     word_counts: Vec<u64>,
+    repeated_contexts: OnceLock<Vec<Range<usize>>>,
 }
 
 impl Index {
@@ -86,6 +91,7 @@ impl Index {
             words: Strings::default(),
             word_pos: Vec::new(),
             word_counts: Vec::new(),
+            repeated_contexts: OnceLock::new(),
         };
         let loaded = index.load_types(&types, runtime);
         runtime.progress.check()?;
@@ -148,7 +154,8 @@ impl Index {
         &self.manifest
     }
 
-    fn tokens(&self) -> &[u32] {
+    /// The text, as type ids.
+    pub fn tokens(&self) -> &[u32] {
         bytemuck::cast_slice(&self.tokens)
     }
 

@@ -1,106 +1,202 @@
-//! CoNLL-U and CoNLL-X, which agree in the columns that are read here.
+//! The CoNLL family: CoNLL-U, CoNLL-U Plus, CoNLL-X and CoNLL-2009 differ only in their columns.
 
+use serde::Deserialize;
+
+use super::Piece;
 use super::fields::{Fields, for_each_line};
-use super::{Format, Piece};
-use crate::tagsets::Short;
+use crate::annotate::Annotator;
+use crate::tagsets::{Short, TagReader};
 use crate::token::{Link, Sink, Token};
-use crate::{Language, Result, Tag};
+use crate::{Pos, Result, Tag, TagSet};
 
-const N_FIELDS: usize = 10;
-const ID: usize = 0;
-const FORM: usize = 1;
-const LEMMA: usize = 2;
-const UPOS: usize = 3;
-const XPOS: usize = 4;
-const HEAD: usize = 6;
-const DEPREL: usize = 7;
-
-// Beside UD's labels stand TIGER's and TüBa-D/Z's, which German parsers write.
-const MODIFIERS: [Short; 5] =
-    [Short::of("amod"), Short::of("nk"), Short::of("NK"), Short::of("attr"), Short::of("ATTR")];
-const PARTICLES: [Short; 6] = [
-    Short::of("compound:prt"),
-    Short::of("prt"),
-    Short::of("svp"),
-    Short::of("SVP"),
-    Short::of("avz"),
-    Short::of("AVZ"),
-];
-const UNPARSED: [Short; 2] = [Short::of("_"), Short::of("")];
+// Beside UD's labels stand those of TIGER, TüBa-D/Z and the CoNLL shared tasks.
+const MODIFIERS: [Short; 7] = Short::each(["amod", "nk", "NK", "attr", "ATTR", "NMOD", "AMOD"]);
+const PARTICLES: [Short; 7] =
+    Short::each(["compound:prt", "prt", "PRT", "svp", "SVP", "avz", "AVZ"]);
+/// What attaches an adjective to a verb or a clause, and so not to the noun after it.
+const PREDICATES: [Short; 12] = Short::each([
+    "advmod", "xcomp", "ccomp", "advcl", "root", "acomp", "oprd", "ROOT", "PRD", "OPRD", "mo", "pd",
+]);
+const UNPARSED: [Short; 2] = Short::each(["_", ""]);
+const CONJUNCT: Short = Short::of("conj");
 const FIRST: Short = Short::of("1");
 /// Files that were joined with `cat` have their byte-order marks inside.
 const FIRST_AFTER_MARK: Short = Short::of("\u{feff}1");
 const AUXILIARY: Short = Short::of("AUX");
+/// The comments that open a paragraph or a text. The last two are KorAP's.
+const OPENINGS: [&str; 4] = ["newpar", "newdoc", "text_id", "filename"];
 
-pub(super) fn read(piece: &Piece, language: Language, sink: &mut impl Sink) -> Result<()> {
-    let mut sentence = Sentence::default();
-    let most =
-        if matches!(piece.source.format, Format::ConlluPlus) { usize::MAX } else { N_FIELDS };
-    for_each_line(piece, |fields| {
-        let mut id = fields.short(ID);
-        if id == FIRST_AFTER_MARK {
-            id = FIRST;
-        }
-        if (N_FIELDS..=most).contains(&fields.len()) && id.starts_with_digit() {
-            // Ranges (1-2) and empty nodes (3.1) are not words of the sentence.
-            if id.is_plain_id() {
-                if id == FIRST {
-                    sentence.flush(sink);
-                }
-                match piece.admits(fields.get(FORM), fields.line)? {
-                    true => sentence.tokens.push(token(&fields, language)),
-                    false => sentence.push_gap(),
-                }
-            }
-        } else if fields.is_blank() {
-            sentence.flush(sink);
-        } else if let Some(comment) = fields.whole().strip_prefix('#').map(str::trim_ascii_start) {
-            if comment.starts_with("newpar") || comment.starts_with("newdoc") {
-                sentence.flush(sink);
-                sink.end_paragraph();
-            }
-        } else {
-            let cause = format!(
-                "a CoNLL line has {N_FIELDS} tab-separated fields and starts with a number; \
-                 this one has {}",
-                fields.len()
-            );
-            piece.bad_line(fields.line, &cause)?;
-            sentence.push_gap();
-        }
-        Ok(())
-    })?;
-    sentence.flush(sink);
-    Ok(())
+/// Which columns of a CoNLL file hold what, counted from 0.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+pub struct ConllColumns {
+    /// The fewest and the most columns that a token has.
+    pub width: (usize, usize),
+    /// The token's number.
+    pub id: Option<usize>,
+    /// The word form.
+    pub form: usize,
+    /// The lemma.
+    pub lemma: Option<usize>,
+    /// The tag. Without one, the tokens go through the tagger.
+    pub tag: Option<usize>,
+    /// The set that those tags are of.
+    pub tag_set: TagSet,
+    /// A universal tag, for the tokens whose own is missing or unknown.
+    pub upos: Option<usize>,
+    /// The head's number, and the relation to it.
+    pub parse: Option<(usize, usize)>,
+    /// What `# global.columns` says at the start of the file, if it says anything.
+    pub declared: Option<String>,
 }
 
-#[inline(always)]
-fn token<'a>(fields: &Fields<'a, '_>, language: Language) -> Token<'a> {
-    let form = fields.get(FORM);
-    let tag = match Tag::from_short(fields.short(XPOS), form, language) {
-        None => Tag::from_short(fields.short(UPOS), form, language).unwrap_or(Tag::Other),
-        Some(tag) => tag,
+impl ConllColumns {
+    /// The ten columns of CoNLL-U and CoNLL-X.
+    pub const CONLLU: Self = Self {
+        width: (10, 10),
+        id: Some(0),
+        form: 1,
+        lemma: Some(2),
+        tag: Some(4),
+        tag_set: TagSet::Upos,
+        upos: Some(3),
+        parse: Some((6, 7)),
+        declared: None,
     };
-    // Penn tags do not tell auxiliaries from full verbs.
-    let is_auxiliary =
-        matches!(tag, Tag::Finite | Tag::NonFinite) & (fields.short(UPOS) == AUXILIARY);
-    let tag = if is_auxiliary { Tag::Auxiliary } else { tag };
-    Token { form, lemma: fields.get(LEMMA), tag, link: link(fields, tag) }
+    const CONLLU_NAMES: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
+
+    #[inline(always)]
+    pub(super) fn read(
+        &self,
+        piece: &Piece,
+        annotator: &Annotator,
+        sink: &mut impl Sink,
+    ) -> Result<()> {
+        let (head, relation) = self.parse.unzip();
+        let used = [self.id, Some(self.form), self.lemma, self.tag, self.upos, head, relation];
+        let widths =
+            self.width.0.max(used.into_iter().flatten().max().unwrap_or(0) + 1)..=self.width.1;
+        let (mut sentence, mut tags) = (Sentence::default(), TagReader::new(self.tag_set));
+        for_each_line(piece, |fields| {
+            let id = widths.contains(&fields.len()).then(|| self.id(&fields)).flatten();
+            if let Some(id) = id {
+                // Ranges (1-2) and empty nodes (3.1) are not words of the sentence.
+                if id.is_plain_id() {
+                    if id == FIRST {
+                        sentence.flush(sink);
+                    }
+                    if piece.admits(fields.get(self.form), fields.line)? {
+                        let token = self.token(&fields, &sentence.tokens, &mut tags, annotator);
+                        sentence.tokens.push(token);
+                    } else {
+                        sentence.push_gap();
+                    }
+                }
+            } else if fields.is_blank() {
+                sentence.flush(sink);
+            } else if let Some(comment) = fields.whole().strip_prefix('#') {
+                let comment = comment.trim_ascii_start();
+                if OPENINGS.iter().any(|opening| comment.starts_with(opening)) {
+                    sentence.flush(sink);
+                    sink.end_paragraph();
+                } else if let Some(names) = comment.strip_prefix("global.columns") {
+                    self.require_same(names, piece, fields.line)?;
+                }
+            } else {
+                let cause = format!(
+                    "a token's line has {} tab-separated fields{}; this one has {}",
+                    widths.start(),
+                    if self.id == Some(0) { " and starts with a number" } else { "" },
+                    fields.len()
+                );
+                piece.bad_line(fields.line, &cause)?;
+                sentence.push_gap();
+            }
+            Ok(())
+        })?;
+        sentence.flush(sink);
+        Ok(())
+    }
+
+    /// `None` if this line is no token.
+    #[inline(always)]
+    fn id(&self, fields: &Fields) -> Option<Short> {
+        match self.id.map(|id| fields.short(id)) {
+            Some(FIRST_AFTER_MARK) => Some(FIRST),
+            Some(id) => id.starts_with_digit().then_some(id),
+            None => (!fields.is_blank() && !fields.whole().starts_with("# ")).then_some(Short(0)),
+        }
+    }
+
+    fn require_same(&self, names: &str, piece: &Piece, line: usize) -> Result<()> {
+        let names = names.trim_start_matches([' ', '=']).split_whitespace();
+        if names.eq(self.declared.as_deref().unwrap_or(Self::CONLLU_NAMES).split(' ')) {
+            return Ok(());
+        }
+        Err(piece.error(line, "the columns change here; keep each layout in a file of its own"))
+    }
+
+    #[inline(always)]
+    fn token<'a>(
+        &self,
+        fields: &Fields<'a, '_>,
+        before: &[Token],
+        tags: &mut TagReader<'a>,
+        annotator: &Annotator,
+    ) -> Token<'a> {
+        let (form, lemma) = (fields.get(self.form), self.lemma.map_or("", |at| fields.get(at)));
+        let upos = self.upos.map_or(Short::NOTHING, |at| fields.short(at));
+        let role = self.tag.and_then(|at| tags.role(fields.short(at), || fields.get(at)));
+        let is_attributive = || {
+            self.attribution(fields, before)
+                .unwrap_or_else(|| annotator.looks_attributive(form, lemma))
+        };
+        let tag =
+            role.or_else(|| upos.role()).map_or(Tag::Other, |role| role.tag(form, is_attributive));
+        // Penn tags do not tell auxiliaries from full verbs.
+        let is_auxiliary = matches!(tag, Tag::Finite | Tag::NonFinite) & (upos == AUXILIARY);
+        let tag = if is_auxiliary { Tag::Auxiliary } else { tag };
+        Token { form, lemma, tag, link: self.link(fields, tag) }
+    }
+
+    /// Whether an adjective is attributive, if the parse says so.
+    fn attribution(&self, fields: &Fields, before: &[Token]) -> Option<bool> {
+        let (head, relation) = self.parse?;
+        match fields.short(relation) {
+            CONJUNCT => {
+                let first = before.get(position(fields.get(head))? as usize)?.tag;
+                (first.pos() == Pos::Adjective).then_some(first == Tag::Attributive)
+            }
+            relation if is_modifier(relation) => Some(true),
+            relation => relation.is_among(&PREDICATES).then_some(false),
+        }
+    }
+
+    #[inline(always)]
+    fn link(&self, fields: &Fields, tag: Tag) -> Link {
+        let Some((head, column)) = self.parse else { return Link::Unparsed };
+        let (relation, head) = (fields.short(column), || position(fields.get(head)));
+        let may_be_adjective =
+            (tag == Tag::Attributive) | (tag == Tag::Predicative) | self.tag.is_none();
+        if may_be_adjective && is_modifier(relation) {
+            head().map_or(Link::Other, Link::Modifies)
+        } else if relation.is_among(&PARTICLES) && is_particle(fields.get(column)) {
+            head().map_or(Link::Other, Link::ParticleOf)
+        } else if UNPARSED.contains(&relation) {
+            Link::Unparsed
+        } else {
+            Link::Other
+        }
+    }
 }
 
+fn position(head: &str) -> Option<u32> {
+    head.parse::<u32>().ok()?.checked_sub(1)
+}
+
+/// UD's relations may have a subtype, as in `amod:att`.
 #[inline(always)]
-fn link(fields: &Fields, tag: Tag) -> Link {
-    let relation = fields.short(DEPREL);
-    let head = || fields.get(HEAD).parse::<u32>().ok()?.checked_sub(1);
-    if (tag == Tag::Attributive) | (tag == Tag::Predicative) && relation.is_among(&MODIFIERS) {
-        head().map_or(Link::Other, Link::Modifies)
-    } else if relation.is_among(&PARTICLES) && is_particle(fields.get(DEPREL)) {
-        head().map_or(Link::Other, Link::ParticleOf)
-    } else if UNPARSED.contains(&relation) {
-        Link::Unparsed
-    } else {
-        Link::Other
-    }
+fn is_modifier(relation: Short) -> bool {
+    relation.is_among(&MODIFIERS) | relation.0.to_le_bytes().starts_with(b"amod:")
 }
 
 /// Its first bytes alone do not tell `compound:prt` from `compound`.

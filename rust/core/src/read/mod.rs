@@ -4,9 +4,12 @@
 //! and then parse it alone, so one huge file is parsed in parallel, and several files are also
 //! decompressed in parallel.
 
+mod compression;
 mod conll;
 mod fields;
+mod marked;
 pub(crate) mod ngrams;
+mod sinks;
 mod source;
 pub mod table;
 mod text;
@@ -20,9 +23,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::annotate::Annotator;
+use crate::annotate::{Annotator, Era, Lexicon};
 use crate::token::Sink;
-use crate::{Error, Result, Runtime};
+use crate::{Error, Language, Result, Runtime};
+pub use conll::ConllColumns;
 pub use ngrams::{Layer, Ngrams};
 pub use source::TextFile;
 use source::{Chunk, Chunks, after_last_line};
@@ -41,10 +45,14 @@ pub enum Format {
     Wrapped,
     /// The same with a blank line after every line, and more between paragraphs.
     DoubleSpaced,
+    /// Plain text with a number and a tab before each line, as in the Leipzig corpora.
+    Numbered,
+    /// Plain text among tags, as in Europarl.
+    Marked,
     /// CoNLL-U or CoNLL-X.
     Conllu,
-    /// CoNLL-U with further columns after its ten.
-    ConlluPlus,
+    /// CoNLL-U Plus, CoNLL-2009, or CoNLL-U of which only some columns are to be read.
+    Conll(ConllColumns),
     /// One token a line, as TreeTagger and the Corpus Workbench write it.
     Vertical(Columns),
     /// A MediaWiki XML dump.
@@ -54,12 +62,25 @@ pub enum Format {
 }
 
 impl Format {
+    fn has_tokens(&self) -> bool {
+        matches!(self, Self::Conllu | Self::Conll(_) | Self::Vertical(_))
+    }
+
+    fn has_tags(&self) -> bool {
+        match self {
+            Self::Conll(columns) => columns.tag.is_some(),
+            Self::Vertical(columns) => columns.tag.is_some(),
+            _ => self.has_tokens(),
+        }
+    }
+
     fn cut(&self, lines: &[u8]) -> Option<usize> {
         match self {
-            Self::Text | Self::Ngrams(_) => Some(lines.len()),
+            Self::Text | Self::Numbered | Self::Ngrams(_) => Some(lines.len()),
+            Self::Marked => marked::cut(lines),
             Self::Wrapped => text::cut_wrapped(lines),
             Self::DoubleSpaced => text::cut_double_spaced(lines),
-            Self::Conllu | Self::ConlluPlus => {
+            Self::Conllu | Self::Conll(_) => {
                 after_last_line(lines, |line| line.trim_ascii().is_empty())
             }
             Self::Vertical(columns) => columns.cut(lines),
@@ -85,13 +106,8 @@ impl Source {
         let mut chunks = self.file.open()?;
         let mut next = move || {
             let Some(chunk) = chunks.next(|lines| self.format.cut(lines))? else { return Ok(None) };
-            let (mut paragraphs, skipped) = (Vec::new(), AtomicU64::new(0));
-            let runtime = Runtime::new(1)?;
-            Piece::new(&self, &chunk, 0, &skipped, &runtime)?.paragraphs(|paragraph, _| {
-                paragraphs.push(paragraph.to_owned());
-                Ok(())
-            })?;
-            Ok(Some(paragraphs))
+            let (skipped, runtime) = (AtomicU64::new(0), Runtime::new(1)?);
+            Piece::new(&self, &chunk, 0, &skipped, &runtime)?.plain_text().map(Some)
         };
         Ok(std::iter::from_fn(move || next().transpose()))
     }
@@ -122,22 +138,53 @@ impl<'a> Piece<'a> {
 
     /// Reads running text into `sink`.
     pub fn sentences(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
-        match &self.source.format {
-            Format::Conllu | Format::ConlluPlus => conll::read(self, annotator.language(), sink),
-            Format::Vertical(columns) => columns.read(self, annotator.language(), sink),
-            Format::Text | Format::Wrapped | Format::DoubleSpaced | Format::Wiki => {
-                text::read(self, annotator, sink)
-            }
-            Format::Ngrams(_) => {
-                Err(self.error(0, "n-grams are not running text; count their pairs"))
-            }
+        let format = &self.source.format;
+        if let Format::Ngrams(_) = format {
+            return Err(self.error(0, "n-grams are not running text; count their pairs"));
         }
+        let era = annotator.era(self.text);
+        // The tagger respells, and leaves nothing for the sink to do.
+        sink.begin(if format.has_tags() { era } else { Era::Unknown });
+        match format {
+            _ if format.has_tags() => self.tokens(annotator, sink),
+            _ if format.has_tokens() => {
+                self.tokens(annotator, &mut sinks::Tagged(annotator.tagging(era)?, sink))
+            }
+            _ => text::read(self, annotator.tagging(era)?, annotator.language(), sink),
+        }
+    }
+
+    fn tokens(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
+        match &self.source.format {
+            Format::Conll(columns) => columns.read(self, annotator, sink),
+            Format::Vertical(columns) if self.text.contains('&') => {
+                columns.read(self, annotator, &mut sinks::Unescaped(sink))
+            }
+            Format::Vertical(columns) => columns.read(self, annotator, sink),
+            // With its columns known to the compiler, the commonest format is read fastest.
+            _ => ConllColumns::CONLLU.read(self, annotator, sink),
+        }
+    }
+
+    fn plain_text(&self) -> Result<Vec<String>> {
+        let mut plain = sinks::Plain::default();
+        if self.source.format.has_tokens() {
+            self.tokens(&Annotator::new(Language::English, Lexicon::default()), &mut plain)?;
+        } else {
+            self.paragraphs(|paragraph, _| {
+                plain.paragraphs.push(paragraph.to_owned());
+                Ok(())
+            })?;
+        }
+        Ok(plain.paragraphs)
     }
 
     /// Shows `visit` each paragraph of untagged text, and its line within the piece.
     fn paragraphs(&self, visit: impl FnMut(&str, usize) -> Result<()>) -> Result<()> {
         match self.source.format {
             Format::Wiki => wiki::paragraphs(self, visit),
+            Format::Marked => marked::paragraphs(self.text, visit),
+            Format::Numbered => text::numbered_paragraphs(self.text, visit),
             Format::Wrapped => text::wrapped_paragraphs(self.text, 1, visit),
             Format::DoubleSpaced => text::wrapped_paragraphs(self.text, 2, visit),
             _ => text::line_paragraphs(self.text, visit),

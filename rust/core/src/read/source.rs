@@ -1,7 +1,7 @@
 //! From a file's bytes to pieces of valid text that can be parsed independently.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -10,6 +10,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
+use super::compression::decompress;
 use crate::{Error, Result, Runtime};
 
 /// Small enough to stay in the second-level cache while it is parsed.
@@ -24,6 +25,9 @@ pub struct TextFile {
     pub path: PathBuf,
     /// What to call it in messages and examples.
     pub name: String,
+    /// The paths by which an index is to know the file again.
+    #[serde(default)]
+    pub places: Vec<String>,
     /// A WHATWG label, or `None` for UTF-8. A byte-order mark overrules it.
     pub encoding: Option<String>,
     /// The file that an outside tagger made this one from, which an index then records.
@@ -42,7 +46,13 @@ impl TextFile {
     /// A UTF-8 file.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), path, encoding: None, made_from: None }
+        Self {
+            name: path.display().to_string(),
+            path,
+            places: Vec::new(),
+            encoding: None,
+            made_from: None,
+        }
     }
 
     /// The first lines, from which the format can be told.
@@ -51,6 +61,18 @@ impl TextFile {
             Some(chunk) => self.text(&chunk).map(str::to_owned),
             None => Ok(String::new()),
         }
+    }
+
+    /// Its first bytes once it is decompressed, or all if it has no more than `most`.
+    pub fn bytes(&self, most: u64) -> Result<Vec<u8>> {
+        let file = File::open(&self.path).and_then(decompress).map_err(Error::io(&self.path))?;
+        let mut bytes = Vec::new();
+        file.take(most).read_to_end(&mut bytes).map_err(|cause| self.damaged(1, &cause))?;
+        Ok(bytes)
+    }
+
+    fn damaged(&self, line: u64, cause: &io::Error) -> Error {
+        self.error(line, format!("the file is damaged or cut short ({cause}); get a whole copy"))
     }
 
     /// The CRC-32 of each file's text, as an index records it.
@@ -85,8 +107,14 @@ impl TextFile {
     pub(crate) fn text<'a>(&self, chunk: &'a Chunk) -> Result<&'a str> {
         let line = |at: usize| chunk.first_line + count_lines(&chunk.bytes[..at]);
         if let Some(at) = memchr::memchr(0, &chunk.bytes) {
-            let cause = "this is not text; unpack an archive, save a document as plain text, \
-                         or for UTF-16 give --encoding";
+            let zeros = |side: usize| {
+                chunk.bytes.iter().skip(side).step_by(2).take(16).filter(|&&b| b == 0).count()
+            };
+            let cause = match (zeros(0), zeros(1)) {
+                (0, 4..) => "this is UTF-16 with no byte-order mark; give --encoding utf-16-le",
+                (4.., 0) => "this is UTF-16 with no byte-order mark; give --encoding utf-16-be",
+                _ => "this is not text; leave it out, or save what it holds as plain text",
+            };
             return Err(self.error(line(at), cause));
         }
         simdutf8::compat::from_utf8(&chunk.bytes).map_err(|invalid| {
@@ -120,19 +148,6 @@ impl TextFile {
             number: 0,
         })
     }
-}
-
-fn decompress(file: Metered) -> io::Result<Box<dyn Read + Send>> {
-    let mut file = BufReader::with_capacity(1 << 16, file);
-    Ok(match file.fill_buf()? {
-        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
-            Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(file))
-        }
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::with_buffer(file)?),
-        _ => Box::new(file),
-    })
 }
 
 /// Counts the bytes read from disk, which is the only measure of progress known in advance.
@@ -206,10 +221,9 @@ impl Chunks {
 
     /// Appends `wanted` bytes; false if there were fewer.
     fn read(&mut self, wanted: usize, bytes: &mut Vec<u8>) -> Result<bool> {
-        let read = (&mut self.text).take(wanted as u64).read_to_end(bytes).map_err(|cause| {
-            let cause = format!("the file is damaged or cut short ({cause}); get a whole copy");
-            self.file.error(self.line + count_lines(bytes), cause)
-        })?;
+        let read = (&mut self.text).take(wanted as u64).read_to_end(bytes);
+        let read =
+            read.map_err(|cause| self.file.damaged(self.line + count_lines(bytes), &cause))?;
         Ok(read == wanted)
     }
 }

@@ -32,8 +32,9 @@ pub fn split_line(line: &str, delimiter: char) -> impl Iterator<Item = Cow<'_, s
         if let Some((inside, after)) = quoted(line) {
             let after = after.trim_start_matches(pads);
             let next = after.strip_prefix(delimiter);
-            // No spreadsheet writes a tab inside a cell: these are two stray marks.
-            if (after.is_empty() || next.is_some()) && !inside.contains('\t') {
+            // In TSV, where quoting is no rule, these are two stray marks.
+            let spans_cells = delimiter == '\t' && inside.contains('\t');
+            if (after.is_empty() || next.is_some()) && !spans_cells {
                 rest = next;
                 return Some(Cow::Owned(inside.trim().replace("\"\"", "\"")));
             }
@@ -60,7 +61,7 @@ fn breaks_off(cells: &[Cow<str>], line: &str, delimiter: char) -> bool {
         // A cell that was unquoted is owned, and a borrowed one is a part of the line.
         let Cow::Borrowed(cell) = cell else { return false };
         let rest = || &line[cell.as_ptr().addr() - line.as_ptr().addr()..];
-        let is_stray = || rest()[1..].starts_with(delimiter) || rest().contains('\t');
+        let is_stray = || delimiter == '\t' && rest().contains('\t');
         cell.starts_with('"') && !is_stray() && quoted(rest()).is_none()
     };
     delimiter != ' ' && cells.iter().any(opens)

@@ -4,18 +4,22 @@ use std::iter::repeat_n;
 
 use super::Piece;
 use super::source::after_last_line;
-use crate::Result;
-use crate::annotate::{Annotator, tokenize};
+use crate::annotate::{Tagging, tokenize};
 use crate::token::{Sink, composed};
+use crate::{Language, Result};
 
 /// What breaks a word at the margin: in typed text, PDFs, OCR and Fraktur.
 const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
 
-pub(super) fn read(piece: &Piece, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
-    let mut tagging = annotator.tagging()?;
+pub(super) fn read(
+    piece: &Piece,
+    mut tagging: Tagging,
+    language: Language,
+    sink: &mut impl Sink,
+) -> Result<()> {
     piece.paragraphs(|paragraph, line| {
         let paragraph = composed(paragraph);
-        tokenize(&paragraph, annotator.language(), |forms| {
+        tokenize(&paragraph, language, |forms| {
             let longest = forms.iter().max_by_key(|form| form.len()).unwrap_or(&"");
             if piece.admits(longest, line)? {
                 sink.sentence(&tagging.tag(forms));
@@ -33,6 +37,15 @@ pub(super) fn line_paragraphs(
 ) -> Result<()> {
     let mut lines = text.lines().enumerate().filter(|(_, line)| !line.trim_start().is_empty());
     lines.try_for_each(|(number, line)| visit(line, number))
+}
+
+pub(super) fn numbered_paragraphs(
+    text: &str,
+    mut visit: impl FnMut(&str, usize) -> Result<()>,
+) -> Result<()> {
+    line_paragraphs(text, |line, number| {
+        visit(line.split_once('\t').map_or(line, |(_, text)| text), number)
+    })
 }
 
 pub(super) fn cut_wrapped(lines: &[u8]) -> Option<usize> {

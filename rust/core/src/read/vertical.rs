@@ -5,8 +5,10 @@ use serde::Deserialize;
 use super::Piece;
 use super::fields::for_each_line;
 use super::source::after_last_line;
+use crate::annotate::Annotator;
+use crate::tagsets::TagReader;
 use crate::token::{Sink, Token};
-use crate::{Language, Result, Tag};
+use crate::{Result, Tag, TagSet};
 
 /// In a file that marks no sentences at all, a sentence is ended after this many bytes.
 const MAX_SENTENCE_BYTES: usize = 1 << 20;
@@ -16,8 +18,10 @@ const MAX_SENTENCE_BYTES: usize = 1 << 20;
 pub struct Columns {
     /// The word form.
     pub form: usize,
-    /// The tag.
-    pub tag: usize,
+    /// The tag. Without one, the tokens go through the tagger.
+    pub tag: Option<usize>,
+    /// The set that those tags are of.
+    pub tag_set: TagSet,
     /// The lemma, if there is one.
     pub lemma: Option<usize>,
     /// Whether `<s>` tags or blank lines end sentences. Otherwise `.`, `!` and `?` do.
@@ -46,10 +50,11 @@ fn is_final_mark(form: &[u8]) -> bool {
 
 impl Columns {
     pub(super) fn cut(&self, lines: &[u8]) -> Option<usize> {
-        let ends_sentence = |line: &[u8]| match line.contains(&b'\t') {
-            true if self.marks_sentences => false,
-            true => line.split(|&byte| byte == b'\t').nth(self.form).is_some_and(is_final_mark),
-            false => line.trim_ascii().is_empty() || boundary(line).is_some(),
+        let ends_sentence = |line: &[u8]| {
+            let form = || line.split(|&byte| byte == b'\t').nth(self.form);
+            let is_boundary = || line.trim_ascii().is_empty() || boundary(line).is_some();
+            (!self.marks_sentences && form().is_some_and(is_final_mark))
+                || (!line.contains(&b'\t') && is_boundary())
         };
         after_last_line(lines, ends_sentence)
             .or((lines.len() > MAX_SENTENCE_BYTES).then_some(lines.len()))
@@ -58,25 +63,33 @@ impl Columns {
     pub(super) fn read(
         &self,
         piece: &Piece,
-        language: Language,
+        annotator: &Annotator,
         sink: &mut impl Sink,
     ) -> Result<()> {
-        let last = self.form.max(self.tag).max(self.lemma.unwrap_or(0)).max(1);
-        let mut sentence = Vec::new();
+        let last = self.form.max(self.tag.map_or(0, |tag| tag.max(1))).max(self.lemma.unwrap_or(0));
+        let (mut sentence, mut tags) = (Vec::new(), TagReader::new(self.tag_set));
         for_each_line(piece, |fields| {
             let line = || fields.whole().trim_ascii();
-            if fields.len() > last && fields.short(self.tag).0 != 0 {
-                let form = fields.get(self.form);
-                let tag =
-                    Tag::from_short(fields.short(self.tag), form, language).unwrap_or(Tag::Other);
-                let token = Token::new(form, self.lemma.map_or("", |lemma| fields.get(lemma)), tag);
+            let is_markup = || line().starts_with('<') && line().contains('>');
+            let is_token = fields.len() > last
+                && match self.tag {
+                    Some(tag) => fields.short(tag).0 != 0,
+                    None => !fields.is_blank() && (fields.len() > 1 || !is_markup()),
+                };
+            if is_token {
+                let (form, lemma) =
+                    (fields.get(self.form), self.lemma.map_or("", |at| fields.get(at)));
+                let role = self.tag.and_then(|at| tags.role(fields.short(at), || fields.get(at)));
+                let is_attributive = || annotator.looks_attributive(form, lemma);
+                let tag = role.map_or(Tag::Other, |role| role.tag(form, is_attributive));
+                let token = Token::new(form, lemma, tag);
                 sentence.push(if piece.admits(form, fields.line)? { token } else { Token::GAP });
                 if !self.marks_sentences && is_final_mark(form.as_bytes()) {
                     sink.take(&mut sentence);
                 }
             } else if fields.is_blank() {
                 sink.take(&mut sentence);
-            } else if line().starts_with('<') && line().contains('>') {
+            } else if is_markup() {
                 if let Some(boundary) = boundary(line().as_bytes()) {
                     sink.take(&mut sentence);
                     if matches!(boundary, Boundary::Paragraph) {

@@ -11,7 +11,7 @@ use crate::Result;
 
 #[derive(Default)]
 struct Page<'a> {
-    /// A redirect, or outside the main namespace.
+    /// A redirect, outside the main namespace, or data rather than wikitext.
     is_no_article: bool,
     /// Of the last revision, still escaped.
     text: &'a str,
@@ -38,11 +38,14 @@ pub(super) fn paragraphs(
             (Event::Empty(tag), Some(page)) => {
                 page.is_no_article |= tag.name().as_ref() == "redirect"
             }
-            (Event::Start(tag), Some(page)) if matches!(tag.name().as_ref(), "ns" | "text") => {
+            (Event::Start(tag), Some(page))
+                if matches!(tag.name().as_ref(), "ns" | "model" | "text") =>
+            {
                 let span = reader.read_to_end(tag.name()).map_err(|cause| malformed(at, &cause))?;
                 let content = piece.text.get(span.start as usize..span.end as usize).unwrap_or("");
                 match tag.name().as_ref() {
                     "ns" => page.is_no_article |= content.trim() != "0",
+                    "model" => page.is_no_article |= content.trim() != "wikitext",
                     _ => (page.text, page.start) = (content, at),
                 }
             }

@@ -8,25 +8,19 @@ use memchr::memmem;
 const MAX_DEPTH: usize = 1000;
 /// How far the end of an HTML tag may be from its start.
 const MAX_TAG_BYTES: usize = 1000;
-/// Elements whose content is not prose.
-const SILENT_ELEMENTS: [&str; 14] = [
-    "ref",
-    "references",
-    "math",
-    "chem",
-    "gallery",
-    "timeline",
-    "imagemap",
-    "source",
-    "code",
-    "pre",
-    "syntaxhighlight",
-    "score",
-    "table",
-    "nowiki",
-];
-/// Stands where a template stood, so that its neighbours do not become a pair.
-const GAP: &str = " – ";
+/// The HTML elements that only change the type. Any other is a block or an extension's.
+const INLINE_ELEMENTS: &str = "a abbr b bdi bdo big cite del dfn em font i ins mark noinclude \
+    onlyinclude q s small span strike strong time u wbr";
+const BLOCK_ELEMENTS: &str = "blockquote center dd div dl dt hr li ol p poem ul";
+/// What a reader does not see, or sees beside the line: the words around it are neighbours.
+const UNSEEN_ELEMENTS: &str = "ref sup includeonly section templatestyles";
+/// Each search for an end that does not come reads the rest of the page.
+const MAX_UNCLOSED: usize = 32;
+/// The namespaces of images and of categories, in the canonical and the German spelling.
+const IMAGES: &str = "file image datei bild";
+const CATEGORIES: &str = "category kategorie";
+/// Stands where something was dropped, so that its neighbours do not become a pair.
+const GAP: char = '\u{1}';
 
 #[derive(Debug, thiserror::Error)]
 #[error("this page's markup is nested deeper than the limit of {MAX_DEPTH}")]
@@ -37,14 +31,15 @@ enum Bracket {
     Template,
     Table,
     Link,
+    External,
 }
 
 #[derive(Default)]
 struct Stripper {
     prose: String,
     open: Vec<(Bracket, usize)>,
-    /// The silent elements, and last the comment, that have no end in the rest of the page.
-    unclosed: [bool; SILENT_ELEMENTS.len() + 1],
+    /// The ends of elements and comments that the rest of the page lacks.
+    unclosed: Vec<String>,
 }
 
 /// One paragraph a line.
@@ -71,7 +66,7 @@ impl Stripper {
             self.prose
                 .rsplit('\n')
                 .next()
-                .is_some_and(|line| line.bytes().all(|byte| matches!(byte, b' ' | b':')))
+                .is_some_and(|line| line.bytes().all(|byte| matches!(byte, b' ' | b':' | 1)))
         };
         let innermost = self.open.last().map(|&(bracket, _)| bracket);
         let length = match rest.as_bytes() {
@@ -80,8 +75,9 @@ impl Stripper {
             [b'[', b'[', ..] => self.start(Bracket::Link),
             [b'}', b'}', ..] => self.end(Bracket::Template),
             [b'|', b'}', ..] if innermost != Some(Bracket::Template) => self.end(Bracket::Table),
-            [b']', b']', ..] => self.end(Bracket::Link),
-            [b'[', ..] => external_link(rest),
+            [b']', b']', ..] if innermost != Some(Bracket::External) => self.end(Bracket::Link),
+            [b'[', ..] => self.external_link(rest),
+            [b']', ..] if innermost == Some(Bracket::External) => self.open.pop().map(|_| 1),
             [b'<', ..] => self.element(rest),
             [b'\'', b'\'', ..] => Some(rest.len() - rest.trim_start_matches('\'').len()),
             [b'_', b'_', ..] => switch(rest),
@@ -104,18 +100,30 @@ impl Stripper {
         self.open.truncate(depth);
         match bracket {
             Bracket::Link => self.prose.push_str(link_label(&inside)),
-            Bracket::Template if !self.prose.is_empty() && !self.prose.ends_with('\n') => {
-                self.prose.push_str(GAP);
-            }
-            _ => {}
+            _ => self.prose.push(GAP),
         }
         Some(2)
     }
 
-    /// A comment, a silent element with its content, or just the tag of another element.
+    /// `[https://... label]`, of which a reader sees the label.
+    fn external_link(&mut self, rest: &str) -> Option<usize> {
+        ["[http", "[//", "[ftp:"].iter().find(|start| rest.starts_with(**start))?;
+        let near = || rest.bytes().take(MAX_TAG_BYTES);
+        let end = near().position(|byte| matches!(byte, b']' | b'\n'))?;
+        let is_closed = rest[end..].starts_with(']');
+        match near().take(end).position(|byte| byte == b' ') {
+            Some(space) if is_closed => self.start(Bracket::External).and(Some(space + 1)),
+            _ => {
+                self.prose.push(GAP);
+                Some(end + usize::from(is_closed))
+            }
+        }
+    }
+
+    /// A comment, the tag of an element that holds prose, or all of any other element.
     fn element(&mut self, rest: &str) -> Option<usize> {
         if rest.starts_with("<!--") {
-            return self.skip_to(rest, "-->", SILENT_ELEMENTS.len());
+            return self.skip_to(rest, "-->");
         }
         let name = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
         let name = name.split(|letter: char| !letter.is_ascii_alphanumeric()).next()?;
@@ -124,47 +132,54 @@ impl Stripper {
             return None;
         }
         let has_content = !rest.starts_with("</") && !rest[..end].ends_with("/>");
-        let silent = SILENT_ELEMENTS.iter().position(|silent| silent.eq_ignore_ascii_case(name));
-        match silent.filter(|_| has_content) {
-            Some(kind) => self
-                .skip_to(rest, &format!("</{name}"), kind)
-                .map(|closing| closing + usize::from(rest[closing..].starts_with('>'))),
-            None if name.eq_ignore_ascii_case("br") => {
-                self.prose.push(' ');
-                None
-            }
-            None => None,
+        let is_break = name.eq_ignore_ascii_case("br");
+        if is_break || is_among(name, INLINE_ELEMENTS) || is_among(name, BLOCK_ELEMENTS) {
+            let is_block = is_among(name, BLOCK_ELEMENTS);
+            self.prose.push_str(if is_block {
+                "\n\n"
+            } else if is_break {
+                " "
+            } else {
+                ""
+            });
+            return Some(end);
         }
-        .or(Some(end))
+        // `<nowiki/>` only keeps an ending out of a link.
+        if !is_among(name, UNSEEN_ELEMENTS) && (has_content || name != "nowiki") {
+            self.prose.push(GAP);
+        }
+        let closing = has_content.then(|| self.skip_to(rest, &format!("</{name}"))).flatten();
+        Some(closing.map_or(end, |closing| closing + usize::from(rest[closing..].starts_with('>'))))
     }
 
-    fn skip_to(&mut self, rest: &str, end: &str, kind: usize) -> Option<usize> {
-        if self.unclosed[kind] {
+    fn skip_to(&mut self, rest: &str, end: &str) -> Option<usize> {
+        if self.unclosed.len() >= MAX_UNCLOSED || self.unclosed.iter().any(|known| known == end) {
             return None;
         }
         let found = memmem::find(rest.as_bytes(), end.as_bytes());
-        self.unclosed[kind] = found.is_none();
+        self.unclosed.extend(found.is_none().then(|| end.to_owned()));
         found.map(|at| at + end.len())
     }
 }
 
-/// What a reader sees of a link. Files, categories and other languages have a prefix, and show
-/// nothing in the text; in an article's title a space follows the colon.
-fn link_label(link: &str) -> &str {
-    let (target, label) = link.split_once('|').unwrap_or((link, link));
-    let is_embedded = target.split_once(':').is_some_and(|(prefix, title)| {
-        let known = ["datei", "bild", "file", "image", "kategorie", "category"];
-        known.iter().any(|known| known.eq_ignore_ascii_case(prefix.trim()))
-            || (!prefix.is_empty() && !prefix.contains(' ') && !title.starts_with(' '))
-    });
-    if is_embedded { "" } else { label.trim_start_matches(':') }
+fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// `[https://... label]`, which names a source and is not prose.
-fn external_link(rest: &str) -> Option<usize> {
-    ["[http", "[//", "[ftp:"].iter().find(|start| rest.starts_with(**start))?;
-    let end = rest.bytes().take(MAX_TAG_BYTES).position(|byte| matches!(byte, b']' | b'\n'))?;
-    Some(end + usize::from(rest[end..].starts_with(']')))
+/// What a reader sees of a link in the text. A colon before its target makes any link a plain one.
+fn link_label(link: &str) -> &str {
+    let (target, label) = link.split_once('|').map_or((link, None), |(t, label)| (t, Some(label)));
+    let prefix = target.split_once(':').map_or("", |(prefix, _)| prefix.trim());
+    let is_lower_case = prefix.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    match label.filter(|label| !label.is_empty()) {
+        _ if is_among(prefix, IMAGES) => "\u{1}",
+        _ if is_among(prefix, CATEGORIES) => "",
+        Some(label) => label,
+        // The same page in another language, or the bare address of one in another wiki.
+        None if target.starts_with(':') && target[1..].contains(':') => "\u{1}",
+        None if !prefix.is_empty() && is_lower_case => "\u{1}",
+        None => target.trim_start_matches(':'),
+    }
 }
 
 /// `__NOTOC__` and its like.
@@ -176,7 +191,8 @@ fn switch(rest: &str) -> Option<usize> {
 /// Drops headings, joins the lines of a paragraph, and makes each list item a paragraph.
 fn paragraphs(text: &str) -> String {
     let mut joined = String::with_capacity(text.len());
-    for line in text.lines().map(str::trim) {
+    for whole in text.lines().map(str::trim) {
+        let line = whole.trim_start_matches([GAP, ' ']);
         let item = line.trim_start_matches(['*', '#', ':', ';']);
         let redirects = item.starts_with("REDIRECT") || item.starts_with("WEITERLEITUNG");
         if line.is_empty() || redirects || line.starts_with(['=', '|', '!']) {
@@ -184,8 +200,9 @@ fn paragraphs(text: &str) -> String {
         } else if item.len() < line.len() {
             joined.extend(["\n", item, "\n"]);
         } else {
-            joined.extend([line, " "]);
+            let continues = joined.ends_with(' ');
+            joined.extend([if continues { whole } else { line }, " "]);
         }
     }
-    joined
+    joined.replace(GAP, " – ")
 }

@@ -21,6 +21,10 @@ pub(super) struct Role {
     pub is_content: bool,
 }
 
+impl Role {
+    const STOP: Self = Self { column: STOP, row: STOP, is_content: false };
+}
+
 /// A stretch of text with its surroundings, ready to be counted.
 #[derive(Default)]
 pub(super) struct Block {
@@ -57,19 +61,34 @@ impl Workspace {
         tokens: &[u32],
         block: Range<usize>,
         roles: &[Role],
+        repeats: &[Range<usize>],
         matcher: &Matcher,
     ) {
         let Self { text, own, occurrences, .. } = self;
         let reach = windows.sizes.iter().copied().max().unwrap_or(0);
-        let placed = |&id: &u32| Some(roles[id as usize]).filter(|role| role.column != SKIP);
-        let before: Vec<_> =
-            tokens[..block.start].iter().rev().filter_map(placed).take(reach).collect();
+        let is_repeat = |at: usize| {
+            repeats
+                .get(repeats.partition_point(|repeat| repeat.end <= at))
+                .is_some_and(|r| r.start <= at)
+        };
+        let placed = |at: usize| {
+            let role = if is_repeat(at) { Role::STOP } else { roles[tokens[at] as usize] };
+            Some(role).filter(|role| role.column != SKIP)
+        };
+        let before: Vec<_> = (0..block.start).rev().filter_map(placed).take(reach).collect();
         text.restart(block.len() + 2 * reach);
         before.into_iter().rev().for_each(|role| text.push(role));
         own.start = text.length;
         occurrences.resize(block.len() + 1, (0, 0));
         let (mut n_occurrences, mut matches) = (0, Vec::new());
-        for at in block.clone() {
+        let mut repeats = repeats[repeats.partition_point(|r| r.end <= block.start)..].iter();
+        let (mut next_repeat, mut places) = (repeats.next(), block.clone());
+        while let Some(at) = places.next() {
+            if let Some(repeat) = next_repeat.filter(|repeat| repeat.start <= at) {
+                text.push(Role::STOP);
+                (places.start, next_repeat) = (repeat.end, repeats.next());
+                continue;
+            }
             let role = roles[tokens[at] as usize];
             let position = text.length as u32;
             matcher.at_start(&tokens[at..], |phrase, Phrase { focus, .. }| {
@@ -85,7 +104,7 @@ impl Workspace {
             text.push(role);
         }
         own.end = text.length;
-        tokens[block.end..].iter().filter_map(placed).take(reach).for_each(|role| text.push(role));
+        (block.end..tokens.len()).filter_map(placed).take(reach).for_each(|role| text.push(role));
         text.columns.truncate(text.length);
         text.columns.push(STOP);
         occurrences.truncate(n_occurrences);

@@ -36,6 +36,8 @@ pub struct Windows {
     pub phrases: Vec<Phrase>,
     /// Rows for each phrase. Paragraphs are dealt among them, to show how much the counts vary.
     pub folds: usize,
+    /// Pass over a paragraph or a long sentence that stands earlier in the corpus too.
+    pub once: bool,
 }
 
 /// The result of [`Windows::count`].
@@ -55,6 +57,7 @@ impl Windows {
         let roles = self.roles(index)?;
         let matcher = Matcher::new(&self.phrases, index)?;
         let blocks = index.sentence_blocks(share)?;
+        let repeats = if self.once { index.repeated_contexts(runtime)? } else { &[] };
         runtime.progress.start(blocks.len());
         let (n_rows, n_columns) = (self.n_rows(), self.features.len());
         let weights = self.weights();
@@ -67,7 +70,7 @@ impl Windows {
             let tasks = batch.iter().zip(&mut prepared);
             let workspaces = runtime.deal(tasks, start, |workspace, (range, block)| {
                 index.with_tokens(range.clone(), |tokens| {
-                    workspace.read(self, tokens, range.clone(), &roles, &matcher);
+                    workspace.read(self, tokens, range.clone(), &roles, repeats, &matcher);
                 });
                 workspace.fill(block, &self.sizes);
                 runtime.progress.advance(1)

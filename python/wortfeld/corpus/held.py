@@ -1,0 +1,101 @@
+"""Which of the files at hand an index holds already."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from wortfeld.corpus.corpus import read_manifest
+from wortfeld.corpus.inputs import Inputs, checksums
+from wortfeld.corpus.sources import Source
+from wortfeld.errors import InputError
+from wortfeld.paths import printable, real
+from wortfeld.runtime import log
+
+Entry = Mapping[str, Any]
+"""A file as an index records it."""
+
+
+def placed(source: Source, index: Path) -> Source:
+    """With its path, and with that from the index, which holds when both are moved together."""
+    if source.file.origin is None:
+        return source
+    places = [place := printable(real(source.file.origin))]
+    with suppress(ValueError):  # Windows has no path from one drive to another.
+        places.append(printable(os.path.relpath(place, index.parent)))
+    return replace(source, places=tuple(places))
+
+
+def new_sources(sources: Sequence[Source], indexes: Sequence[Path]) -> list[Source]:
+    """Leaves out the files that one of the indexes has, and refuses one that has changed."""
+    held = _Held([entry for path in indexes for entry in read_manifest(path)["sources"]])
+    names = {PurePath(entry["name"]).name for entry in held.entries}
+    doubtful = [s for s in sources if held.at(s) or PurePath(s.file.name).name in names]
+    texts = {(PurePath(entry["name"]).name, entry["checksum"]) for entry in held.entries}
+    known = set()
+    for source, checksum in zip(doubtful, checksums([s.file for s in doubtful]), strict=True):
+        earlier = [entry["checksum"] for entry in held.at(source)]
+        if checksum in earlier or (PurePath(source.file.name).name, checksum) in texts:
+            log.info("%s is in the index already", source.file.name)
+            known.add(source.file)
+        elif earlier:
+            raise InputError(
+                f"{source.file.name} has changed since it was indexed; build the index anew, "
+                "or rename the file if it is another one"
+            )
+    return [source for source in sources if source.file not in known]
+
+
+def require_nothing_lost(index: Path, given: Inputs, sources: Sequence[Source]) -> None:
+    """An index is replaced only by one of the same files, in whatever state, or of more."""
+    try:
+        held = _Held(read_manifest(index)["sources"])
+    except InputError as error:
+        if "damaged" in str(error):
+            return
+        raise InputError(f"{error}, or give --replace") from None
+    kept = {id(entry) for source in sources for entry in held.at(source)}
+    texts = {e["checksum"] for path in given.index_paths for e in read_manifest(path)["sources"]}
+    lost = [e for e in held.entries if id(e) not in kept and e["checksum"] not in texts]
+    sizes = {entry["bytes"] for entry in lost}
+    moved = set(checksums([s.file for s in sources if Path(s.file.path).stat().st_size in sizes]))
+    if lost := [entry for entry in lost if entry["checksum"] not in moved]:
+        others = f" and {len(lost) - 1:,} more" * (len(lost) > 1)
+        raise InputError(
+            f"the index {index.name} holds {lost[0]['name']}{others}, which this would drop; "
+            "give --add to keep what it has, or --replace to start anew"
+        )
+
+
+def refuse_repeats(indexes: Sequence[Path], shards: Sequence[Path]) -> None:
+    """No text may come from two indexes, or from an index and a file."""
+    known: dict[tuple[int, int], str] = {}
+    for group in [*([path] for path in indexes), shards]:
+        entries = [entry for path in group for entry in read_manifest(path)["sources"]]
+        texts = {(e["checksum"], e["tokens"]): e["name"] for e in entries if e["tokens"] > 1}
+        for text, name in texts.items():
+            if text in known:
+                raise InputError(f"{name} is in the index already, as {known[text]}; leave it out")
+        known |= texts
+
+
+class _Held:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        self._at: dict[str, list[Entry]] = {}
+        self._ending_in: dict[tuple[str, ...], list[Entry]] = {}
+        for entry in entries:
+            for place in entry.get("places", ()):
+                self._at.setdefault(place, []).append(entry)
+            if "places" not in entry:
+                parts = tuple(part for part in PurePath(entry["name"]).parts if part != "..")
+                self._ending_in.setdefault(parts, []).append(entry)
+
+    def at(self, source: Source) -> list[Entry]:
+        """What was in this file's place. An index of 0.2.0 knows only how the path ended."""
+        parts = PurePath(source.file.origin or "").parts
+        endings = (self._ending_in.get(parts[start:], []) for start in range(len(parts)))
+        exact = (self._at.get(place, []) for place in source.places)
+        return [entry for found in (*exact, *endings) for entry in found]

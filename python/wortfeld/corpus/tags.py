@@ -1,0 +1,63 @@
+"""Which tag set a column of tags is of."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable
+
+from wortfeld import _core
+
+TAG_SETS = ("STTS", "UPOS", "Penn", "CLAWS", "RFTagger")
+LANGUAGES = {"STTS": "de", "RFTagger": "de", "Penn": "en", "CLAWS": "en"}
+
+_MIXABLE = TAG_SETS[:3]
+_KNOWN_SHARE = 0.85
+"""Tag sets share names, as Penn and CLAWS do, so a set must explain nearly all of a column."""
+_UNSTATED = ("", "_")
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def parts_of_speech(tag: str) -> dict[str, int]:
+    """What a tag stands for in each set that has it. *Art* is a word, and *art* may be a tag."""
+    if tag.istitle() and tag.isalpha() and len(tag) > 1:
+        return {}
+    return {name: pos for name in TAG_SETS if (pos := _core.tag_pos(tag, name)) is not None}
+
+
+def is_tag(text: str) -> bool:
+    return text == text.upper() and not parts_of_speech(text).keys().isdisjoint(_MIXABLE)
+
+
+def counted(cells: Iterable[str]) -> Counter[str]:
+    tags = Counter(cells)
+    for unstated in _UNSTATED:
+        del tags[unstated]
+    return tags
+
+
+def set_of(tags: Counter[str]) -> str | None:
+    """The set that has most of these tags, if it has enough."""
+    known: Counter[str] = Counter()
+    for tag, count in tags.items():
+        sets = parts_of_speech(tag)
+        for name in (*sets, *(["mixed"] if not sets.keys().isdisjoint(_MIXABLE) else [])):
+            known[name] += count
+    best = max(("mixed", *TAG_SETS[len(_MIXABLE) :]), key=known.__getitem__)
+    is_word = len(tags) < 3 and all(tag.isalpha() and tag.islower() for tag in tags)
+    if is_word or not tags or known[best] < _KNOWN_SHARE * tags.total():
+        return None
+    return max(_MIXABLE, key=known.__getitem__) if best == "mixed" else best
+
+
+def pos_in(tag: str, tag_set: str) -> int | None:
+    found = parts_of_speech(tag)
+    sets = _MIXABLE if tag_set in _MIXABLE else (tag_set,)
+    return next((found[name] for name in sets if name in found), None)
+
+
+def unknown(tags: Counter[str], column: int) -> str:
+    """The complaint about a column of tags that are of no set."""
+    strange = [tag for tag, _ in tags.most_common() if not is_tag(tag)] or list(tags)
+    return (
+        f"column {column + 1} has tags such as {', '.join(strange[:4])}, of a tag set that "
+        f"Wortfeld does not read; it reads {', '.join(TAG_SETS)}"
+    )

@@ -1,0 +1,59 @@
+"""Telling Wortfeld's own files and folders from a user's."""
+
+import atexit
+import functools
+import os
+import shutil
+import tempfile
+import uuid
+from pathlib import Path
+
+StrPath = str | os.PathLike[str]
+
+MODEL_MANIFEST = "wortfeld-model.json"
+INDEX_MANIFEST = "wortfeld-index.json"
+INDEX_FILES = {INDEX_MANIFEST, "tokens.u32", "types.tsv", "counts.u64", ".DS_Store"}
+PARTIAL_INDEX_SUFFIX = ".wortfeld-partial"
+
+
+def real(path: StrPath) -> Path:
+    """Unlike `Path.resolve`, this leaves a loop of links for the system to complain of."""
+    return Path(os.path.realpath(path))
+
+
+def printable(path: StrPath) -> str:
+    return os.fsencode(path).decode(errors="replace")
+
+
+def is_index(path: StrPath) -> bool:
+    return (Path(path) / INDEX_MANIFEST).is_file()
+
+
+def is_partial_index(path: Path) -> bool:
+    return path.name.endswith(PARTIAL_INDEX_SUFFIX)
+
+
+def is_model(path: StrPath) -> bool:
+    """Whether Wortfeld wrote this file. The first entry's name tells, even in a damaged one."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(30 + len(MODEL_MANIFEST))[30:] == MODEL_MANIFEST.encode()
+
+
+def scratch_path() -> Path:
+    """A new name in a folder that is deleted when this process ends."""
+    return _scratch_folder(os.getpid()) / uuid.uuid4().hex
+
+
+@functools.cache
+def _scratch_folder(process: int) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="wortfeld-"))
+
+    @atexit.register
+    def remove() -> None:
+        # A forked child inherits this handler, and must leave its parent's files alone.
+        if os.getpid() == process:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    return folder
