@@ -161,6 +161,7 @@ def test_a_stem_that_looks_inflected_is_not_attributive(write, lemma):
         "alte\tADJA.Pos.Nom\talt\nHäuser\tNN.Nom.Pl\tHaus\n",
         "# global.columns = FORM UPOS\nalte\tADJ\nHäuser\tNOUN\n",
         conllu("alte alt ADJ Afp", "Häuser Haus NOUN Ncn"),
+        '"1";"Sie kauft das alte Haus."\n',
         "<p>Sie kauft das <b>al</b>te Haus.</p>\n",
     ],
 )
@@ -179,6 +180,9 @@ def test_other_layouts_of_tokens(write, content):
         (f"id,party,speech\n1,A,{GERMAN}2,B,{GERMAN}", "table of `id party speech`"),
         (f"2020\tBerlin\t{GERMAN}" * 3, "fields beside their text"),
         (f"<brief>\n<autor>Anna Alt</autor>\n{GERMAN}</brief>\n", "line 2.*markup"),
+        (f"2020,Berlin,{GERMAN}" * 3, "fields beside their text"),
+        ("Titel\n" + f"1\t{GERMAN}" * 3, "line 1: this line has no number"),
+        ("", "the file is empty"),
         ("Winter\n", "--lang"),
         (
             "Oggi i bambini giocano nel grande giardino mentre la madre prepara la cena. " * 3,
@@ -270,6 +274,16 @@ def test_a_folder_of_text_keeps_out_what_is_none(write, tmp_path, caplog):
     assert pairs_of("texts") == {"groß Garten": 1}
     for name in ("a - Kopie.txt is a copy", "metadata.csv", "pairs.txt", "cover.png", "gone"):
         assert name in caplog.text
+
+
+def test_one_stray_file_among_very_many_is_read_and_named(write, caplog):
+    for number in range(120):
+        write(f"texts/{number}", f"{GERMAN * 12}Das war Nummer {number}.")
+    write("texts/song", (CASES / "french.txt").read_bytes())
+    assert pairs_of("texts")["groß Garten"] == 1440
+    assert "song is in another language (French)" in caplog.text
+    with pytest.raises(InputError, match="song is in another language"):
+        wortfeld.pairs(["texts/1", "texts/song"])
 
 
 def test_files_that_only_begin_alike_both_count(write):

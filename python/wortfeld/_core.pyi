@@ -11,6 +11,7 @@ __all__ = [
     "Annotator",
     "Index",
     "Job",
+    "Lexicon",
     "Paragraphs",
     "average_linkage",
     "bicluster",
@@ -57,12 +58,16 @@ class Job:
     ) -> Job: ...
 
 @final
+class Lexicon:
+    def __new__(cls, dictionary: bytes) -> Lexicon: ...
+
+@final
 class Annotator:
     def __new__(
         cls,
         language: str,
-        dictionary: bytes | None,
-        foreign: bytes | None,
+        lexicon: Lexicon | None,
+        foreign: Lexicon | None,
         tagger: str | None,
         modernise: bool,
         mappings: dict[str, str],

@@ -12,8 +12,9 @@ from wortfeld import _core
 from wortfeld.corpus import tags
 from wortfeld.errors import InputError
 
-_SAMPLE_LINES = 600
-_JUDGED_LEMMAS = 150
+_SAMPLE_LINES = 300
+_JUDGED_LEMMAS = 80
+_JUDGED_TAGS = 40
 _ANY_WIDTH = 1000
 _POSITION = re.compile(r"\w*\d+([-._:]\d+)+|\d+")
 """A token's number or offsets, as in `7`, `4-5` or `s12_3`."""
@@ -58,13 +59,17 @@ class Sample:
 
     def tag_column(self) -> int | None:
         """The first column after the first that holds the tags of a known set."""
-        filled = (at for at in range(1, len(self.columns)) if self._is_filled(at))
-        return next((at for at in filled if tags.set_of(tags.counted(self.columns[at]))), None)
+        return next(filter(self._has_tags, range(1, len(self.columns))), None)
+
+    def _has_tags(self, *places: int) -> bool:
+        filled = (self.column(at) for at in places if self._is_filled(at))
+        return any(tags.set_of(tags.counted(column[:_JUDGED_TAGS])) for column in filled)
 
     def _is_filled(self, at: int) -> bool:
         column = self.column(at)
         return 2 * (column.count("_") + column.count("")) < len(column)
 
+    @cached_property
     def conll_places(self) -> dict[str, int] | None:
         """Each column's place, if these are the lines of a CoNLL format."""
         if self.declared:
@@ -73,18 +78,19 @@ class Sample:
         if 2 * len(numbered) <= len(self.rows) or (width := self._width()) < len(_CONLLU):
             return None
         standard = {name: at for at, name in enumerate(_CONLLU)}
-        places = {
-            name: next(filter(self._is_filled, both), both[0]) for name, both in _CONLL_2009.items()
-        }
-        if width > 11 and self._holds_positions(places["HEAD"]) and self.tag_column() in (4, 5):
-            return {"ID": 0, "FORM": 1, **places}
-        is_plus = self._holds_positions(standard["HEAD"], unless="_") and self._is_filled(6)
-        has_its_tags = self.tag_column() in (3, 4, None)
-        return standard if has_its_tags and (width == len(_CONLLU) or is_plus) else None
+        if width > 11 and self._has_tags(4, 5):
+            places = {
+                name: next(filter(self._is_filled, at), at[0]) for name, at in _CONLL_2009.items()
+            }
+            if self._holds_positions(places["HEAD"]):
+                return {"ID": 0, "FORM": 1, **places}
+        has_its_width = width == len(_CONLLU) or self._holds_positions(standard["HEAD"])
+        has_its_tags = not self._has_tags(2) and (self._has_tags(3, 4) or self.tag_column() is None)
+        return standard if has_its_width and has_its_tags else None
 
     def conll(self) -> Tokens:
         """By `conll_places`, or as CoNLL-U."""
-        places = self.conll_places() or {name: at for at, name in enumerate(_CONLLU)}
+        places = self.conll_places or {name: at for at, name in enumerate(_CONLLU)}
         if "FORM" not in places:
             raise self.error("`# global.columns` names no column FORM")
         stated = [(at, tags.counted(self.column(at))) for at in map(places.get, ("XPOS", "UPOS"))]
@@ -153,8 +159,8 @@ class Sample:
     def _width(self) -> int:
         return sorted(map(len, self.rows))[len(self.rows) // 2] if self.rows else 0
 
-    def _holds_positions(self, at: int, unless: str = "") -> bool:
-        cells = [cell for cell in self.column(at)[:100] if cell not in ("", unless)]
+    def _holds_positions(self, at: int) -> bool:
+        cells = [cell for cell in self.column(at)[:100] if cell not in ("", "_")]
         return 10 * sum(bool(_POSITION.fullmatch(cell)) for cell in cells) > 9 * len(cells)
 
     def _resemblances(self, form: int, lemma: int | None) -> tuple[int, int]:

@@ -20,7 +20,9 @@ _MATCHED_LINES = 100
 _ROW_WORDS = 10
 _WIKI = re.compile(r"\s*(<[?!][^>]*>\s*)*<(mediawiki|page)\b")
 _NGRAM = re.compile(r"[^\t]+(\t\d{4}(\t\d+){2,3}|(\t\d{4},\d+,\d+)+)\s*")
-_NUMBERED = re.compile(r"[\w.:/-]*\d[\w.:/-]*\t[^\t]* [^\t]* [^\t]*\t*")
+_NUMBERED = re.compile(
+    r'"?[\w.:/+-]{0,60}\d[\w.:/+-]{0,60}"?(\t|[;,](?![\d ]))[^\s;,]+[;,]? [^\t]+\t*'
+)
 _TOKEN = re.compile(r"\S+")
 _TAG = re.compile(r"""</?[A-Za-z][\w:-]*((\s+[\w:-]+)?=("[^"]*"|'[^']*'|[^\s>]+))*\s*/?>""")
 
@@ -30,7 +32,7 @@ def detect(head: str, sample: Sample, names: Mapping[str, str]) -> str:
     if _WIKI.match(head):
         return "wiki"
     has_tabs = "\t" in head
-    if (has_tabs or sample.declared) and sample.conll_places():
+    if (has_tabs or sample.declared) and sample.conll_places:
         return "conllu"
     lines = [line for line in _first_lines(head) if line.strip()]
     content = [line for line in lines if not _is_annotation(line)]
@@ -54,7 +56,7 @@ def detect(head: str, sample: Sample, names: Mapping[str, str]) -> str:
     if not has_tabs and mostly(_TOKEN) and {".", "<s>", "</s>"} & set(lines):
         return "vertical"
     lookalikes.refuse(head, sample, content)
-    if has_columns and mostly(_NUMBERED):
+    if mostly(_NUMBERED):
         return "numbered"
     if "<" in head and _is_marked(lines):
         lookalikes.refuse_elements(head, sample.name)
@@ -102,7 +104,10 @@ def _is_wrapped(lines: Sequence[str]) -> bool:
     width = lengths[len(lengths) * 9 // 10] if lines else 0
     full = [line.rstrip() for line in lines[:-1] if len(line) >= 0.75 * width]
     unfinished = sum(line[-1].isalnum() or line[-1] in ",-\u00ad‐¬⸗" for line in full)
-    return 30 <= width <= 130 and 3 * len(full) >= len(lines) and 2 * unfinished > len(full)
+    # The lines of a list or a poem are unfinished too, but begin with capitals.
+    continued = sum(line.lstrip()[0].islower() for line in lines)
+    is_even = 30 <= width <= 130 and 3 * len(full) >= len(lines)
+    return is_even and 2 * unfinished > len(full) and 5 * continued >= len(lines)
 
 
 def is_double_spaced(head: str) -> bool:
@@ -112,6 +117,5 @@ def is_double_spaced(head: str) -> bool:
     return (
         not any(map(all, itertools.pairwise(every)))
         and _is_wrapped(lines)
-        and 4 * sum(line[0].islower() for line in lines) >= len(lines)
         and 10 * sum(". " in line for line in lines) >= len(lines)
     )

@@ -70,6 +70,14 @@ class Inputs:
         self.tables = [file.file for file in files if file.format == "table"]
         if not (files or self.indexes or self.counts):
             raise InputError("there is no input: the folder is empty; name a corpus or a table")
+        if (
+            set(self._heads.values()) == {hash("")}
+            and len(self._heads) == len(files)
+            and not (self.indexes or self.counts)
+        ):
+            raise InputError(
+                f"{files[0].file.name}, line 1: the file is empty; name a corpus or a table"
+            )
         self._settle_language()
         require_nouns(self.sources)
         self._announce()

@@ -32,6 +32,7 @@ _RECORD = re.compile(
 """A line of `uniq -c`, of a CSV file, or of tokens with their tags. A line or two of prose may
 match too."""
 _COLUMN_NAME = re.compile(r"[^\W\d][\w.()/#%-]*( [\w.()/#%-]+){0,2}(?<!\.)|")
+_SEPARATED = re.compile(r"([^\s;,]*[^\s;,\d][;,]|\d+[;,](?!\d)){2}\S")
 _TAG = re.compile(r"(?<=[\s;,/_\"])[A-Z]{2,7}\b")
 _LONGEST_RECORD = 200
 _TAGGED_LINES = 20
@@ -73,7 +74,7 @@ def refuse(head: str, sample: Sample, lines: Sequence[str]) -> None:
         )
     if has_columns and 2 * sum(" " in row for row in rows) < len(rows):
         raise sample.error(f"{sample.complaint()}; Wortfeld cannot read it without --columns")
-    if has_columns and 2 * sum(_has_fields(row) for row in rows) > len(rows):
+    if 2 * sum(map(_has_fields, lines[:_RECORDS])) > len(lines[:_RECORDS]):
         raise TableError.of(sample.name, "these lines have fields beside their text; cut those off")
 
 
@@ -85,6 +86,8 @@ def refuse_elements(head: str, name: str) -> None:
 
 def _has_fields(row: str) -> bool:
     """Whether a line has more cells than its text and a number or tags before that."""
+    if _SEPARATED.match(row):
+        return True
     cells = [cell for cell in row.split("\t") if cell.strip() and not cell.startswith("<")]
     return len(cells) > 2 or (len(cells) == 2 and not any(map(str.isdigit, cells[0])))
 

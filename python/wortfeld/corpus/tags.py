@@ -36,16 +36,18 @@ def counted(cells: Iterable[str]) -> Counter[str]:
 
 def set_of(tags: Counter[str]) -> str | None:
     """The set that has most of these tags, if it has enough."""
-    known: Counter[str] = Counter()
-    for tag, count in tags.items():
-        sets = parts_of_speech(tag)
-        for name in (*sets, *(["mixed"] if not sets.keys().isdisjoint(_MIXABLE) else [])):
-            known[name] += count
-    best = max(("mixed", *TAG_SETS[len(_MIXABLE) :]), key=known.__getitem__)
     is_word = len(tags) < 3 and all(tag.isalpha() and tag.islower() for tag in tags)
-    if is_word or not tags or known[best] < _KNOWN_SHARE * tags.total():
+    if is_word:
         return None
-    return max(_MIXABLE, key=known.__getitem__) if best == "mixed" else best
+    by_sets: Counter[frozenset[str]] = Counter()
+    for tag, count in tags.items():
+        by_sets[frozenset(parts_of_speech(tag))] += count
+
+    def known(*names: str) -> int:
+        return sum(count for sets, count in by_sets.items() if not sets.isdisjoint(names))
+
+    best = max([_MIXABLE, *zip(TAG_SETS[len(_MIXABLE) :])], key=lambda names: known(*names))
+    return max(best, key=known) if known(*best) >= _KNOWN_SHARE * tags.total() else None
 
 
 def pos_in(tag: str, tag_set: str) -> int | None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from wortfeld import _core
 from wortfeld.errors import InputError
 from wortfeld.language.spelling import LANGUAGES, NO_LANGUAGE, Spelling
+from wortfeld.runtime import log
 
 _CODES = {"deu": "de", "eng": "en"}
 _NAMES = {"de": "German", "en": "English"}
@@ -24,6 +25,9 @@ _TELLING_WORDS = 20
 _FEWEST_WORDS = 8
 """Of fewer, half may be unknown by chance."""
 _KNOWN_SHARE = 0.7
+_MANY_FILES = 100
+_STRAY_SHARE = 0.02
+"""Among many files, a few are bibliographies or songs, as a few lines of one large file are."""
 _CLEAR_SHARE = 0.75
 """A preface, a licence or quotations in another language stay within the rest."""
 
@@ -46,6 +50,7 @@ class Vote:
         self._wholly_in: dict[str, str] = {}
         self._unclear: list[str] = []
         self._first = ""
+        self._files = 0
         self._strange_letters = 0
         self._of_tags: set[str] = set()
 
@@ -65,29 +70,35 @@ class Vote:
             return
         self._first = self._first or name
         self._of_tags |= {language_of_tags} if language_of_tags else set()
+        self._files += 1
+        if self._files > _MANY_FILES and self._letters:
+            # By now one snippet is enough to see that a file is like the others.
+            usual, middle = self._letters.most_common(1)[0][0], len(text) // 2
+            if _detected(text[middle : middle + _SNIPPET_LETTERS]).language == usual:
+                self._letters[usual] += len(text)
+                return
+        self._add_snippets(name, text, language_of_tags)
+
+    def _add_snippets(self, name: str, text: str, language_of_tags: str | None) -> None:
         count = min(_SNIPPETS, len(text) // _SNIPPET_LETTERS)
         starts = (len(text) * n // count for n in range(count))
         snippets = [text[at : at + _SNIPPET_LETTERS] for at in starts] or [text]
         verdicts = list(map(_detected, snippets))
-        if 4 * verdicts.count(None) > len(verdicts):
+        if 4 * sum(not verdict.language for verdict in verdicts) > len(verdicts):
             verdicts = [
-                found or _looked_up(s, language_of_tags)
-                for found, s in zip(verdicts, snippets, strict=True)
+                verdict if verdict.language else _looked_up(snippet, language_of_tags)
+                for verdict, snippet in zip(verdicts, snippets, strict=True)
             ]
-        words: Counter[str] = Counter()
         for verdict, snippet in zip(verdicts, snippets, strict=True):
-            if verdict and verdict.language:
+            if verdict.language:
                 self._letters[verdict.language] += len(text) // len(snippets)
-                words[verdict.language] += verdict.words
-            elif verdict and verdict.is_strange:
-                self._strange_letters += len(text) // len(snippets)
-            if not (verdict and verdict.language) and len(self._unclear) < _LISTED_WORDS:
+            elif len(self._unclear) < _LISTED_WORDS:
+                self._strange_letters += verdict.is_strange * len(text) // len(snippets)
                 self._unclear += _WORD.findall(snippet)
-        is_unanimous = len(words) == 1 and 2 * sum(bool(v and v.language) for v in verdicts) > len(
-            verdicts
-        )
-        if is_unanimous and words.total() >= _TELLING_WORDS:
-            self._wholly_in.setdefault(next(iter(words)), name)
+        clear = [verdict for verdict in verdicts if verdict.language]
+        is_unanimous = len({v.language for v in clear}) == 1 and 2 * len(clear) > len(verdicts)
+        if is_unanimous and sum(verdict.words for verdict in clear) >= _TELLING_WORDS:
+            self._wholly_in.setdefault(clear[0].language or "", name)
 
     def decide(self) -> str:
         """The language of the input, which must be one of ours and must be clear."""
@@ -112,13 +123,16 @@ class Vote:
 
     def require(self, lang: str) -> None:
         """Refuses input of which a file, or a good part, is not in this language."""
-        for other, name in self._wholly_in.items():
-            if other != lang:
-                raise InputError(
-                    f"{name} is in another language ({other}) than the rest of the "
-                    f"input; leave it out, or give --lang {lang} to read it all the same"
-                )
         others = self._letters.total() - self._letters[lang]
+        are_stray = self._files > _MANY_FILES and others < _STRAY_SHARE * self._letters.total()
+        for other, name in self._wholly_in.items():
+            complaint = f"{name} is in another language ({other}) than the rest of the input"
+            if other != lang and not are_stray:
+                raise InputError(
+                    f"{complaint}; leave it out, or give --lang {lang} to read it all the same"
+                )
+            if other != lang:
+                log.warning("%s, and is read as %s too", complaint, _NAMES[lang])
         if others >= max(_SNIPPET_LETTERS, (1 - _CLEAR_SHARE) * self._letters.total()):
             found = sorted(_NAMES.get(code, code) for code in {lang, *self._letters})
             named = " and ".join(sorted(found, key=lambda name: name != "German"))
@@ -141,27 +155,19 @@ def _foreign(name: str, language: str) -> InputError:
     )
 
 
-def _detected(text: str) -> _Verdict | None:
+def _detected(text: str) -> _Verdict:
     """One of our languages, if the library is sure of it."""
+    if (words := text.count(" ") + 1) < _TELLING_WORDS:
+        return _Verdict(None, words)
     code, _, is_sure = _core.detect_language(text) or ("", "", False)
-    words = text.count(" ") + 1
-    return (
-        _Verdict(_CODES[code], words)
-        if is_sure and code in _CODES and words >= _TELLING_WORDS
-        else None
-    )
+    return _Verdict(_CODES.get(code) if is_sure else None, words)
 
 
 def _looked_up(text: str, language_of_tags: str | None) -> _Verdict:
     words = _WORD.findall(text)
     ours, known_share = _by_lexicons(words)
     if ours or known_share >= _KNOWN_SHARE or len(words) < _FEWEST_WORDS:
-        return _Verdict(
-            (language_of_tags or ours)
-            if len(words) < _FEWEST_WORDS
-            else (ours or language_of_tags),
-            len(words),
-        )
+        return _Verdict(ours or language_of_tags, len(words))
     code, name, is_sure = _core.detect_language(text) or ("", "", False)
     return _Verdict(name if is_sure and code not in _CODES else None, len(words), is_strange=True)
 

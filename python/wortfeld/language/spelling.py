@@ -72,17 +72,18 @@ def _annotator(spelling: Spelling, tagger: bool) -> _core.Annotator:
     mappings = {new: new for _, new in spelling.mappings} | dict(spelling.mappings)
     return _core.Annotator(
         spelling.lang if has_lexicon else "en",
-        _dictionary(spelling.lang) if has_lexicon else None,
-        _dictionary("en") if spelling.has_rules else None,
+        _lexicon(spelling.lang) if has_lexicon else None,
+        _lexicon("en") if spelling.has_rules else None,
         hanta.model_json(spelling.lang) if tagger else None,
         spelling.modernise,
         mappings,
     )
 
 
-def _dictionary(lang: str) -> bytes:
+@functools.cache
+def _lexicon(lang: str) -> _core.Lexicon:
     # simplemma's own loader takes ten times as long, and three times the memory.
     package = importlib.util.find_spec("simplemma")
     assert package is not None and package.origin is not None
     folder = Path(package.origin).parent / "strategies" / "dictionaries" / "data"
-    return lzma.decompress((folder / f"{lang}.plzma").read_bytes())
+    return _core.Lexicon(lzma.decompress((folder / f"{lang}.plzma").read_bytes()))

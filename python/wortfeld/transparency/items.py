@@ -46,10 +46,11 @@ def item_table(given: Any, reading: Reading) -> Table:
     if isinstance(given, str | os.PathLike):
         given = TextFile.at(given, reading)
     table = as_table(given, schemas.ITEMS, reading)
-    if not len(table) or not all(
-        isinstance(text, str) and _JOINT.sub("", text) for text in table["expression"]
-    ):
-        raise InputError("the list of items is empty, or has an empty expression")
+    if not len(table):
+        raise InputError("the list of items is empty")
+    for text in table["expression"]:
+        if not (isinstance(text, str) and any(map(str.isalnum, text))):
+            raise InputError(f"the list of items has {text!r}, which is no expression; delete it")
     if isinstance(given, TextFile) and not with_header(
         given.head(), schemas.ITEMS, reading.columns
     ):

@@ -24,8 +24,8 @@ mod _core {
     use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
     #[pymodule_export]
     use crate::text::{
-        Paragraphs, PyAnnotator, checksums, detect_language, first_bytes, head, read_table,
-        resemblances, split_line, tag_pos,
+        Paragraphs, PyAnnotator, PyLexicon, checksums, detect_language, first_bytes, head,
+        read_table, resemblances, split_line, tag_pos,
     };
     #[pymodule_export]
     use crate::vectors::{

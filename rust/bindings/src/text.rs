@@ -1,7 +1,7 @@
 //! Files, tables and words.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -92,6 +92,18 @@ impl Paragraphs {
     }
 }
 
+#[pyclass(frozen, name = "Lexicon", module = "wortfeld._core")]
+pub struct PyLexicon(Arc<Lexicon>);
+
+#[pymethods]
+impl PyLexicon {
+    /// From a dictionary of simplemma.
+    #[new]
+    fn new(py: Python, dictionary: &[u8]) -> PyResult<Self> {
+        Ok(Self(py.detach(|| Lexicon::from_simplemma(dictionary)).map_err(raise)?.into()))
+    }
+}
+
 #[pyclass(frozen, name = "Annotator", module = "wortfeld._core")]
 pub struct PyAnnotator(pub Annotator);
 
@@ -101,18 +113,18 @@ impl PyAnnotator {
     fn new(
         py: Python,
         language: &str,
-        dictionary: Option<&[u8]>,
-        foreign: Option<&[u8]>,
+        lexicon: Option<&PyLexicon>,
+        foreign: Option<&PyLexicon>,
         tagger: Option<&str>,
         modernise: bool,
         mappings: HashMap<String, String>,
     ) -> PyResult<Self> {
         let (language, tagger) = (from_name(language)?, tagger.map(from_json).transpose()?);
         let load = || {
-            let lexicon =
-                |bytes: Option<_>| bytes.map_or(Ok(Lexicon::default()), Lexicon::from_simplemma);
-            let annotator = Annotator::new(language, lexicon(dictionary)?)
-                .with_foreign_words(lexicon(foreign)?);
+            let shared =
+                |lexicon: Option<&PyLexicon>| lexicon.map(|l| l.0.clone()).unwrap_or_default();
+            let annotator =
+                Annotator::new(language, shared(lexicon)).with_foreign_words(shared(foreign));
             let annotator = annotator.with_spelling(modernise, mappings);
             match tagger {
                 Some(model) => annotator.with_tagger(model),

@@ -17,6 +17,7 @@ mod tokenizer;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::tagsets::has_ending;
 use crate::token::composed;
@@ -33,8 +34,8 @@ pub use tokenizer::tokenize;
 /// What is known about a language, and what the user wants done with its spelling.
 pub struct Annotator {
     language: Language,
-    lexicon: Lexicon,
-    foreign: Lexicon,
+    lexicon: Arc<Lexicon>,
+    foreign: Arc<Lexicon>,
     tagger: Option<Tagger>,
     modernise: bool,
     mappings: HashMap<String, String>,
@@ -42,10 +43,10 @@ pub struct Annotator {
 
 impl Annotator {
     /// For tagged corpora. With an empty lexicon, words are taken as they are.
-    pub fn new(language: Language, lexicon: Lexicon) -> Self {
+    pub fn new(language: Language, lexicon: impl Into<Arc<Lexicon>>) -> Self {
         let modernise = language == Language::German;
         let (foreign, mappings) = Default::default();
-        Self { language, lexicon, foreign, tagger: None, modernise, mappings }
+        Self { language, lexicon: lexicon.into(), foreign, tagger: None, modernise, mappings }
     }
 
     /// Makes it able to read raw text too.
@@ -59,8 +60,8 @@ impl Annotator {
     }
 
     /// Sets the foreign words that are not to be taken for old spellings: *Capital*, *that*.
-    pub fn with_foreign_words(self, foreign: Lexicon) -> Self {
-        Self { foreign, ..self }
+    pub fn with_foreign_words(self, foreign: impl Into<Arc<Lexicon>>) -> Self {
+        Self { foreign: foreign.into(), ..self }
     }
 
     /// The language.

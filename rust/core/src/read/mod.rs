@@ -45,7 +45,7 @@ pub enum Format {
     Wrapped,
     /// The same with a blank line after every line, and more between paragraphs.
     DoubleSpaced,
-    /// Plain text with a number and a tab before each line, as in the Leipzig corpora.
+    /// Plain text with a number before each line, as in the Leipzig corpora.
     Numbered,
     /// Plain text among tags, as in Europarl.
     Marked,
@@ -157,10 +157,9 @@ impl<'a> Piece<'a> {
     fn tokens(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
         match &self.source.format {
             Format::Conll(columns) => columns.read(self, annotator, sink),
-            Format::Vertical(columns) if self.text.contains('&') => {
-                columns.read(self, annotator, &mut sinks::Unescaped(sink))
+            Format::Vertical(columns) => {
+                columns.read(self, annotator, &mut sinks::Unescaped::new(self.text, sink))
             }
-            Format::Vertical(columns) => columns.read(self, annotator, sink),
             // With its columns known to the compiler, the commonest format is read fastest.
             _ => ConllColumns::CONLLU.read(self, annotator, sink),
         }
@@ -184,7 +183,7 @@ impl<'a> Piece<'a> {
         match self.source.format {
             Format::Wiki => wiki::paragraphs(self, visit),
             Format::Marked => marked::paragraphs(self.text, visit),
-            Format::Numbered => text::numbered_paragraphs(self.text, visit),
+            Format::Numbered => text::numbered_paragraphs(self, visit),
             Format::Wrapped => text::wrapped_paragraphs(self.text, 1, visit),
             Format::DoubleSpaced => text::wrapped_paragraphs(self.text, 2, visit),
             _ => text::line_paragraphs(self.text, visit),

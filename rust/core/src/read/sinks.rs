@@ -28,17 +28,36 @@ impl<S: Sink> Sink for Tagged<'_, '_, S> {
 }
 
 /// Turns `&amp;` and its like into letters.
-pub(super) struct Unescaped<'a, S>(pub &'a mut S);
+pub(super) struct Unescaped<'a, S> {
+    sink: &'a mut S,
+    /// The addresses of the text's ampersands, last first. Most sentences have none.
+    ampersands: Vec<usize>,
+}
+
+impl<'a, S> Unescaped<'a, S> {
+    /// For tokens that are parts of `text`, in its order.
+    pub fn new(text: &str, sink: &'a mut S) -> Self {
+        let places = memchr::memrchr_iter(b'&', text.as_bytes());
+        Self { sink, ampersands: places.map(|at| text.as_ptr().addr() + at).collect() }
+    }
+}
 
 impl<S: Sink> Sink for Unescaped<'_, S> {
     fn sentence(&mut self, tokens: &[Token]) {
-        if !tokens.iter().any(|token| token.form.contains('&') || token.lemma.contains('&')) {
-            return self.0.sentence(tokens);
+        let end = |text: &str| text.as_ptr().addr() + text.len();
+        let last = tokens.last().filter(|last| last.form != Token::GAP.form);
+        let end = last.map(|last| {
+            end(last.form).max(if last.lemma.is_empty() { 0 } else { end(last.lemma) })
+        });
+        let before = self.ampersands.len();
+        while self.ampersands.pop_if(|at| Some(*at) < end).is_some() {}
+        if end.is_some() && self.ampersands.len() == before {
+            return self.sink.sentence(tokens);
         }
         let texts: Vec<_> =
             tokens.iter().map(|t| (unescaped(t.form), unescaped(t.lemma))).collect();
         let tokens = tokens.iter().zip(&texts);
-        self.0.sentence(&Vec::from_iter(tokens.map(|(t, (form, lemma))| Token {
+        self.sink.sentence(&Vec::from_iter(tokens.map(|(t, (form, lemma))| Token {
             form,
             lemma,
             ..*t
@@ -46,7 +65,7 @@ impl<S: Sink> Sink for Unescaped<'_, S> {
     }
 
     fn end_paragraph(&mut self) {
-        self.0.end_paragraph();
+        self.sink.end_paragraph();
     }
 }
 

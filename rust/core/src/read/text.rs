@@ -40,11 +40,13 @@ pub(super) fn line_paragraphs(
 }
 
 pub(super) fn numbered_paragraphs(
-    text: &str,
+    piece: &Piece,
     mut visit: impl FnMut(&str, usize) -> Result<()>,
 ) -> Result<()> {
-    line_paragraphs(text, |line, number| {
-        visit(line.split_once('\t').map_or(line, |(_, text)| text), number)
+    let is_id = |id: &str| id.contains(|c: char| c.is_ascii_digit()) && !id.trim().contains(' ');
+    line_paragraphs(piece.text, |line, number| match line.split_once(['\t', ';', ',']) {
+        Some((id, text)) if is_id(id) => visit(text, number),
+        _ => piece.bad_line(number, "this line has no number before its text, as the others have"),
     })
 }
 
