@@ -64,8 +64,8 @@ impl ConllColumns {
     };
     const CONLLU_NAMES: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
 
-    #[inline(always)]
-    pub(super) fn read(
+    /// With `IS_CONLLU` the compiler knows the columns, and the commonest format is read fastest.
+    pub(super) fn read<const IS_CONLLU: bool>(
         &self,
         piece: &Piece,
         annotator: &Annotator,
@@ -77,15 +77,16 @@ impl ConllColumns {
             self.width.0.max(used.into_iter().flatten().max().unwrap_or(0) + 1)..=self.width.1;
         let (mut sentence, mut tags) = (Sentence::default(), TagReader::new(self.tag_set));
         for_each_line(piece, |fields| {
-            let id = widths.contains(&fields.len()).then(|| self.id(&fields)).flatten();
+            let columns = if IS_CONLLU { const { &Self::CONLLU } } else { self };
+            let id = if widths.contains(&fields.len()) { columns.id(&fields) } else { None };
             if let Some(id) = id {
                 // Ranges (1-2) and empty nodes (3.1) are not words of the sentence.
                 if id.is_plain_id() {
                     if id == FIRST {
                         sentence.flush(sink);
                     }
-                    if piece.admits(fields.get(self.form), fields.line)? {
-                        let token = self.token(&fields, &sentence.tokens, &mut tags, annotator);
+                    if piece.admits(fields.get(columns.form), fields.line)? {
+                        let token = columns.token(&fields, &sentence.tokens, &mut tags, annotator);
                         sentence.tokens.push(token);
                     } else {
                         sentence.push_gap();

@@ -156,12 +156,11 @@ impl<'a> Piece<'a> {
 
     fn tokens(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
         match &self.source.format {
-            Format::Conll(columns) => columns.read(self, annotator, sink),
+            Format::Conll(columns) => columns.read::<false>(self, annotator, sink),
             Format::Vertical(columns) => {
                 columns.read(self, annotator, &mut sinks::Unescaped::new(self.text, sink))
             }
-            // With its columns known to the compiler, the commonest format is read fastest.
-            _ => ConllColumns::CONLLU.read(self, annotator, sink),
+            _ => ConllColumns::CONLLU.read::<true>(self, annotator, sink),
         }
     }
 
