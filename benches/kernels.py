@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 
 import wortfeld
 from harness import Row, seconds, timed, using, zipfian
-from wortfeld.kernels import Lda, Lsc, Partners
-from wortfeld.sparse import canonical
-from wortfeld.transparency.contexts import Window
-from wortfeld.transparency.corpus_contexts import CorpusContexts
-from wortfeld.vectors import average_linkage, unit
+from wortfeld.numeric.kernels import Lda, Lsc, Partners
+from wortfeld.numeric.sparse import canonical
+from wortfeld.numeric.vectors import average_linkage, unit
+from wortfeld.space.contexts import Window
+from wortfeld.space.corpus_contexts import CorpusContexts
 
 MIN_SHARED = 3
 ROUNDS = 3

@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 
 import wortfeld
-from wortfeld.transparency.contexts import Target, Window
-from wortfeld.transparency.corpus_contexts import CorpusContexts
-from wortfeld.transparency.items import item_table, resolve
-from wortfeld.transparency.table_contexts import as_counts
+from wortfeld.compositional.items import item_table, resolve
+from wortfeld.space.contexts import Target, Window
+from wortfeld.space.corpus_contexts import CorpusContexts
+from wortfeld.space.table_contexts import as_counts
 
 # These keep both files together under 3 MB.
 MIN_PARTNERS = 32

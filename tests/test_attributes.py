@@ -5,7 +5,7 @@ from scipy.cluster import hierarchy
 import wortfeld
 from toy import FIELDS, field_counts, groups
 from wortfeld.attributes import baseline
-from wortfeld.hierarchy import Hierarchy
+from wortfeld.numeric.hierarchy import Hierarchy
 
 ADJECTIVES, NOUNS = (
     {frozenset(words.split()) for words in side} for side in (FIELDS, FIELDS.values())

@@ -1,3 +1,4 @@
+import inspect
 import json
 import subprocess
 import sys
@@ -116,3 +117,14 @@ def test_the_demo(cli, tmp_path):
     assert (
         sum(wortfeld.sample(name).stat().st_size for name in ("pairs", "contexts", "items")) < 3e6
     )
+
+
+def test_every_function_spells_out_and_describes_its_keywords():
+    functions = [f for name in wortfeld.__all__ if inspect.isfunction(f := getattr(wortfeld, name))]
+    for function in functions:
+        kinds = {parameter.kind for parameter in inspect.signature(function).parameters.values()}
+        assert inspect.Parameter.VAR_KEYWORD not in kinds, function
+    assert inspect.signature(wortfeld.cluster).parameters["topics"].default == 15
+    assert "topics\n    For `lda`: the number of topics" in wortfeld.cluster.__doc__
+    with pytest.raises(TypeError, match=r"pairs\(\) has no keyword argument 'langg'.*'lang'"):
+        wortfeld.pairs("corpus", langg="de")

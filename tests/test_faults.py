@@ -17,9 +17,10 @@ import pytest
 
 import wortfeld
 from toy import RATINGS, conllu, field_counts, pairs_of, random_matrix
-from wortfeld import InputError, vectors
+from wortfeld import InputError
 from wortfeld.corpus import indexing
-from wortfeld.kernels import Bidirectional, Lda, Lsc
+from wortfeld.numeric import vectors
+from wortfeld.numeric.kernels import Bidirectional, Lda, Lsc
 
 WORDS = ["Haus", "Tür", "Baum", "Weg", "Berg", "Fluss"]
 

@@ -10,10 +10,10 @@ from sklearn.decomposition import NMF
 
 import twins
 import wortfeld
-import wortfeld.sparse
+import wortfeld.numeric.sparse
 from toy import random_matrix
-from wortfeld import vectors
-from wortfeld.kernels import Bidirectional, Lda, Lsc, Partners
+from wortfeld.numeric import vectors
+from wortfeld.numeric.kernels import Bidirectional, Lda, Lsc, Partners
 
 seeds = st.integers(0, 10_000)
 
@@ -215,12 +215,12 @@ def test_one_seed_gives_one_result(threads, instructions, monkeypatch):
 
 @pytest.mark.parametrize("density", [0, 0.05, 0.6])
 def test_work_in_runs_of_rows_equals_work_on_the_whole(monkeypatch, density):
-    monkeypatch.setattr(wortfeld.sparse, "_RUN_ENTRIES", 5)
-    monkeypatch.setattr(wortfeld.sparse, "_RUN_SUMS", 2)
+    monkeypatch.setattr(wortfeld.numeric.sparse, "_RUN_ENTRIES", 5)
+    monkeypatch.setattr(wortfeld.numeric.sparse, "_RUN_SUMS", 2)
     counts = random_matrix(30, 20, density, 0)
-    groups = wortfeld.sparse.membership(np.arange(30) % 7, 7)
-    sums = wortfeld.sparse.summed_rows(groups, counts)
+    groups = wortfeld.numeric.sparse.membership(np.arange(30) % 7, 7)
+    sums = wortfeld.numeric.sparse.summed_rows(groups, counts)
     assert sums.has_canonical_format and (sums.toarray() == groups @ counts.toarray()).all()
     with np.errstate(all="ignore"):
         expected = np.nan_to_num(twins.lmi(counts.toarray()))
-    np.testing.assert_allclose(wortfeld.sparse.lmi(counts).toarray(), expected)
+    np.testing.assert_allclose(wortfeld.numeric.sparse.lmi(counts).toarray(), expected)

@@ -8,7 +8,7 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 import wortfeld
 from toy import pairs_of
-from wortfeld.language.spelling import Spelling
+from wortfeld.languages.spelling import Spelling
 
 OLD = """Alterthum Thür roth naß Iahr daß Schloß Rathhaus Alterthumsforscher Ueberfluß Cultur
     studiren Geheimniß grosse ſchoͤn"""

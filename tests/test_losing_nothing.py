@@ -18,8 +18,8 @@ import pytest
 import wortfeld
 from toy import RATINGS, compound_corpus, conllu, field_counts, pairs_of
 from wortfeld import InputError, Table
-from wortfeld.tables import schemas
-from wortfeld.tables.reading import as_table
+from wortfeld.io import schemas
+from wortfeld.io.tables.parsing import as_table
 
 SAVED = Path(__file__).with_name("saved")
 HOUSE, DOOR = "Das ist ein altes Haus.\n", "Das ist eine rote Tür.\n"

@@ -12,8 +12,8 @@ import pytest
 import wortfeld
 from toy import conllu, lemmas_of, pairs_of
 from wortfeld import InputError
-from wortfeld.tables import schemas
-from wortfeld.tables.reading import as_table
+from wortfeld.io import schemas
+from wortfeld.io.tables.parsing import as_table
 
 CASES = Path(__file__).with_name("cases")
 GERMAN = "Die Kinder spielen in dem großen Garten, während ihre Mutter das Essen kocht.\n"

@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import wortfeld
 from toy import RATINGS, field_counts, groups
-from wortfeld.tables import schemas
-from wortfeld.tables.reading import as_table
+from wortfeld.io import schemas
+from wortfeld.io.tables.parsing import as_table
 
 HOSTILE = "</script><img src=x>"
 

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 import wortfeld
 from toy import field_counts, pairs_of
 from wortfeld import InputError, Table
-from wortfeld.latent_classes import read_weights
-from wortfeld.sparse import lmi
-from wortfeld.tables import schemas, writing
-from wortfeld.tables.reading import as_table
+from wortfeld.io import schemas
+from wortfeld.io.tables import writing
+from wortfeld.io.tables.parsing import as_table
+from wortfeld.latent.model import read_weights
+from wortfeld.numeric.sparse import lmi
 
 CLEAN = {"alt Haus": 1200, "grün Gras": 3}
 

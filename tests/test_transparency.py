@@ -5,7 +5,7 @@ import pytest
 import twins
 import wortfeld
 from toy import RATINGS
-from wortfeld.kernels import Lsc
+from wortfeld.numeric.kernels import Lsc
 
 ITEMS = ["Apfelbaum", "Löwenzahn"]
 

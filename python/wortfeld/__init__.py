@@ -13,13 +13,22 @@ if TYPE_CHECKING:
     from wortfeld.attributes.baseline import Baseline, baseline
     from wortfeld.attributes.clustering import cluster
     from wortfeld.attributes.model import Model
+    from wortfeld.base.errors import InputError, MissingExtraError, UnknownWordError, WortfeldError
+    from wortfeld.base.runtime import config
+    from wortfeld.compositional.method import Method
+    from wortfeld.compositional.scores import Scores, compositionality
+    from wortfeld.compositional.words import (
+        WordVectors,
+        cooccurrences,
+        senses,
+        similar,
+        word_vectors,
+    )
     from wortfeld.corpus.corpus import Corpus
     from wortfeld.corpus.indexing import index
     from wortfeld.corpus.inputs import texts
     from wortfeld.corpus.pair_counts import pairs
     from wortfeld.corpus.reading import Reading
-    from wortfeld.counts import Counts
-    from wortfeld.errors import InputError, MissingExtraError, UnknownWordError, WortfeldError
     from wortfeld.estimators import (
         BidirectionalClustering,
         GibbsLDA,
@@ -29,20 +38,11 @@ if TYPE_CHECKING:
     from wortfeld.evaluation import evaluate
     from wortfeld.experiments.attributes import attribute_experiment
     from wortfeld.experiments.compositionality import compositionality_experiment
-    from wortfeld.latent_classes import LscModel, lsc
-    from wortfeld.report import write_report
-    from wortfeld.runtime import config
+    from wortfeld.explorer import write_report
+    from wortfeld.io.tables.table import Table
+    from wortfeld.latent.model import LscModel, lsc
+    from wortfeld.numeric.counts import Counts
     from wortfeld.samples import sample
-    from wortfeld.tables.table import Table
-    from wortfeld.transparency.method import Method
-    from wortfeld.transparency.scores import Scores, compositionality
-    from wortfeld.transparency.words import (
-        WordVectors,
-        cooccurrences,
-        senses,
-        similar,
-        word_vectors,
-    )
 
     __version__: str
 
@@ -56,20 +56,20 @@ _EXPORTS = {
     "corpus.inputs": "texts",
     "corpus.pair_counts": "pairs",
     "corpus.reading": "Reading",
-    "counts": "Counts",
-    "errors": "InputError MissingExtraError UnknownWordError WortfeldError",
+    "numeric.counts": "Counts",
+    "base.errors": "InputError MissingExtraError UnknownWordError WortfeldError",
     "estimators": "BidirectionalClustering GibbsLDA JaccardNeighbors LatentSemanticClasses",
     "evaluation": "evaluate",
     "experiments.attributes": "attribute_experiment",
     "experiments.compositionality": "compositionality_experiment",
-    "latent_classes": "LscModel lsc",
-    "report": "write_report",
-    "runtime": "config",
+    "latent.model": "LscModel lsc",
+    "explorer": "write_report",
+    "base.runtime": "config",
     "samples": "sample",
-    "tables.table": "Table",
-    "transparency.method": "Method",
-    "transparency.scores": "Scores compositionality",
-    "transparency.words": "WordVectors cooccurrences senses similar word_vectors",
+    "io.tables.table": "Table",
+    "compositional.method": "Method",
+    "compositional.scores": "Scores compositionality",
+    "compositional.words": "WordVectors cooccurrences senses similar word_vectors",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

@@ -9,14 +9,16 @@ import numpy as np
 
 from wortfeld.attributes.clustering import thinned_counts
 from wortfeld.attributes.model import SIDES
+from wortfeld.base.arrays import Floats, Ints
+from wortfeld.base.errors import InputError, import_extra, require_choice
+from wortfeld.base.keywords import keywords
+from wortfeld.base.runtime import log, steps, thread_count
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import index
-from wortfeld.errors import InputError, import_extra, require_choice
-from wortfeld.paths import StrPath
-from wortfeld.runtime import log, steps, thread_count
-from wortfeld.sparse import Floats, Ints
-from wortfeld.tables.table import Table
-from wortfeld.vectors import unit, write_word2vec
+from wortfeld.corpus.reading import FOR_TEXT, Reading
+from wortfeld.io.paths import StrPath
+from wortfeld.io.tables.table import Table
+from wortfeld.numeric.vectors import unit, write_word2vec
 
 CLASS_COUNTS = tuple(range(40, 301, 10))
 MIN_FREQUENCY = 20
@@ -47,6 +49,7 @@ class Baseline:
         return f"<Baseline of {len(self.words):,} words in {self.labels.max() + 1} classes>"
 
 
+@keywords((Reading, FOR_TEXT))
 def baseline(
     inputs: Any,
     *,

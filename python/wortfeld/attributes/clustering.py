@@ -2,19 +2,20 @@
 
 from typing import Any
 
-from wortfeld.attributes import weighted
+from wortfeld.attributes import embedding
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.side import Side
+from wortfeld.base.errors import InputError, require_choice
+from wortfeld.base.keywords import keywords
+from wortfeld.base.options import departures, refuse_idle, require_whole, take_fields
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.pair_counts import count_pairs, require_relation
 from wortfeld.corpus.reading import Reading
-from wortfeld.counts import Counts
-from wortfeld.errors import InputError, require_choice
-from wortfeld.kernels import Bidirectional
-from wortfeld.settings import departures, refuse_idle, require_whole, take_fields
-from wortfeld.sparse import strongest
+from wortfeld.numeric.counts import Counts
+from wortfeld.numeric.kernels import Bidirectional
+from wortfeld.numeric.sparse import strongest
 
 METHODS = ("weighted", "bin", "lda")
 
@@ -31,6 +32,7 @@ _EXAMPLES_PER_ADJECTIVE = 2
 _EXAMPLES_PER_NOUN = 1
 
 
+@keywords(Bidirectional, Reading)
 def cluster(
     inputs: Any,
     method: str = "weighted",
@@ -45,8 +47,7 @@ def cluster(
     """Cluster the adjectives and nouns of corpora, indexes and pair tables.
 
     `min_count` and `min_partners` thin the counts; by default they follow the size of the input.
-    `resamples` serves the stability scores of `weighted`. `options` are the fields of `Reading`,
-    and for `bin` and `lda` those of `wortfeld.kernels.Bidirectional`.
+    `resamples` serves the stability scores of `weighted`. `relation` is as in `pairs`.
     """
     require_choice("the method", method, METHODS)
     require_whole(seed=seed, resamples=resamples)
@@ -71,8 +72,8 @@ def cluster(
         (counts.columns, counts.rows, counts.matrix.T.tocsr()),
     )
     if algorithm is None:
-        contexts = weighted.contexts_in(corpus, counts) if corpus else None
-        fits = weighted.fit(counts.matrix, contexts, seed, resamples)
+        contexts = embedding.contexts_in(corpus, counts) if corpus else None
+        fits = embedding.fit(counts.matrix, contexts, seed, resamples)
         found = [
             Side(*side, fit.hierarchy, fit.replicas, fit.vectors, fit.class_cosine)
             for side, fit in zip(sides, fits, strict=True)

@@ -1,9 +1,9 @@
 """The named ways to turn a hierarchy into classes."""
 
-from wortfeld.errors import InputError, require_choice
-from wortfeld.hierarchy import JACCARD_NODES, Hierarchy
-from wortfeld.settings import refuse_idle
-from wortfeld.sparse import Csr, Ints
+from wortfeld.base.arrays import Csr, Ints
+from wortfeld.base.errors import InputError, require_choice
+from wortfeld.base.options import refuse_idle
+from wortfeld.numeric.hierarchy import JACCARD_NODES, Hierarchy
 
 CUTS = ("auto", "leaf", "topmost", "jaccard")
 

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from wortfeld.attributes.overlap import Senses, pair_classes
 from wortfeld.attributes.partition import Partition
-from wortfeld.sparse import Ints, row
-from wortfeld.tables.table import Table
+from wortfeld.base.arrays import Ints
+from wortfeld.io.tables.table import Table
+from wortfeld.numeric.sparse import row
 
 COLUMNS = ("noun", "class", "adjective", "count", "strength", "class_strength")
 

@@ -11,14 +11,15 @@ from wortfeld.attributes import frames, tree_view
 from wortfeld.attributes.overlap import Senses, typical_partners
 from wortfeld.attributes.partition import Partition
 from wortfeld.attributes.side import Side
-from wortfeld.counts import Counts
-from wortfeld.errors import UnknownWordError, require_choice
-from wortfeld.language.spelling import Spelling
-from wortfeld.paths import StrPath
-from wortfeld.saving import opened_model, save_model, saved_numbers, saved_words
-from wortfeld.settings import refuse_idle
-from wortfeld.sparse import Ints, canonical
-from wortfeld.tables.table import Table
+from wortfeld.base.arrays import Ints
+from wortfeld.base.errors import UnknownWordError, require_choice
+from wortfeld.base.options import refuse_idle
+from wortfeld.io.paths import StrPath
+from wortfeld.io.saving import opened_model, save_model, saved_numbers, saved_words
+from wortfeld.io.tables.table import Table
+from wortfeld.languages.spelling import Spelling
+from wortfeld.numeric.counts import Counts
+from wortfeld.numeric.sparse import canonical
 
 SIDES = ("adjectives", "nouns")
 
@@ -171,10 +172,10 @@ class Model:
 
     def plot(self, word: str, *, side: str | None = None, max_words: int = 30) -> Any:
         """The dendrogram around a word, as a Matplotlib figure."""
-        from wortfeld import plots
+        from wortfeld.attributes.dendrogram import dendrogram
 
         side, number = self.find(word, [side] if side else SIDES)
-        return plots.dendrogram(self.side(side), number, max_words)
+        return dendrogram(self.side(side), number, max_words)
 
     def summary(self, classes: int = 8) -> str:
         """What was kept, why the run stopped, and the most frequent classes."""

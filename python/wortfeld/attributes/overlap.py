@@ -10,10 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wortfeld.attributes.partition import Partition
-from wortfeld.kernels import class_shares
-from wortfeld.runtime import steps
-from wortfeld.sparse import Floats, Ints, as_row, largest, per_entry, row, with_values
-from wortfeld.vectors import nearest
+from wortfeld.base.arrays import Floats, Ints
+from wortfeld.base.runtime import steps
+from wortfeld.numeric.kernels import class_shares
+from wortfeld.numeric.sparse import as_row, largest, per_entry, row, with_values
+from wortfeld.numeric.vectors import nearest
 
 _CANDIDATES = 24
 _LEAST_PARTNERS = 30

@@ -6,9 +6,10 @@ import numpy as np
 
 from wortfeld.attributes.cuts import cut_hierarchy
 from wortfeld.attributes.side import Side
-from wortfeld.hierarchy import Hierarchy
-from wortfeld.sparse import Csr, Floats, Ints, lmi, membership, strongest, with_values
-from wortfeld.vectors import project, unit
+from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.numeric.hierarchy import Hierarchy
+from wortfeld.numeric.sparse import lmi, membership, strongest, with_values
+from wortfeld.numeric.vectors import project, unit
 
 _WORDS_IN_NAME = 3
 _TYPICAL_PARTNERS = 8

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wortfeld.attributes import weighted
-from wortfeld.hierarchy import Hierarchy
-from wortfeld.paths import StrPath
-from wortfeld.saving import saved_numbers
-from wortfeld.sparse import Csr, Floats, lmi
-from wortfeld.vectors import write_word2vec
+from wortfeld.attributes import embedding
+from wortfeld.base.arrays import Csr, Floats
+from wortfeld.io.paths import StrPath
+from wortfeld.io.saving import saved_numbers
+from wortfeld.numeric.hierarchy import Hierarchy
+from wortfeld.numeric.sparse import lmi
+from wortfeld.numeric.vectors import write_word2vec
 
 _TREE_PARTS = {"parents": "i", "rounds": "i", "distances": "f"}
 
@@ -37,7 +38,7 @@ class Side:
     def vectors(self) -> Floats:
         """Unit vectors: those that were clustered, or for `bin` and `lda` ones from the counts."""
         return (
-            weighted.pair_vectors(self.counts)
+            embedding.pair_vectors(self.counts)
             if self.fitted_vectors is None
             else self.fitted_vectors
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wortfeld.attributes.side import Side
-from wortfeld.sparse import largest, with_values
+from wortfeld.numeric.sparse import largest, with_values
 
 _SHARED_PARTNERS = 5
 _WORDS_IN_FOLDED_NODE = 6

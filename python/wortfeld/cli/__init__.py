@@ -6,8 +6,8 @@ import sys
 
 import click
 
-from wortfeld.cli import attributes, corpus, results, transparency
-from wortfeld.errors import WortfeldError
+from wortfeld.base.errors import WortfeldError
+from wortfeld.cli import attributes, compositional, corpus, results
 
 _BAD_INPUT = 2
 
@@ -27,7 +27,7 @@ def wortfeld() -> None:
     """
 
 
-for _module in (attributes, corpus, results, transparency):
+for _module in (attributes, corpus, results, compositional):
     for _command in _module.COMMANDS:
         wortfeld.add_command(_command)
 

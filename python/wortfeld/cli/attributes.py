@@ -159,7 +159,7 @@ def frames(
       wortfeld frames model "süßer Wein" "süßes Kind"
     """
     from wortfeld.attributes.frames import nested
-    from wortfeld.outputs import format_of, write_text
+    from wortfeld.io.outputs import format_of, write_text
 
     suffix = format_of(output or "-")
     if as_json and suffix in (".tsv", ".csv", ".xlsx"):

@@ -6,7 +6,7 @@ import click
 
 import wortfeld
 from wortfeld.cli import options as opt
-from wortfeld.cli.transparency import counting
+from wortfeld.cli.compositional import counting
 
 
 @opt.command

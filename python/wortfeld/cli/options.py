@@ -140,8 +140,8 @@ def command(function: Callable[..., None]) -> click.Command:
     def run(quiet: bool, threads: int | None, scheduler: str | None = None, **options: Any) -> None:
         # BLAS does nothing heavy here, and its idle threads would spin against ours.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        from wortfeld.runtime import config, log
-        from wortfeld.settings import typed
+        from wortfeld.base.options import typed
+        from wortfeld.base.runtime import config, log
 
         log.addHandler(_Notes())
         log.setLevel(logging.WARNING if quiet else logging.INFO)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from wortfeld.errors import InputError
+from wortfeld.base.errors import InputError
 
 
 class Output(click.Path):
@@ -25,9 +25,9 @@ class Output(click.Path):
 
 def require_safe(command: click.Command, options: Mapping[str, Any]) -> None:
     """Every output must be writable, and must not replace or become an input or another output."""
-    from wortfeld.outputs import require_output
-    from wortfeld.paths import real
-    from wortfeld.tables.writing import writer_for
+    from wortfeld.io.outputs import require_output
+    from wortfeld.io.paths import real
+    from wortfeld.io.tables.writing import writer_for
 
     read: list[Path] = []
     written: list[tuple[Path, Any]] = []
@@ -57,7 +57,7 @@ def require_safe(command: click.Command, options: Mapping[str, Any]) -> None:
 
 def _require_apart(output: Path, kind: str, path: Path, options: Mapping[str, Any]) -> None:
     from wortfeld.corpus.folders import is_folder
-    from wortfeld.paths import real
+    from wortfeld.io.paths import real
 
     if path.is_file() and output.is_file() and output.samefile(path):
         raise InputError(f"{output} is an input, which this would overwrite; choose another name")
@@ -75,7 +75,7 @@ def _is_passed_over(table: Path, folder: Path, options: Mapping[str, Any]) -> bo
     """Whether the folder is a corpus, and the table replaces none of its files."""
     from wortfeld.corpus.inputs import corpus_files
     from wortfeld.corpus.reading import Reading
-    from wortfeld.outputs import format_of
+    from wortfeld.io.outputs import format_of
 
     if "format" in options or format_of(table) == ".json":
         return False
@@ -90,7 +90,7 @@ def _is_passed_over(table: Path, folder: Path, options: Mapping[str, Any]) -> bo
 
 
 def _is_own_table(path: Path) -> bool:
-    from wortfeld.files import FileOptions, TextFile
+    from wortfeld.io.files import FileOptions, TextFile
 
     starts = ("adjective\tnoun", "target\tfeature", "expression\tmodifier", "word\t", "word1\t")
     try:

@@ -9,8 +9,8 @@ from itertools import pairwise, zip_longest
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.base.errors import InputError
 from wortfeld.corpus import tags
-from wortfeld.errors import InputError
 
 _SAMPLE_LINES = 300
 _JUDGED_LEMMAS = 80

@@ -15,12 +15,13 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld import _core
-from wortfeld.counts import Counts, numbered
-from wortfeld.errors import InputError
-from wortfeld.language.spelling import Spelling
-from wortfeld.paths import StrPath, is_index, real, scratch_path
-from wortfeld.runtime import distribute, job, worker_count
-from wortfeld.sparse import Csr, Floats, Ints, from_parts
+from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.errors import InputError
+from wortfeld.base.runtime import distribute, job, worker_count
+from wortfeld.io.paths import StrPath, is_index, real, scratch_path
+from wortfeld.languages.spelling import Spelling
+from wortfeld.numeric.counts import Counts, numbered
+from wortfeld.numeric.sparse import from_parts
 
 POS_NAMES = ("noun", "verb", "adjective", "other", "punctuation")
 NOUN, VERB, ADJECTIVE, OTHER, PUNCTUATION = range(len(POS_NAMES))

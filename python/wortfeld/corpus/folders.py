@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from wortfeld.errors import InputError
-from wortfeld.paths import is_index, is_model, is_partial_index, printable, real
+from wortfeld.base.errors import InputError
+from wortfeld.io.paths import is_index, is_model, is_partial_index, printable, real
 
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "readme", "license", "licence", "copying")
 

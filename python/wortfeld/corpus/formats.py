@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from wortfeld import _core
 from wortfeld.corpus import lookalikes
 from wortfeld.corpus.columns import Sample
-from wortfeld.tables import layout, schemas
-from wortfeld.tables.edges import is_number
+from wortfeld.io import schemas
+from wortfeld.io.tables import layout
+from wortfeld.io.tables.edges import is_number
 
 FORMATS = (
     *("text", "wrapped", "numbered", "marked"),

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
+from wortfeld.base.errors import InputError
+from wortfeld.base.runtime import log
 from wortfeld.corpus.corpus import read_manifest
 from wortfeld.corpus.inputs import Inputs, checksums
 from wortfeld.corpus.sources import Source
-from wortfeld.errors import InputError
-from wortfeld.paths import printable, real
-from wortfeld.runtime import log
+from wortfeld.io.paths import printable, real
 
 Entry = Mapping[str, Any]
 """A file as an index records it."""

@@ -11,17 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.base.errors import InputError
+from wortfeld.base.keywords import keywords
+from wortfeld.base.options import refuse_idle
+from wortfeld.base.runtime import distribute, job, log, worker_count
 from wortfeld.corpus import held, taggers
 from wortfeld.corpus.corpus import Corpus, read_manifest, set_aside_open
 from wortfeld.corpus.inputs import Inputs, gather, listed
-from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.reading import FOR_TEXT, Reading
 from wortfeld.corpus.sources import Source
-from wortfeld.errors import InputError
-from wortfeld.language.spelling import Spelling
-from wortfeld.outputs import locked, require_output
-from wortfeld.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scratch_path
-from wortfeld.runtime import distribute, job, log, worker_count
-from wortfeld.settings import refuse_idle
+from wortfeld.io.outputs import locked, require_output
+from wortfeld.io.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scratch_path
+from wortfeld.languages.spelling import Spelling
 
 _SHARD_BYTES = 128 << 20
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
@@ -29,6 +30,7 @@ _TYPICAL_COMPRESSION = 4
 _REPORTED_RESPELLINGS = 12
 
 
+@keywords((Reading, FOR_TEXT))
 def index(
     inputs: Any,
     output: StrPath | None = None,

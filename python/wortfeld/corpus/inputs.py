@@ -12,22 +12,22 @@ from pathlib import Path
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.base.errors import InputError
+from wortfeld.base.options import departures, refuse_idle
+from wortfeld.base.runtime import job, log
 from wortfeld.corpus import folders, taggers
 from wortfeld.corpus.corpus import Corpus, read_manifest
 from wortfeld.corpus.lookalikes import TableError
 from wortfeld.corpus.reading import Reading
 from wortfeld.corpus.sources import Source, require_nouns, source_of
-from wortfeld.counts import Counts
-from wortfeld.errors import InputError
-from wortfeld.files import NoTextError, TextFile
-from wortfeld.language.guessing import Vote, language_of_words
-from wortfeld.language.spelling import Spelling
-from wortfeld.outputs import format_of
-from wortfeld.paths import is_index, printable, real
-from wortfeld.runtime import job, log
-from wortfeld.settings import departures, refuse_idle
-from wortfeld.tables import schemas
-from wortfeld.tables.reading import as_table, read_columns
+from wortfeld.io import schemas
+from wortfeld.io.files import NoTextError, TextFile
+from wortfeld.io.outputs import format_of
+from wortfeld.io.paths import is_index, printable, real
+from wortfeld.io.tables.parsing import as_table, read_columns
+from wortfeld.languages.guessing import Vote, language_of_words
+from wortfeld.languages.spelling import Spelling
+from wortfeld.numeric.counts import Counts
 
 _TABLE_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods")
 _NAMED_FILES = 5

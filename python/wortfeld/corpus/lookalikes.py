@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Self
 
+from wortfeld.base.errors import InputError
 from wortfeld.corpus import tags
 from wortfeld.corpus.columns import Sample
-from wortfeld.errors import InputError
 
 LIST = "this is a list or table that Wortfeld cannot read; save it as `adjective noun count`"
 

@@ -3,17 +3,18 @@
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.base.errors import InputError, require_choice
+from wortfeld.base.keywords import keywords
+from wortfeld.base.options import refuse_idle
+from wortfeld.base.runtime import distribute, job, worker_count
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed, note_skipped, prepared
 from wortfeld.corpus.inputs import Inputs, gather
 from wortfeld.corpus.reading import Reading
 from wortfeld.corpus.sources import Source
-from wortfeld.counts import Counts
-from wortfeld.errors import InputError, require_choice
-from wortfeld.language.spelling import Spelling
-from wortfeld.runtime import distribute, job, worker_count
-from wortfeld.settings import refuse_idle
-from wortfeld.tables import schemas
+from wortfeld.io import schemas
+from wortfeld.languages.spelling import Spelling
+from wortfeld.numeric.counts import Counts
 
 RELATIONS = ("adjacent", "stacked", "amod")
 
@@ -23,6 +24,7 @@ _NO_PARSE = (
 )
 
 
+@keywords(Reading)
 def pairs(inputs: Any, *, min_count: int = 0, relation: str = "adjacent", **reading: Any) -> Counts:
     """Count adjective-noun pairs, and add up those of several inputs.
 

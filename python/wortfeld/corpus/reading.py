@@ -1,15 +1,15 @@
 """The options that say how input is read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
+from wortfeld.base.errors import InputError, require_choice
 from wortfeld.corpus import formats
-from wortfeld.errors import InputError, require_choice
-from wortfeld.files import FileOptions
-from wortfeld.language.spelling import LANGUAGES, NO_LANGUAGE, Spelling
-from wortfeld.paths import StrPath
-from wortfeld.tables import schemas
-from wortfeld.tables.reading import as_table
+from wortfeld.io import schemas
+from wortfeld.io.files import FileOptions
+from wortfeld.io.paths import StrPath
+from wortfeld.io.tables.parsing import as_table
+from wortfeld.languages.spelling import LANGUAGES, NO_LANGUAGE, Spelling
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Reading(FileOptions):
     spellings: StrPath | Mapping[str, str] | None = None
     """Mappings of one's own, or a table `old new` of them."""
     skip_bad_lines: bool = False
+    """Whether malformed lines of a corpus are counted and left out, rather than refused."""
     deduplicate: bool = False
     """Whether a paragraph that has stood before is dropped."""
     years: tuple[int, int] = (0, 9999)
@@ -57,3 +58,9 @@ class Reading(FileOptions):
             mappings = dict(zip(table["old"], table["new"], strict=True))
         pairs = tuple(sorted(mappings.items()))
         return Spelling(self.lang or lang or NO_LANGUAGE, self.normalise, pairs)
+
+
+FOR_TEXT = [field.name for field in fields(Reading) if field.name not in ("years", "ngram_layer")]
+"""The options of a function that takes no n-grams."""
+FOR_TABLES = [*(field.name for field in fields(FileOptions)), "lang", "normalise", "spellings"]
+"""The options of a function that takes no corpus."""

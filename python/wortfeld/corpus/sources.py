@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.base.errors import InputError
 from wortfeld.corpus import formats, tags
 from wortfeld.corpus.columns import Sample
 from wortfeld.corpus.reading import Reading
-from wortfeld.errors import InputError
-from wortfeld.files import TextFile
-from wortfeld.language.guessing import Vote
+from wortfeld.io.files import TextFile
+from wortfeld.languages.guessing import Vote
 
 _NOUN = 0
 _TELLING_WORDS = 5

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from wortfeld.base.errors import InputError, import_extra
+from wortfeld.base.runtime import log
 from wortfeld.corpus.sources import Source
 from wortfeld.corpus.tags import is_tag
-from wortfeld.errors import InputError, import_extra
-from wortfeld.files import TextFile
-from wortfeld.language import hanta
-from wortfeld.language.spelling import Spelling
-from wortfeld.paths import scratch_path
-from wortfeld.runtime import log
-from wortfeld.tables.reading import is_missing
+from wortfeld.io.files import TextFile
+from wortfeld.io.paths import scratch_path
+from wortfeld.io.tables.parsing import is_missing
+from wortfeld.languages import hanta
+from wortfeld.languages.spelling import Spelling
 
 IN_MEMORY = "texts"
 """What text is called that came from no file."""

@@ -8,8 +8,9 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from wortfeld.runtime import config, thread_count
-from wortfeld.sparse import Csr, canonical, require_well_formed
+from wortfeld.base.arrays import Csr
+from wortfeld.base.runtime import config, thread_count
+from wortfeld.numeric.sparse import canonical, require_well_formed
 
 
 class CountEstimator(BaseEstimator):

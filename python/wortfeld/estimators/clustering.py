@@ -5,12 +5,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClusterMixin
 
-from wortfeld.attributes import weighted
+from wortfeld.attributes import embedding
 from wortfeld.attributes.cuts import cut_hierarchy
-from wortfeld.errors import require_choice
+from wortfeld.base.errors import require_choice
 from wortfeld.estimators.base import CountEstimator, seed_from
-from wortfeld.hierarchy import Hierarchy
-from wortfeld.kernels import Bidirectional
+from wortfeld.numeric.hierarchy import Hierarchy
+from wortfeld.numeric.kernels import Bidirectional
 
 _PAPER_PARAMETERS = set(vars(Bidirectional())) - {"seed"}
 
@@ -68,7 +68,7 @@ class BidirectionalClustering(ClusterMixin, CountEstimator):
         with self._threads():
             if self.method == "weighted":
                 sides = [
-                    (fit.hierarchy, fit.class_cosine) for fit in weighted.fit(counts, None, seed)
+                    (fit.hierarchy, fit.class_cosine) for fit in embedding.fit(counts, None, seed)
                 ]
             else:
                 parameters = {name: getattr(self, name) for name in _PAPER_PARAMETERS}

@@ -7,9 +7,9 @@ from scipy import sparse
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.estimators.base import CountEstimator
-from wortfeld.kernels import Partners
-from wortfeld.sparse import Csr, Floats, Ints
+from wortfeld.numeric.kernels import Partners
 
 
 class JaccardNeighbors(TransformerMixin, CountEstimator):

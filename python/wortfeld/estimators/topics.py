@@ -6,9 +6,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
+from wortfeld.base.arrays import Csr, Floats
 from wortfeld.estimators.base import CountEstimator, seed_from
-from wortfeld.kernels import Lda, Lsc, class_shares
-from wortfeld.sparse import Csr, Floats, canonical, with_values
+from wortfeld.numeric.kernels import Lda, Lsc, class_shares
+from wortfeld.numeric.sparse import canonical, with_values
 
 _LEAST_LIKELIHOOD = 1e-12
 

@@ -2,16 +2,17 @@
 
 from typing import Any
 
-from wortfeld.corpus.reading import Reading
-from wortfeld.errors import InputError
+from wortfeld.base.errors import InputError
+from wortfeld.base.keywords import keywords
+from wortfeld.corpus.reading import FOR_TABLES, Reading
 from wortfeld.evaluation.classes import evaluate_classes
 from wortfeld.evaluation.loading import Loader, refuse_cut
 from wortfeld.evaluation.ratings import evaluate_ratings
-from wortfeld.settings import departures, refuse_idle
 
 RESAMPLES = 1000
 
 
+@keywords((Reading, FOR_TABLES))
 def evaluate(
     result: Any,
     gold: Any,
@@ -29,8 +30,6 @@ def evaluate(
     `against` gives a second system's scores, for a paired test. Each may be a path or an object.
     """
     options = Reading(**reading)
-    for_corpora = ("format", "annotator", "skip_bad_lines", "deduplicate", "years", "ngram_layer")
-    refuse_idle("corpora", **departures(options, *for_corpora))
     load = Loader(options)
     kind, expected = load.gold(gold)
     if kind == "classes":

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from wortfeld.errors import InputError
+from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.errors import InputError
 from wortfeld.evaluation.intervals import interval, resample_counts
-from wortfeld.sparse import Csr, Floats, Ints
 
 Classes = Mapping[str, Sequence[str]]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wortfeld.sparse import Floats, Ints
+from wortfeld.base.arrays import Floats, Ints
 
 
 def resamples_of(n_items: int, resamples: int, seed: int) -> Iterator[Ints]:

@@ -7,15 +7,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wortfeld.attributes.model import SIDES, Model
+from wortfeld.base.errors import InputError
+from wortfeld.base.options import refuse_idle
 from wortfeld.corpus.reading import Reading
-from wortfeld.errors import InputError
-from wortfeld.files import TextFile
-from wortfeld.language.guessing import language_of_words
-from wortfeld.paths import is_model
-from wortfeld.settings import refuse_idle
-from wortfeld.tables import layout, schemas
-from wortfeld.tables.reading import as_table
-from wortfeld.tables.table import Table
+from wortfeld.io import schemas
+from wortfeld.io.files import TextFile
+from wortfeld.io.paths import is_model
+from wortfeld.io.tables import layout
+from wortfeld.io.tables.parsing import as_table
+from wortfeld.io.tables.table import Table
+from wortfeld.languages.guessing import language_of_words
 
 Ratings = dict[tuple[str, ...], dict[str, float]]
 """For each item, its values under `modifier`, `head` and `whole`."""

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from wortfeld.errors import InputError
+from wortfeld.base.arrays import Floats
+from wortfeld.base.errors import InputError
 from wortfeld.evaluation.intervals import interval, resamples_of
-from wortfeld.sparse import Floats
 
 Values = Mapping[tuple[str, ...], Mapping[str, float]]
 

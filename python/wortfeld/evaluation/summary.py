@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wortfeld.tables.table import Table
+from wortfeld.io.tables.table import Table
 
 
 def as_table(report: dict[str, Any]) -> Table:

@@ -4,34 +4,46 @@ import os
 from pathlib import Path
 from typing import Any
 
-from wortfeld import plots
 from wortfeld.attributes import baseline as word2vec
 from wortfeld.attributes.clustering import METHODS, cluster
+from wortfeld.base.errors import import_extra
+from wortfeld.base.keywords import keywords
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.inputs import Inputs, listed
 from wortfeld.corpus.pair_counts import require_relation
 from wortfeld.corpus.reading import Reading
-from wortfeld.errors import import_extra
 from wortfeld.evaluation import evaluate
 from wortfeld.evaluation.loading import Loader
+from wortfeld.experiments import plots
 from wortfeld.experiments.workspace import Workspace, fingerprint
-from wortfeld.paths import StrPath
-from wortfeld.tables import schemas
-from wortfeld.tables.reading import as_table
-from wortfeld.tables.table import Table
-
-_CLUSTER_OPTIONS = ("min_count", "min_partners", "relation")
+from wortfeld.io import schemas
+from wortfeld.io.paths import StrPath
+from wortfeld.io.tables.parsing import as_table
+from wortfeld.io.tables.table import Table
 
 
+@keywords(Reading)
 def attribute_experiment(
-    inputs: Any, gold: Any, output: StrPath, *, baseline: bool = True, seed: int = 0, **options: Any
+    inputs: Any,
+    gold: Any,
+    output: StrPath,
+    *,
+    baseline: bool = True,
+    min_count: int | None = None,
+    min_partners: int | None = None,
+    relation: str = "adjacent",
+    seed: int = 0,
+    **options: Any,
 ) -> dict[str, Table]:
     """Cluster each input, and all of them merged, by every method. Writes and returns the tables.
 
-    `options` are `min_count`, `min_partners`, `relation` and the fields of `Reading`.
+    `baseline` adds word2vec. `min_count`, `min_partners` and `relation` are as in `cluster`.
     """
-    settings = {"seed": seed} | {
-        name: options.pop(name) for name in _CLUSTER_OPTIONS if name in options
+    settings = {
+        "seed": seed,
+        "min_count": min_count,
+        "min_partners": min_partners,
+        "relation": relation,
     }
     reading = Reading(**options)
     gold = as_table(gold, schemas.CLASSES, reading)
@@ -41,7 +53,7 @@ def attribute_experiment(
     }
     together = _merged(list(corpora.values()))
     together.refuse_idle_options()
-    require_relation(together, str(settings.get("relation", "adjacent")))
+    require_relation(together, relation)
     if baseline := baseline and any(given.has_text for given in corpora.values()):
         import_extra("gensim", "baseline")
     workspace = Workspace(output)

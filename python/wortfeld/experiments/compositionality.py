@@ -5,20 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from wortfeld import plots
+from wortfeld.base.errors import InputError
+from wortfeld.base.keywords import keywords
+from wortfeld.compositional.comparison import Pairs
+from wortfeld.compositional.items import Item, item_table, resolve
+from wortfeld.compositional.scores import PARTS, constituent_pairs
 from wortfeld.corpus.inputs import gather
-from wortfeld.corpus.reading import Reading
-from wortfeld.errors import InputError
+from wortfeld.corpus.reading import FOR_TEXT, Reading
+from wortfeld.experiments import plots
 from wortfeld.experiments.sweep_step import DEFAULT_THRESHOLDS, Gold, Step, save_rows
 from wortfeld.experiments.workspace import Workspace, fingerprint
-from wortfeld.kernels import Lsc
-from wortfeld.paths import StrPath
-from wortfeld.tables.table import Table
-from wortfeld.transparency.comparison import Pairs
-from wortfeld.transparency.contexts import FEATURE_SETS, Window
-from wortfeld.transparency.corpus_contexts import CorpusContexts
-from wortfeld.transparency.items import Item, item_table, resolve
-from wortfeld.transparency.scores import PARTS, constituent_pairs
+from wortfeld.io.paths import StrPath
+from wortfeld.io.tables.table import Table
+from wortfeld.numeric.kernels import Lsc
+from wortfeld.space.contexts import FEATURE_SETS, Window
+from wortfeld.space.corpus_contexts import CorpusContexts
 
 _JUDGED = {
     "noun head": (False, "head"),
@@ -28,6 +29,7 @@ _JUDGED = {
 """For each line of a plot: whether its items are particle verbs, and the part that is rated."""
 
 
+@keywords((Reading, FOR_TEXT))
 def compositionality_experiment(
     inputs: Any,
     gold: Any,

@@ -10,11 +10,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from wortfeld.evaluation.ratings import spearman
-from wortfeld.kernels import Lsc
-from wortfeld.outputs import replacing
-from wortfeld.sparse import Csr, Floats
-from wortfeld.transparency.comparison import (
+from wortfeld.base.arrays import Csr, Floats
+from wortfeld.compositional.comparison import (
     COMBINATIONS,
     F_THRESHOLD,
     T_THRESHOLD,
@@ -22,8 +19,11 @@ from wortfeld.transparency.comparison import (
     Pairs,
     by_window,
 )
-from wortfeld.transparency.contexts import Features, Rows
-from wortfeld.transparency.method import Method
+from wortfeld.compositional.method import Method
+from wortfeld.evaluation.ratings import spearman
+from wortfeld.io.outputs import replacing
+from wortfeld.numeric.kernels import Lsc
+from wortfeld.space.contexts import Features, Rows
 
 DEFAULT_THRESHOLDS = {"t_threshold": T_THRESHOLD, "f_threshold": F_THRESHOLD}
 

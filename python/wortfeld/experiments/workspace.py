@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.base.errors import InputError
+from wortfeld.base.options import typed
+from wortfeld.base.runtime import distribute, log
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import index, indexed
 from wortfeld.corpus.inputs import Inputs
-from wortfeld.errors import InputError
-from wortfeld.outputs import replacing, require_output, write_text
-from wortfeld.paths import INDEX_MANIFEST, StrPath, is_index
-from wortfeld.runtime import distribute, log
-from wortfeld.settings import typed
-from wortfeld.tables.table import Table
+from wortfeld.io.outputs import replacing, require_output, write_text
+from wortfeld.io.paths import INDEX_MANIFEST, StrPath, is_index
+from wortfeld.io.tables.table import Table
 
 _STEPS_FOLDER = ".wortfeld-steps"
 

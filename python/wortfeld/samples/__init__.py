@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wortfeld.errors import require_choice
+from wortfeld.base.errors import require_choice
 
 _FILES = {"pairs": "pairs.tsv.xz", "contexts": "contexts.tsv.xz", "items": "items.txt"}
 

@@ -5,11 +5,11 @@ from itertools import groupby
 from pathlib import Path
 
 from wortfeld.attributes.clustering import cluster
-from wortfeld.outputs import filling
-from wortfeld.report import write_report
+from wortfeld.compositional.scores import compositionality
+from wortfeld.explorer import write_report
+from wortfeld.io.outputs import filling
+from wortfeld.io.tables.table import Table
 from wortfeld.samples import sample
-from wortfeld.tables.table import Table
-from wortfeld.transparency.scores import compositionality
 
 _ADJECTIVES = ("heiß", "blau", "steigend", "hölzern")
 _NOUN = "Haar"

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use wortfeld::bicluster::Merge;
 use wortfeld::{Error, Matrix, Pattern};
 
-pyo3::import_exception!(wortfeld.errors, InputError);
+pyo3::import_exception!(wortfeld.base.errors, InputError);
 
 pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
 

@@ -2,16 +2,12 @@
 #![deny(missing_docs)]
 
 pub mod annotate;
-pub mod bicluster;
 pub mod count;
-pub mod dense;
 mod error;
 pub mod index;
 mod interner;
-pub mod jaccard;
 mod lanes;
-pub mod lda;
-pub mod lsc;
+mod models;
 mod random;
 pub mod read;
 mod runtime;
@@ -20,6 +16,7 @@ mod tagsets;
 mod token;
 
 pub use error::{Error, Result};
+pub use models::{bicluster, dense, jaccard, lda, lsc};
 pub use runtime::{Progress, Runtime, Vectors};
 pub use sparse::{Matrix, Pattern};
 pub use tagsets::TagSet;

@@ -1,0 +1,1 @@
+"""Errors, options, and where work runs."""

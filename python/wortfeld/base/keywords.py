@@ -1,0 +1,73 @@
+"""Options that many functions share stand once, as a dataclass, and are spelled out in each."""
+
+import ast
+import dataclasses
+import difflib
+import functools
+import inspect
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+Group = type | tuple[type, Sequence[str]]
+"""All the fields of a dataclass, or some of them."""
+
+
+def keywords(
+    *groups: Group,
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Puts these fields in place of a function's `**options`, in its signature and its help."""
+
+    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        signature = inspect.signature(function)
+        own = {name: p for name, p in signature.parameters.items() if p.kind != p.VAR_KEYWORD}
+        shared = {p.name: (p, text) for p, text in _parameters(groups) if p.name not in own}
+
+        @functools.wraps(function)
+        def checked(*arguments: Arguments.args, **given: Arguments.kwargs) -> Result:
+            for name in given.keys() - own.keys() - shared.keys():
+                close = difflib.get_close_matches(name, [*own, *shared], n=1)
+                hint = f"; did you mean {close[0]!r}?" if close else ""
+                raise TypeError(f"{function.__name__}() has no keyword argument {name!r}{hint}")
+            return function(*arguments, **given)
+
+        parameters = [*own.values(), *(parameter for parameter, _ in shared.values())]
+        vars(checked)["__signature__"] = signature.replace(parameters=parameters)
+        lines = "".join(f"\n{name}\n    {text}" for name, (_, text) in shared.items())
+        checked.__doc__ = f"{inspect.getdoc(function)}\n\nOther Parameters\n{'-' * 16}{lines}"
+        return checked
+
+    return decorate
+
+
+def _parameters(groups: Sequence[Group]) -> Iterator[tuple[inspect.Parameter, str]]:
+    for group in groups:
+        kind, names = group if isinstance(group, tuple) else (group, None)
+        for field in dataclasses.fields(kind):
+            if field.init and (names is None or field.name in names):
+                default: Any = (
+                    field.default_factory() if callable(field.default_factory) else field.default
+                )
+                parameter = inspect.Parameter(
+                    field.name,
+                    inspect.Parameter.KEYWORD_ONLY,
+                    default=default,
+                    annotation=field.type,
+                )
+                yield parameter, _descriptions(kind)[field.name]
+
+
+@functools.cache
+def _descriptions(kind: type) -> dict[str, str]:
+    """The strings that follow the fields in the source. Python itself does not keep them."""
+    inherited = {n: t for base in kind.__mro__[1:-1] for n, t in _descriptions(base).items()}
+    body = ast.parse(textwrap.dedent(inspect.getsource(kind))).body[0].body  # type: ignore[attr-defined]
+    return inherited | {
+        ast.unparse(field.target): " ".join(ast.literal_eval(text.value).split())
+        for field, text in pairwise(body)
+        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
+    }

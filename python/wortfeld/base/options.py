@@ -1,0 +1,55 @@
+"""Options: their way into the dataclasses that hold them, and the refusal of idle ones."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import MISSING, fields
+from typing import Any
+
+import numpy as np
+
+from wortfeld.base.errors import InputError
+
+_typed: ContextVar[frozenset[str]] = ContextVar("typed", default=frozenset())
+
+
+def take_fields(kind: type, options: dict[str, Any]) -> dict[str, Any]:
+    """Removes from `options` those that are fields of a dataclass, and returns them."""
+    return {field.name: options.pop(field.name) for field in fields(kind) if field.name in options}
+
+
+def require_whole(**values: Any) -> None:
+    """Each is `None`, or a number that the core can take as a count or a seed."""
+    for name, value in values.items():
+        if value is not None and not (isinstance(value, int | np.integer) and 0 <= value < 2**32):
+            raise InputError(f"{name} must be a whole number from 0 to {2**32 - 1}, not {value!r}")
+
+
+def refuse_idle(scope: str, **is_set: bool) -> None:
+    """Refuses options that apply only to `scope`. It is called where that is not at hand.
+
+    An option is set if it departs from its default, or if it was typed on the command line.
+    """
+    for name, departs in is_set.items():
+        if departs or name in _typed.get():
+            raise InputError(
+                f"--{name.replace('_', '-')} applies only to {scope}, "
+                "and would do nothing here; drop it"
+            )
+
+
+def departures(settings: Any, *names: str) -> dict[str, bool]:
+    """For these fields of a dataclass, whether each departs from its default."""
+    defaults = {field.name: field.default for field in fields(settings)}
+    values = ((name, getattr(settings, name), defaults[name]) for name in names)
+    return {name: bool(own) if usual is MISSING else own != usual for name, own, usual in values}
+
+
+@contextmanager
+def typed(names: Iterable[str]) -> Iterator[None]:
+    """Within the block, these options count as set whatever their values."""
+    token = _typed.set(frozenset(names))
+    try:
+        yield
+    finally:
+        _typed.reset(token)

@@ -1,0 +1,138 @@
+"""Comparing pairs of targets by Bott & Schulte im Walde's two methods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wortfeld.base.arrays import Csr, Ints
+from wortfeld.base.errors import require_choice
+from wortfeld.numeric.kernels import LscFit
+from wortfeld.numeric.sparse import largest, row, unit_rows, with_values
+from wortfeld.numeric.vectors import project
+from wortfeld.space.contexts import Target
+
+COMBINATIONS = ("average", "highest", "lowest")
+T_THRESHOLD = 1e-4
+F_THRESHOLD = 1e-2
+"""The default thresholds, as multiples of the uniform probability: they scale with vocabulary."""
+
+_SHARED_FEATURES = 6
+_FEATURES_IN_NAME = 3
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A pair's score with its evidence, or the reason why it has none."""
+
+    score: float | None = None
+    reason: str | None = None
+    shared: str | None = None
+    sense: str | None = None
+    error: float | None = None
+    """The score's standard error."""
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Pairs of targets, as rows of the distinct targets."""
+
+    targets: list[Target]
+    first: Ints
+    second: Ints
+
+    @classmethod
+    def of(cls, pairs: Sequence[tuple[Target, Target]]) -> "Pairs":
+        # In a fixed order, so that shuffling a list changes no fit.
+        targets = sorted({target for pair in pairs for target in pair}, key=repr)
+        number = {target: at for at, target in enumerate(targets)}
+        first, second = (
+            np.array([number[pair[side]] for pair in pairs], dtype=np.int64) for side in (0, 1)
+        )
+        return cls(targets, first, second)
+
+    def products(self, weights: Csr) -> Csr:
+        """Pairs x features: the product of the two rows."""
+        return weights[self.first].multiply(weights[self.second]).tocsr()
+
+
+def shared_features(
+    products: Csr, pair: int, names: Sequence[str], within: NDArray[np.bool_] | None = None
+) -> str | None:
+    features, values = row(products, pair)
+    best = largest(values if within is None else values * within[features], _SHARED_FEATURES)
+    return ", ".join(names[feature] for feature in features[best]) or None
+
+
+def by_window(pairs: Pairs, weights: Csr, names: Sequence[str]) -> list[Comparison]:
+    """The cosine of the two rows."""
+    products = pairs.products(unit_rows(weights))
+    cosines = products.sum(axis=1).tolist()
+    return [
+        Comparison(cosine, shared=shared_features(products, at, names))
+        for at, cosine in enumerate(cosines)
+    ]
+
+
+class ClassCosines:
+    """The cosine of each pair within each latent class, on that class's features only."""
+
+    def __init__(
+        self,
+        pairs: Pairs,
+        weights: Csr,
+        fit: LscFit,
+        t_threshold: float | None,
+        f_threshold: float | None,
+    ) -> None:
+        self._fit = fit
+        holds_target = fit.targets > (
+            T_THRESHOLD / len(fit.targets) if t_threshold is None else t_threshold
+        )
+        self._holds_feature = fit.features > (
+            F_THRESHOLD / len(fit.features) if f_threshold is None else f_threshold
+        )
+        weights = unit_rows(weights)
+        self._products = pairs.products(weights)
+        masks = self._holds_feature.astype(np.float32)
+        lengths = np.sqrt(project(with_values(weights, weights.data**2), masks)) * holds_target
+        scale = lengths[pairs.first] * lengths[pairs.second]
+        self.cosines = np.ma.masked_array(
+            project(self._products, masks), mask=scale == 0
+        ) / np.maximum(scale, 1e-30)
+
+    def scores(self, combination: str) -> list[float | None]:
+        require_choice("the combination", combination, COMBINATIONS)
+        combine = {
+            "average": self.cosines.mean,
+            "highest": self.cosines.max,
+            "lowest": self.cosines.min,
+        }
+        return combine[combination](axis=1).tolist()
+
+    def comparisons(self, combination: str, names: Sequence[str]) -> list[Comparison]:
+        """The class that decided is the one chosen, or for an average the one that adds most."""
+        deciding = (
+            self.cosines.argmin(axis=1) if combination == "lowest" else self.cosines.argmax(axis=1)
+        )
+        # What sets a class apart names it better than what is merely likely in it.
+        overall = (self._fit.features * self._fit.classes).sum(axis=1)
+        typical = [
+            largest(p * np.log(p / overall), _FEATURES_IN_NAME) for p in self._fit.features.T
+        ]
+        labels = [
+            f"class {c + 1}: {'/'.join(names[f] for f in features)}".removesuffix(": ")
+            for c, features in enumerate(typical)
+        ]
+        return [
+            Comparison(reason="no class holds both words")
+            if score is None
+            else Comparison(
+                score,
+                None,
+                shared_features(self._products, at, names, self._holds_feature[:, c]),
+                labels[c],
+            )
+            for at, (score, c) in enumerate(zip(self.scores(combination), deciding, strict=True))
+        ]

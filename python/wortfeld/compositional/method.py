@@ -1,0 +1,189 @@
+"""The settings of a comparison, and running it on any input."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wortfeld.base.arrays import Csr
+from wortfeld.base.errors import InputError, require_choice
+from wortfeld.base.options import departures, refuse_idle, require_whole, take_fields
+from wortfeld.compositional import signals
+from wortfeld.compositional.comparison import (
+    COMBINATIONS,
+    ClassCosines,
+    Comparison,
+    Pairs,
+    by_window,
+)
+from wortfeld.corpus.indexing import indexed
+from wortfeld.corpus.inputs import Inputs, gather
+from wortfeld.corpus.reading import Reading
+from wortfeld.io import schemas
+from wortfeld.numeric.counts import Counts
+from wortfeld.numeric.kernels import Lsc
+from wortfeld.space.contexts import ASSOCIATIONS, Contexts, Rows, Target, Window
+from wortfeld.space.corpus_contexts import CorpusContexts
+from wortfeld.space.space import WINDOW_SIZES, Space
+from wortfeld.space.table_contexts import TableContexts
+
+METHODS = ("weighted", "window", "lsc")
+
+_TARGETS_PER_CLASS = 10
+_ENOUGH_OCCURRENCES = 10
+_WORDS_PER_OCCURRENCE = 4e6
+_FOR_WINDOW = ("association", "min_pair_count")
+_FOR_LSC = ("classes", "iterations", "restarts", "t_threshold", "f_threshold", "combine")
+
+
+@dataclass(frozen=True)
+class Method:
+    """How words are compared. `compositionality` and `similar` take these as keyword arguments."""
+
+    method: str = "weighted"
+    """`weighted`, which is ours, or the paper's `window` and `lsc`."""
+    window: int | None = None
+    """Words to each side: 20 by default; for `weighted`, windows of 2, 5 and 20 together."""
+    features: str = "all"
+    """`all`, `nouns`, `verbs` or `adjectives`."""
+    min_frequency: int = Window.min_frequency
+    """Of a feature in the corpus."""
+    min_occurrences: int | None = None
+    """A rarer word gets no score. By default one in four million words, and at most 10."""
+    within_sentence: bool = False
+    """Whether windows end at the sentence, and not only at the paragraph."""
+    association: str = "lmi"
+    """`lmi` or `ppmi`, for `window` and `lsc`."""
+    min_pair_count: int = 1
+    """For `window` and `lsc`: rarer pairs of a target and a feature are dropped."""
+    classes: int | None = None
+    """20 by default, and for a short list one for every ten words."""
+    iterations: int = Lsc.iterations
+    """For `lsc`: the most iterations of the fit."""
+    restarts: int = Lsc.restarts
+    """For `lsc`: the random starts, of which the best is kept."""
+    t_threshold: float | None = None
+    """A class holds the targets whose p(t|c) is higher. By default 0.0001 / targets."""
+    f_threshold: float | None = None
+    """A class holds the features whose p(f|c) is higher. By default 0.01 / features."""
+    combine: str = "average"
+    """`average`, `highest` or `lowest` of the cosines in the classes that hold both words."""
+    seed: int = 0
+    """One seed gives one result."""
+
+    def __post_init__(self) -> None:
+        require_choice("the method", self.method, METHODS)
+        require_choice("the combination", self.combine, COMBINATIONS)
+        require_choice("the association", self.association, ASSOCIATIONS)
+        require_whole(seed=self.seed, window=self.window)
+        if not all(0 <= (threshold or 0) < 1 for threshold in (self.t_threshold, self.f_threshold)):
+            raise InputError("a threshold is a probability, from 0 to below 1")
+        _ = self.counting  # Its settings too are refused before any text is read.
+        if self.method == "weighted":
+            self.refuse("the methods window and lsc", *_FOR_WINDOW)
+        if self.method != "lsc":
+            self.refuse("the method lsc", *_FOR_LSC)
+
+    def refuse(self, scope: str, *names: str) -> None:
+        """For settings that apply only to `scope`, where that is not at hand."""
+        refuse_idle(scope, **departures(self, *names))
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> "Method":
+        """Removes its own settings from `options`."""
+        return cls(**take_fields(cls, options))
+
+    @property
+    def counting(self) -> Window:
+        default = WINDOW_SIZES if self.method == "weighted" else Window.sizes
+        sizes = default if self.window is None else (self.window,)
+        return Window(
+            sizes,
+            self.features,
+            self.min_frequency,
+            self.within_sentence,
+            once=self.method == "weighted",
+        )
+
+    def compare(
+        self,
+        contexts: Contexts,
+        listed: Sequence[tuple[Target, Target]],
+        mixes: Sequence[signals.Mix],
+    ) -> list[Comparison]:
+        if not listed:
+            return []
+        pairs = Pairs.of(listed)
+        folds = signals.FOLDS if self.method == "weighted" else 1
+        folded = contexts.count(pairs.targets, self.counting, folds)
+        rows = folded if folds == 1 else folded.summed(folds)
+        weights = rows.weights(self.association, self.min_pair_count)
+        if not weights.nnz:
+            found = [Comparison()] * len(listed)
+        elif self.method == "weighted":
+            space = Space(contexts, self.counting, self.seed)
+            found = signals.Scorer(pairs, mixes, space, contexts.n_words).compare(
+                rows, weights, folded
+            )
+        elif self.method == "window":
+            found = by_window(pairs, weights, rows.features.lemmas)
+        else:
+            # With a class for each word, no class would hold two.
+            classes = self.classes or min(
+                Lsc.classes, max(1, len(pairs.targets) // _TARGETS_PER_CLASS)
+            )
+            fit = Lsc(classes, self.iterations, restarts=self.restarts, seed=self.seed).fit(weights)
+            cosines = ClassCosines(pairs, weights, fit, self.t_threshold, self.f_threshold)
+            found = cosines.comparisons(self.combine, rows.features.lemmas)
+        reasons = self.reasons(pairs, rows, weights, contexts.n_words, contexts.absence)
+        return [Comparison(reason=r) if r else c for c, r in zip(found, reasons, strict=True)]
+
+    def reasons(
+        self,
+        pairs: Pairs,
+        rows: Rows,
+        weights: Csr,
+        n_words: float,
+        absence: str = Contexts.absence,
+    ) -> list[str | None]:
+        """Why each pair gets no score, if it gets none."""
+        by_size = min(_ENOUGH_OCCURRENCES, int(n_words / _WORDS_PER_OCCURRENCE))
+        evidence = zip(pairs.targets, rows.frequencies, np.diff(weights.indptr), strict=True)
+        repeats = " in distinct contexts" * self.counting.once
+        lacks = [
+            _lack(*target, self.min_occurrences or by_size, absence, repeats) for target in evidence
+        ]
+        return [lacks[a] or lacks[b] for a, b in zip(pairs.first, pairs.second, strict=True)]
+
+
+def _lack(
+    target: Target, frequency: float, n_features: int, least: int, absence: str, repeats: str
+) -> str | None:
+    """Why a target cannot be compared, if it cannot."""
+    if frequency <= 0:
+        return f"{target.text} {absence}" + (f" outside {target.outside}" if target.outside else "")
+    if frequency < least:
+        return f"{target.text} occurs fewer than {least} times{repeats} (--min-occurrences)"
+    return None if n_features else f"{target.text} has no typical contexts"
+
+
+def open_contexts(inputs: Any, reading: Reading, method: Method) -> Contexts:
+    given: Inputs = gather(inputs, reading)
+    if given.ngrams:
+        raise InputError("n-grams have no windows; give running text or a co-occurrence table")
+    if not (given.tables or given.counts):
+        return CorpusContexts(indexed(given))
+    if given.has_text:
+        raise InputError(
+            "a co-occurrence table has its own window and cannot be mixed with a corpus; "
+            "count the corpus with `wortfeld cooccurrences` first"
+        )
+    method.refuse(
+        "a corpus, not a table of its counts", "window", "within_sentence", "min_frequency"
+    )
+    counts = Counts.merge(given.table_counts(schemas.COOCCURRENCES))
+    contexts = TableContexts(counts, given.spelling)
+    if not contexts.has_parts_of_speech:
+        method.refuse("a corpus, or a table whose features have a part of speech", "features")
+    return contexts

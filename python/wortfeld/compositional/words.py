@@ -1,0 +1,185 @@
+"""Single words: their contexts, vectors, neighbours and senses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wortfeld.base.arrays import Csr, Floats
+from wortfeld.base.errors import InputError, UnknownWordError
+from wortfeld.base.keywords import keywords
+from wortfeld.base.options import refuse_idle
+from wortfeld.compositional import signals
+from wortfeld.compositional.items import item_table, resolve
+from wortfeld.compositional.method import Method, open_contexts
+from wortfeld.corpus.reading import Reading
+from wortfeld.io import schemas
+from wortfeld.io.paths import StrPath
+from wortfeld.io.tables.parsing import as_table
+from wortfeld.io.tables.table import Table
+from wortfeld.numeric.counts import Counts
+from wortfeld.numeric.sparse import largest, row_runs, unit_rows
+from wortfeld.numeric.vectors import dot_rows, write_word2vec
+from wortfeld.space.contexts import Contexts, Rows, Target
+from wortfeld.space.space import Space
+from wortfeld.space.table_contexts import as_counts, label
+
+VOCABULARY = 20_000
+"""The most frequent words, among which neighbours are sought."""
+_COUNTING = ("window", "features", "min_frequency", "within_sentence")
+_LISTED = 8
+_NEIGHBOURS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class WordVectors:
+    words: list[str]
+    """Lemmas with their part of speech: `Essen/noun`."""
+    vectors: Floats
+
+    def write(self, path: StrPath) -> None:
+        """In word2vec's text format."""
+        write_word2vec(path, self.words, self.vectors)
+
+
+@keywords((Method, _COUNTING), Reading)
+def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
+    """Window counts for items and their constituents, or for the whole vocabulary."""
+    method = Method.taken_from(options := {**options, "method": "window"})
+    window, reading = method.counting, Reading(**options)
+    table = None if items is None else item_table(items, reading)
+    contexts = open_contexts(inputs, reading, method)
+    if table is None:
+        return as_counts(*contexts.vocabulary(None, window), contexts.n_words)
+    parts = (
+        t for item in resolve(table, contexts) for t in (item.expression, item.modifier, item.head)
+    )
+    # A word that is a head here and a modifier there gets one row.
+    targets = list(
+        {
+            t.text: Target(t.text, t.pos)
+            for t in sorted(filter(None, parts), key=lambda t: t.pos or "")
+        }.values()
+    )
+    return as_counts(targets, contexts.count(targets, window), contexts.n_words)
+
+
+@keywords((Method, [*_COUNTING, "seed"]), Reading)
+def word_vectors(inputs: Any, size: int = VOCABULARY, **options: Any) -> WordVectors:
+    """The dense vectors of the `size` most frequent nouns, verbs and adjectives."""
+    method = Method.taken_from(options)
+    contexts = open_contexts(inputs, Reading(**options), method)
+    space = Space(contexts, method.counting, method.seed, size)
+    labels = [label(word.text, word.pos) for word in space.words]
+    return WordVectors(labels, space.vectors(space.rows.counts))
+
+
+@keywords(Method, Reading)
+def similar(
+    inputs: Any,
+    word: str | None = None,
+    *,
+    pairs: Any = None,
+    limit: int = _NEIGHBOURS,
+    **options: Any,
+) -> Table:
+    """The neighbours of `word`, or a score for each of `pairs`.
+
+    With `method="lsc"`, a pair is compared only in the senses that both words have.
+    """
+    if (word is None) == (pairs is None):
+        raise InputError("give either a word or a table of pairs")
+    method = Method.taken_from(options)
+    if word is None:
+        refuse_idle("a word's neighbours", limit=limit != _NEIGHBOURS)
+        return _score_pairs(inputs, pairs, method, Reading(**options))
+    method.refuse("scores", "min_occurrences")
+    if method.method == "lsc":
+        raise InputError(
+            "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
+        )
+    contexts = open_contexts(inputs, Reading(**options), method)
+    target, own = _counted(contexts, word, method)
+    if method.method == "weighted":
+        space = Space(contexts, method.counting, method.seed, VOCABULARY)
+        words, rows = space.words, space.rows
+        cosines = dot_rows(space.vectors(own.counts), space.vectors(rows.counts))[0]
+    else:
+        words, rows = contexts.vocabulary(VOCABULARY, method.counting)
+        cosines = _sparse_cosines(own, rows, method)
+    nearest = _nearest(cosines, words, target, limit)
+    counts = contexts.frequencies([words[at].text for at in nearest])
+    found = (
+        (word.text, word.pos, round(float(cosine), 4), round(counts[word.text][word.pos or ""]))
+        for word, cosine in ((words[at], cosines[at]) for at in nearest)
+    )
+    return Table.from_rows(("word", "pos", "similarity", "frequency"), found)
+
+
+@keywords((Method, [*_COUNTING, "seed"]), Reading)
+def senses(inputs: Any, word: str, **options: Any) -> Table:
+    """A word's senses, each with its share of the typical contexts, its features and neighbours."""
+    method = Method.taken_from(options)
+    contexts = open_contexts(inputs, Reading(**options), method)
+    target, own = _counted(contexts, word, method)
+    space = Space(contexts, method.counting, method.seed, VOCABULARY)
+    words, vectors, found = space.words, space.vectors(space.rows.counts), []
+    for number, sense in enumerate(space.senses(own.weights(), 0, target.text), start=1):
+        features = [own.features.lemmas[feature] for feature in sense.features[:_LISTED]]
+        cosines = dot_rows(sense.vector[None], vectors)[0]
+        neighbours = [words[at].text for at in _nearest(cosines, words, target, _LISTED)]
+        found.append(
+            (target.text, number, round(sense.share, 3), ", ".join(features), ", ".join(neighbours))
+        )
+    return Table.from_rows(("word", "sense", "share", "features", "neighbours"), found)
+
+
+def _counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Rows]:
+    text = " ".join(contexts.spelling.normalise(word.split()))
+    rows = contexts.count([Target(text)], method.counting)
+    if not rows.frequencies[0]:
+        raise UnknownWordError(word, contexts.common_lemmas(), "the corpus")
+    if not rows.counts.nnz:
+        raise InputError(f"{word} has no contexts in the corpus; it is too rare")
+    lemmas = contexts.frequencies(
+        [text, text.lower(), text.capitalize(), *contexts.spelling.lemmas_of(text)]
+    )
+    text, by_pos = next(((lemma, found) for lemma, found in lemmas.items() if found), (text, {}))
+    return Target(text, max(by_pos, key=by_pos.__getitem__, default=None) or None), rows
+
+
+def _sparse_cosines(own: Rows, rows: Rows, method: Method) -> Floats:
+    def weights(rows: Rows) -> Csr:
+        return unit_rows(rows.weights(method.association, method.min_pair_count))
+
+    mine = weights(own).toarray()[0]
+    runs = (Rows(run, rows.frequencies[at], rows.features) for at, run in row_runs(rows.counts))
+    return np.concatenate([np.zeros(0), *(weights(run) @ mine for run in runs)])
+
+
+def _nearest(cosines: Floats, words: Sequence[Target], target: Target, limit: int) -> list[int]:
+    """Among the other words of the target's part of speech."""
+    eligible = [w.text != target.text and target.pos in (None, "other", w.pos) for w in words]
+    return largest(np.where(eligible, cosines, 0), limit).tolist()
+
+
+def _score_pairs(inputs: Any, pairs: Any, method: Method, reading: Reading) -> Table:
+    table = as_table(pairs, schemas.WORD_PAIRS, reading)
+    contexts = open_contexts(inputs, reading, method)
+    first, second = (
+        [Target(w) for w in contexts.spelling.normalise(list(map(str, table[role])))]
+        for role in ("word1", "word2")
+    )
+    listed = list(zip(first, second, strict=True))
+    found = method.compare(contexts, listed, [signals.PLAIN] * len(listed))
+    frequencies = contexts.occurrences(first + second)
+    return Table(
+        {
+            **table.select("word1", "word2").columns,
+            "score": [None if c.score is None else round(c.score, 6) for c in found],
+            "frequency1": [round(frequencies[target]) for target in first],
+            "frequency2": [round(frequencies[target]) for target in second],
+            **{key: [getattr(c, key) for c in found] for key in ("reason", "sense", "shared")},
+        }
+    )

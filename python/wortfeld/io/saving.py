@@ -1,0 +1,95 @@
+"""The archive that models are saved in."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wortfeld import _core
+from wortfeld.base.errors import InputError
+from wortfeld.io.outputs import replacing, require_output
+from wortfeld.io.paths import MODEL_MANIFEST, StrPath, is_model
+
+_MODEL_VERSION = 1
+
+
+def save_model(
+    path: StrPath, kind: str, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
+    """Write a ZIP archive of one JSON file and NumPy arrays. Equal models give equal bytes."""
+    require_output(path, "model")
+    manifest = {"kind": kind, "version": _MODEL_VERSION, "wortfeld": _core.VERSION, **facts}
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        text = json.dumps(manifest, ensure_ascii=False)
+        archive.writestr(
+            zipfile.ZipInfo(MODEL_MANIFEST), text, zipfile.ZIP_DEFLATED, compresslevel=1
+        )
+        for name, array in arrays.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
+                np.lib.format.write_array(entry, array, allow_pickle=False)
+
+
+@contextmanager
+def opened_model(
+    path: StrPath, kind: str
+) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
+    """A model's facts and arrays. Whatever fails on them inside the block counts as damage."""
+    Path(path).stat()
+    if not is_model(path):
+        raise InputError(f"{path} is not a Wortfeld model; make one with `wortfeld {kind}`")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if archive.testzip() is not None:
+                raise zipfile.BadZipFile
+            facts = json.loads(archive.read(MODEL_MANIFEST))
+            if facts["version"] > _MODEL_VERSION:
+                raise _Refused(f"has format {facts['version']}, from a newer Wortfeld; upgrade")
+            if facts["kind"] != kind:
+                raise _Refused(
+                    f"is a model of `wortfeld {facts['kind']}`, not of `wortfeld {kind}`"
+                )
+            arrays = {
+                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
+                for name in archive.namelist()[1:]
+            }
+        yield facts, arrays
+    except _Refused as refusal:
+        raise InputError(f"{path} {refusal}") from None
+    except _DAMAGE as error:
+        raise InputError(f"{path}: this model is damaged; make it again") from error
+
+
+def saved_words(value: Any) -> list[str]:
+    if not (isinstance(value, list) and all(isinstance(word, str) for word in value)):
+        raise TypeError("these are no words")
+    return value
+
+
+def saved_numbers(array: NDArray[Any], kind: str, dimensions: int = 1) -> NDArray[Any]:
+    """`kind` is NumPy's letter: `f` or `i`."""
+    if array.dtype.kind != kind or array.ndim != dimensions or not np.isfinite(array).all():
+        raise TypeError("these are not the numbers that were saved")
+    return array
+
+
+class _Refused(Exception):
+    pass
+
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    AttributeError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)

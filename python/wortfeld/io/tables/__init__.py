@@ -1,0 +1,1 @@
+"""Tables: finding one in a file, reading it, and writing it."""

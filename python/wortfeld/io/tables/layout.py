@@ -1,0 +1,128 @@
+"""Finding the table in a file: its delimiter, its header, and the rows above that."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from wortfeld import _core
+from wortfeld.io.schemas import Schema
+
+_DELIMITERS = "\t;,| "
+_ARROWS = [{"->"}, {"-->"}, {"=>"}, {"→"}, {">"}, {"="}]
+_SAMPLE_LINES = 100
+_LINES_ABOVE_HEADER = 20
+_WORDS_PER_NAME = 4
+_SPARE_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    first_line: int
+    width: int
+    roles: dict[str, int]
+    """Each role's column."""
+    header: list[str] | None
+
+
+def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:
+    """The layout whose header names the most columns, the required ones among them."""
+    best: Layout | None = None
+    required = schema.required_roles
+    for number, line in enumerate(_sample(head, _LINES_ABOVE_HEADER), start=1):
+        for delimiter in _header_delimiters(line, schema):
+            cells = _core.split_line(line, delimiter)
+            roles = roles_in(cells, schema, names)
+            # Words in a title or in prose are no header.
+            is_prose = (delimiter == " " or len(roles) == 1) and len(roles) < sum(map(bool, cells))
+            if len(roles) == 1 and delimiter != " " and _is_regular(head, number, delimiter):
+                is_prose = False
+            is_better = best is None or len(roles) > len(best.roles)
+            if is_better and not is_prose and all(role in roles for role in required):
+                if _has_row_numbers(head, number, delimiter, len(cells)):
+                    cells, roles = ["", *cells], {role: at + 1 for role, at in roles.items()}
+                best = Layout(delimiter, number + 1, len(cells), roles, cells)
+    if best is not None and len(best.roles) == 1 and any(_sample(head)[: best.first_line - 2][-1:]):
+        # In a bare list, a lone "Wort" further down is one of the words.
+        return None
+    return best
+
+
+def _header_delimiters(line: str, schema: Schema) -> Iterator[str]:
+    """Those with which a line might be a header. Every text file comes this way, so prose is
+    ruled out without splitting it."""
+    n_words = len(line.split())
+    for delimiter in _DELIMITERS:
+        n_cells = line.count(delimiter) + 1
+        room = _SPARE_WORDS + (0 if delimiter == " " else _WORDS_PER_NAME * n_cells)
+        if n_cells >= schema.required and n_words <= room:
+            yield delimiter
+
+
+def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:
+    """The layout of a table whose columns come in the usual order, or as `names` numbers them."""
+    lines = _sample(head)
+    for delimiter in _DELIMITERS:
+        if not any(delimiter in line for line in lines):
+            continue
+        rows = [_core.split_line(line, delimiter) for line in lines]
+        filled = [sum(map(bool, cells)) for cells in rows]
+        widths = Counter(len(cells) for cells, n in zip(rows, filled, strict=True) if n)
+        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        # *Blatt|salat* and *ivory tower* are one cell each.
+        if width < max(schema.required, 2) or (schema.required == 1 and delimiter in "| "):
+            continue
+        first = next((at for at, n in enumerate(filled) if n >= min(schema.required, 2)), 0)
+        indent = min(
+            next((at for at, cell in enumerate(cells) if cell), width) for cells in rows[first:]
+        )
+        places = (at for at in range(indent, width) if not _holds_arrows(rows[first:], at))
+        roles = dict(zip(schema.columns, places, strict=False))
+        roles |= {role: int(name) - 1 for role, name in names.items() if _is_position(name, width)}
+        if len(roles) >= schema.required:
+            return Layout(delimiter, first + 1, width, roles, None)
+    return (
+        Layout("\t", 1, 1, {next(iter(schema.columns)): 0}, None) if schema.required == 1 else None
+    )
+
+
+def _sample(head: str, lines: int = _SAMPLE_LINES) -> list[str]:
+    return [line[:10_000] for line in head.split("\n", lines)[:lines]]
+
+
+def _is_regular(head: str, header_line: int, delimiter: str) -> bool:
+    """Whether the lines from the header on all have as many cells."""
+    lines = [line for line in _sample(head)[header_line - 1 :] if line.strip()]
+    return len({len(_core.split_line(line, delimiter)) for line in lines}) == 1
+
+
+def _has_row_numbers(head: str, header_line: int, delimiter: str, width: int) -> bool:
+    """R writes them in quotation marks, and gives them no header."""
+    lines = [line for line in _sample(head)[header_line:] if line.strip()]
+    return bool(lines) and all(
+        re.match(r'"\d+"', line) and len(_core.split_line(line, delimiter)) == width + 1
+        for line in lines
+    )
+
+
+def _holds_arrows(rows: Sequence[Sequence[str]], column: int) -> bool:
+    return {row[column] for row in rows if len(row) > column + 1} in _ARROWS
+
+
+def _is_position(name: str, width: int) -> bool:
+    return name.isdecimal() and 1 <= int(name) <= width
+
+
+def roles_in(cells: Sequence[str], schema: Schema, names: Mapping[str, str]) -> dict[str, int]:
+    named = [(schema.role_of(cell), at) for at, cell in enumerate(cells) if len(cell) < 40]
+    best_last = sorted(((*found, at) for found, at in named if found), key=lambda c: (-c[0], -c[2]))
+    roles = {role: at for _, role, at in best_last}
+    folded = [cell.casefold() for cell in cells]
+    for role, name in names.items():
+        if role in schema.columns and name.casefold() in folded:
+            at = folded.index(name.casefold())
+            roles = {other: column for other, column in roles.items() if column != at} | {role: at}
+        elif role in schema.columns and not name.isdecimal():
+            return {}
+    return roles

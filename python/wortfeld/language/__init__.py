@@ -1,1 +1,0 @@
-"""What is known about German and English: lexicons, spelling and taggers."""

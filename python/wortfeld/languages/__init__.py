@@ -1,0 +1,1 @@
+"""What is known about a language: its lexicon, spelling and tagger."""

@@ -1,0 +1,89 @@
+"""A language with a way of spelling it, which corpora, tables and queries all go through."""
+
+import functools
+import importlib.util
+import lzma
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from wortfeld import _core
+
+LANGUAGES = ("de", "en")
+NO_LANGUAGE = "und"
+"""Of a table whose words are in neither. They are taken as they are."""
+
+
+@dataclass(frozen=True)
+class Spelling:
+    lang: str = "de"
+    modernise: bool = True
+    mappings: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def from_facts(cls, facts: Mapping[str, Any]) -> "Spelling":
+        """From the settings that a model or index was saved with."""
+        return cls(facts["lang"], facts["modernise"], tuple(map(tuple, facts["mappings"])))
+
+    def in_language(self, lang: str) -> "Spelling":
+        return replace(self, lang=lang)
+
+    @property
+    def has_rules(self) -> bool:
+        return self.lang == "de" and self.modernise
+
+    def annotator(self, *, tagger: bool = False) -> _core.Annotator:
+        return _annotator(self, tagger)
+
+    def normalise(self, words: Sequence[str], *, old: bool | None = None) -> list[str]:
+        """Whether the words are from an `old` text is by default told by the words themselves."""
+        if not (self.has_rules or self.mappings):
+            return [unicodedata.normalize("NFC", word) for word in words]
+        if old is None:
+            old = self.annotator().is_old(" ".join(words))
+        return self.annotator().normalise(words, old)
+
+    def knows(self, words: Sequence[str]) -> list[bool]:
+        """Which words are in the lexicon, in any spelling. A lower-case word is no noun."""
+        lemma = self.annotator().lemma
+        modern = self.normalise(words, old=False)
+        return [
+            any(map(lemma, (word, word.lower(), word.isupper() * word.title() or word)))
+            for word in modern
+        ]
+
+    def lemmas_of(self, form: str) -> list[str]:
+        """What a form that a user typed may be an inflection, or an old spelling, of."""
+        modern = self.normalise([form], old=True)[0]
+        forms = (case(word) for word in (form, modern) for case in (str, str.lower, str.capitalize))
+        stems = [re.sub(r"e[mnrs]?$", "", form.lower())] if self.lang == "de" else []
+        return [lemma for lemma in (*stems, *map(self.annotator().lemma, forms)) if lemma]
+
+
+@functools.lru_cache(maxsize=4)
+def _annotator(spelling: Spelling, tagger: bool) -> _core.Annotator:
+    from wortfeld.languages import hanta
+
+    has_lexicon = spelling.lang in LANGUAGES
+    # What a mapping yields is safe from the rules too.
+    mappings = {new: new for _, new in spelling.mappings} | dict(spelling.mappings)
+    return _core.Annotator(
+        spelling.lang if has_lexicon else "en",
+        _lexicon(spelling.lang) if has_lexicon else None,
+        _lexicon("en") if spelling.has_rules else None,
+        hanta.model_json(spelling.lang) if tagger else None,
+        spelling.modernise,
+        mappings,
+    )
+
+
+@functools.cache
+def _lexicon(lang: str) -> _core.Lexicon:
+    # simplemma's own loader takes ten times as long, and three times the memory.
+    package = importlib.util.find_spec("simplemma")
+    assert package is not None and package.origin is not None
+    folder = Path(package.origin).parent / "strategies" / "dictionaries" / "data"
+    return _core.Lexicon(lzma.decompress((folder / f"{lang}.plzma").read_bytes()))

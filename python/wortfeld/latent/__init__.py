@@ -1,0 +1,1 @@
+"""Latent Semantic Classes of any table of pairs."""

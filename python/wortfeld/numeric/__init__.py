@@ -1,0 +1,1 @@
+"""Matrices, vectors, hierarchies, and the core's kernels on them."""

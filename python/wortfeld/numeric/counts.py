@@ -1,0 +1,162 @@
+"""Sparse counts whose rows and columns are words."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wortfeld.base.arrays import Csr, Ints
+from wortfeld.base.errors import InputError
+from wortfeld.io.paths import StrPath
+from wortfeld.io.tables import writing
+from wortfeld.io.tables.table import Table
+from wortfeld.numeric.sparse import where
+
+_PAIR_COLUMNS = ("adjective", "noun", "count")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Counts:
+    """A `matrix` with a word for each of its `rows` and `columns`: adjectives and nouns."""
+
+    matrix: Csr
+    rows: list[str]
+    columns: list[str]
+
+    @classmethod
+    def from_codes(
+        cls,
+        rows: tuple[Sequence[str], Ints],
+        columns: tuple[Sequence[str], Ints],
+        counts: NDArray[Any],
+    ) -> "Counts":
+        """From entries that refer to lists of words. Equal words merge, and words are sorted."""
+        counted = counts > 0
+        (row_words, at_row), (column_words, at_column) = (
+            _sorted_codes(words, codes[counted]) for words, codes in (rows, columns)
+        )
+        entries = counts[counted].astype(np.float64), (at_row, at_column)
+        matrix = sparse.csr_array(entries, shape=(len(row_words), len(column_words)))
+        return cls(matrix, row_words, column_words)
+
+    @classmethod
+    def from_rows(cls, entries: Iterable[tuple[str, str, float]]) -> "Counts":
+        """From `(adjective, noun, count)` tuples."""
+        listed = list(entries)
+        counts = np.array([entry[2] for entry in listed], dtype=np.float64)
+        if not (np.isfinite(counts) & (counts >= 0)).all():
+            raise InputError("counts must be numbers and not negative")
+        rows, columns = ([str(entry[side]) for entry in listed] for side in (0, 1))
+        codes = np.arange(len(listed))
+        return cls.from_codes((rows, codes), (columns, codes), counts)
+
+    @classmethod
+    def merge(cls, parts: Sequence["Counts"]) -> "Counts":
+        """The sum of several tables."""
+        if len(parts) <= 1:
+            return parts[0] if parts else cls.from_rows([])
+        blocks = sparse.block_diag([part.matrix for part in parts], format="coo")
+        rows = [word for part in parts for word in part.rows]
+        columns = [word for part in parts for word in part.columns]
+        return cls.from_codes((rows, blocks.row), (columns, blocks.col), blocks.data)
+
+    def thinned(self, min_count: float = 1, min_partners: int = 1) -> "Counts":
+        """Drop rare pairs, then words with few partners, until all that are left have enough."""
+        matrix = where(self.matrix, self.matrix.data >= min_count)
+        rows, columns = np.arange(len(self.rows)), np.arange(len(self.columns))
+        least = max(min_partners, 1)
+        while True:
+            full_rows = np.diff(matrix.indptr) >= least
+            full_columns = np.bincount(matrix.indices, minlength=len(columns)) >= least
+            if full_rows.all() and full_columns.all():
+                return Counts(
+                    matrix, [self.rows[i] for i in rows], [self.columns[i] for i in columns]
+                )
+            matrix = matrix[full_rows][:, full_columns]
+            rows, columns = rows[full_rows], columns[full_columns]
+
+    def restricted(self, rows: list[str], columns: list[str]) -> "Counts":
+        """The counts of just these words. One that is not in the table has none."""
+        entries = self.matrix.tocoo()
+        at_row, at_column = (
+            numbered(self.rows, rows)[entries.row],
+            numbered(self.columns, columns)[entries.col],
+        )
+        kept = (at_row >= 0) & (at_column >= 0)
+        matrix = sparse.csr_array(
+            (entries.data[kept], (at_row[kept], at_column[kept])), shape=(len(rows), len(columns))
+        )
+        return Counts(matrix, rows, columns)
+
+    def statistics(self) -> dict[str, float]:
+        """The figures of Petersen & Hellwig's Table 1."""
+        cells = len(self.rows) * len(self.columns)
+        return {
+            "pairs": int(self.matrix.nnz),
+            "adjectives": len(self.rows),
+            "nouns": len(self.columns),
+            "density": self.matrix.nnz / cells if cells else 0.0,
+        }
+
+    def table(self, names: tuple[str, str, str] = _PAIR_COLUMNS) -> Table:
+        """One row for each entry."""
+        return Table({name: column[:] for name, column in self._table_columns(names).items()})
+
+    def write(
+        self, path: StrPath | None = None, names: tuple[str, str, str] = _PAIR_COLUMNS
+    ) -> None:
+        """As `table().write(path)`, without holding that table in memory."""
+        writing.write(self._table_columns(names), path)
+
+    def _table_columns(self, names: tuple[str, str, str]) -> dict[str, "_Entries"]:
+        matrix = self.matrix
+        rows, columns = (np.array(words, dtype=object) for words in (self.rows, self.columns))
+
+        def row_words(span: slice) -> NDArray[Any]:
+            start, stop, _ = span.indices(matrix.nnz)
+            return np.repeat(rows, np.diff(matrix.indptr.clip(start, stop)))
+
+        def values(span: slice) -> NDArray[Any]:
+            part = matrix.data[span]
+            whole = (part == np.round(part)).all() and part.max(initial=0) < 2**63
+            return part.astype(np.int64) if whole else part
+
+        makers = row_words, lambda span: columns[matrix.indices[span]], values
+        return {name: _Entries(matrix.nnz, make) for name, make in zip(names, makers, strict=True)}
+
+    def __repr__(self) -> str:
+        template = "{pairs:,} pairs of {adjectives:,} adjectives and {nouns:,} nouns"
+        return (template + " (density {density:.4f})").format(**self.statistics())
+
+
+@dataclass(frozen=True)
+class _Entries:
+    """A column of a table, whose parts are made when they are asked for."""
+
+    length: int
+    make: Callable[[slice], NDArray[Any]]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, rows: slice) -> list[Any]:
+        return self.make(rows).tolist()
+
+
+def numbered(words: Sequence[str], among: Sequence[str]) -> Ints:
+    """Each word's position among the others, or -1."""
+    number = dict(zip(among, range(len(among)), strict=True))
+    return np.fromiter(map(number.get, words, itertools.repeat(-1)), np.int32, len(words))
+
+
+def _sorted_codes(words: Sequence[str], codes: Ints) -> tuple[list[str], Ints]:
+    used = np.flatnonzero(np.bincount(codes, minlength=len(words)))
+    used_words = list(map(words.__getitem__, used.tolist()))
+    distinct = sorted(set(used_words))
+    recoded = np.zeros(len(words), dtype=np.int32)
+    recoded[used] = numbered(used_words, distinct)
+    return distinct, recoded[codes]

@@ -1,0 +1,167 @@
+"""SciPy matrices: checking them, handing them to the core, and association weights."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.errors import InputError
+
+_RUN_ENTRIES = 1 << 18
+_RUN_SUMS = 64
+
+
+def require_well_formed(matrix: Any) -> None:
+    """SciPy trusts a matrix's indexes, and crashes on converting one where they are wrong."""
+    try:
+        if hasattr(matrix, "check_format"):
+            checked = type(matrix)((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
+            checked.check_format(full_check=True)
+            if (np.diff(matrix.indptr) < 0).any():
+                raise ValueError("its offsets fall")
+        elif getattr(matrix, "format", None) == "coo":
+            sparse.coo_array((matrix.data, matrix.coords), shape=matrix.shape)
+    except ValueError as error:
+        raise InputError(f"the sparse matrix is malformed: {error}") from error
+
+
+def canonical(matrix: Any) -> Csr:
+    """Any matrix as CSR, with sorted columns and no repeated or zero entries."""
+    require_well_formed(matrix)
+    csr = sparse.csr_array(matrix)
+    if not csr.has_canonical_format or not csr.data.all():
+        csr = csr.copy()
+        csr.sum_duplicates()
+        csr.eliminate_zeros()
+    return csr
+
+
+def pattern(csr: Csr) -> tuple[NDArray[np.uintp], NDArray[np.uint32], int]:
+    """Where a canonical matrix has entries, as the core takes it."""
+    indices = csr.indices
+    columns = indices.view(np.uint32) if indices.dtype == np.int32 else indices.astype(np.uint32)
+    return csr.indptr.astype(np.uintp), columns, csr.shape[1]
+
+
+def from_parts(parts: tuple[Floats, Ints, Ints], n_columns: int) -> Csr:
+    """From values, 32-bit columns and offsets, without copying the first two."""
+    values, columns, offsets = parts
+    index_type = np.int32 if len(values) < 2**31 else np.int64
+    indexes = columns.view(np.int32), offsets.astype(index_type)
+    return sparse.csr_array((values, *indexes), shape=(len(offsets) - 1, n_columns))
+
+
+def with_values(csr: Csr, values: NDArray[Any]) -> Csr:
+    """The same entries with other values. The two matrices share their indexes."""
+    return sparse.csr_array((values, csr.indices, csr.indptr), shape=csr.shape)
+
+
+def where(csr: Csr, keep: NDArray[np.bool_]) -> Csr:
+    """The entries that `keep` marks."""
+    kept_before = np.concatenate([[0], np.cumsum(keep, dtype=csr.indptr.dtype)])
+    offsets = kept_before[csr.indptr].astype(csr.indptr.dtype)
+    return sparse.csr_array((csr.data[keep], csr.indices[keep], offsets), shape=csr.shape)
+
+
+def per_entry(csr: Csr, row_values: NDArray[Any]) -> NDArray[Any]:
+    """A value for each row, repeated for each of its entries."""
+    return np.repeat(row_values, np.diff(csr.indptr))
+
+
+def row(csr: Csr, number: int) -> tuple[Ints, Floats]:
+    """One row's columns and values, without the cost of a new matrix."""
+    span = slice(csr.indptr[number], csr.indptr[number + 1])
+    return csr.indices[span], csr.data[span]
+
+
+def as_row(values: Floats) -> Csr:
+    """A matrix of one row."""
+    return sparse.csr_array(
+        (values, np.arange(len(values)), [0, len(values)]), shape=(1, len(values))
+    )
+
+
+def largest(values: NDArray[Any], count: int) -> Ints:
+    """The positions of the largest positive values, largest first, and ties in their order."""
+    least = np.partition(values, -count)[-count] if 0 < count < len(values) else 0
+    candidates = np.flatnonzero((values > 0) & (values >= least))
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+
+
+def strongest(csr: Csr, number: int, count: int) -> Ints:
+    """The columns of a row's largest values."""
+    columns, values = row(csr, number)
+    return columns[largest(values, count)]
+
+
+def membership(labels: Ints, n_groups: int) -> Csr:
+    """Groups x items, with a one where the item has that label. Multiplying by it sums groups."""
+    items = np.arange(len(labels))
+    return sparse.csr_array((np.ones(len(labels)), (labels, items)), shape=(n_groups, len(labels)))
+
+
+def unit_rows(csr: Csr) -> Csr:
+    def scaled(run: Csr) -> Csr:
+        lengths = np.sqrt(with_values(run, run.data**2).sum(axis=1))
+        return with_values(run, run.data / per_entry(run, lengths))
+
+    return stacked((scaled(run) for _, run in row_runs(csr)), csr.nnz, csr.shape[1])
+
+
+def row_runs(csr: Csr) -> Iterator[tuple[slice, Csr]]:
+    """A matrix in views of a few rows. Work on these needs little memory, and heeds Ctrl-C."""
+    starts = np.searchsorted(csr.indptr, range(0, max(csr.nnz, 1), _RUN_ENTRIES))
+    for start, stop in pairwise(np.unique([*starts, csr.shape[0]]).tolist()):
+        offsets = csr.indptr[start : stop + 1]
+        span = slice(offsets[0], offsets[-1])
+        parts = csr.data[span], csr.indices[span], offsets - offsets[0]
+        yield slice(start, stop), sparse.csr_array(parts, shape=(stop - start, csr.shape[1]))
+
+
+def stacked(parts: Iterable[Csr], most_entries: int, n_columns: int) -> Csr:
+    """The rows of all parts, of which only one need exist at a time."""
+    values, columns = np.empty(most_entries), np.empty(most_entries, dtype=np.int32)
+    offsets, end = [np.zeros(1, dtype=np.int64)], 0
+    for part in parts:
+        start, end = end, end + part.nnz
+        values[start:end], columns[start:end] = part.data, part.indices
+        offsets.append(part.indptr[1:].astype(np.int64) + start)
+    return from_parts((values[:end], columns[:end], np.concatenate(offsets)), n_columns)
+
+
+def summed_rows(factors: Csr, csr: Csr) -> Csr:
+    """`factors @ csr`, in canonical form, where no row of `csr` enters more than one sum."""
+    runs = (factors[at : at + _RUN_SUMS] for at in range(0, factors.shape[0], _RUN_SUMS))
+    # Transposing twice orders the columns in less time than sorting them.
+    return stacked(((run @ csr).T.tocsr().T.tocsr() for run in runs), csr.nnz, csr.shape[1])
+
+
+def ppmi(counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.0) -> Csr:
+    """log(O / E) where positive. `smoothing` is an exponent on the column totals."""
+    return _association(counts, column_totals, smoothing, times_count=False)
+
+
+def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
+    """Local mutual information, O log(O / E), where positive."""
+    return _association(counts, column_totals, 1.0, times_count=True)
+
+
+def _association(
+    counts: Csr, column_totals: Floats | None, smoothing: float, *, times_count: bool
+) -> Csr:
+    totals = (counts.sum(axis=0) if column_totals is None else column_totals) ** smoothing
+    size = max(totals.sum(), 1e-300)
+
+    def weighted(run: Csr) -> Csr:
+        expected = per_entry(run, run.sum(axis=1) / size) * totals[run.indices]
+        # A column with no total was seen only beside targets that are no content words.
+        positive = (run.data > expected) & (expected > 0)
+        kept = where(run, positive)
+        logs = np.log(kept.data / expected[positive])
+        return with_values(kept, logs * kept.data if times_count else logs)
+
+    return stacked((weighted(run) for _, run in row_runs(counts)), counts.nnz, counts.shape[1])

@@ -1,0 +1,125 @@
+"""What stands around a word or phrase, whether a corpus says so or a table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wortfeld import _core
+from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.errors import InputError, require_choice
+from wortfeld.languages.spelling import Spelling
+from wortfeld.numeric.sparse import lmi, membership, ppmi, summed_rows, where
+
+FEATURE_SETS = {
+    "all": ("noun", "verb", "adjective"),
+    "nouns": ("noun",),
+    "verbs": ("verb",),
+    "adjectives": ("adjective",),
+}
+ASSOCIATIONS = {"lmi": lmi, "ppmi": ppmi}
+
+
+@dataclass(frozen=True)
+class Target:
+    """A word, or words with spaces between them."""
+
+    text: str
+    pos: str | None = None
+    outside: str | None = None
+    """An open compound that the word is part of, and whose occurrences do not count for it."""
+
+
+@dataclass(frozen=True)
+class Window:
+    sizes: tuple[int, ...] = (20,)
+    features: str = "all"
+    min_frequency: int = 6
+    """Of a feature in the corpus. Bott & Schulte im Walde ignore "a count of 5 or less"."""
+    within_sentence: bool = False
+    max_features: int | None = None
+    once: bool = False
+    """Whether a context that a corpus repeats word for word counts once."""
+
+    def __post_init__(self) -> None:
+        require_choice("the features", self.features, FEATURE_SETS)
+        if not all(size in range(1, _core.MAX_WINDOW + 1) for size in self.sizes):
+            raise InputError(f"a window must have between 1 and {_core.MAX_WINDOW} words")
+
+
+@dataclass(frozen=True)
+class Features:
+    """The columns, most frequent first."""
+
+    lemmas: Sequence[str]
+    pos: Sequence[str | None]
+    totals: Floats
+    """Each column's sum over the whole corpus."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    counts: Csr
+    frequencies: Floats
+    features: Features
+
+    def select(self, rows: Ints) -> "Rows":
+        return Rows(self.counts[rows], self.frequencies[rows], self.features)
+
+    def head(self, count: int) -> "Rows":
+        return self if count >= len(self.frequencies) else self.select(np.arange(count))
+
+    def summed(self, folds: int) -> "Rows":
+        """Adds up each run of `folds` rows."""
+        sums = membership(np.arange(len(self.frequencies)) // folds, len(self.frequencies) // folds)
+        return Rows(summed_rows(sums, self.counts), sums @ self.frequencies, self.features)
+
+    def with_features(self, name: str) -> "Rows":
+        """Just one of the `FEATURE_SETS`."""
+        wanted = np.array(
+            [pos is None or pos in FEATURE_SETS[name] for pos in self.features.pos], dtype=bool
+        )
+        features = replace(self.features, totals=self.features.totals * wanted)
+        return Rows(where(self.counts, wanted[self.counts.indices]), self.frequencies, features)
+
+    def weights(self, association: str = "lmi", min_pair_count: int = 1) -> Csr:
+        require_choice("the association", association, ASSOCIATIONS)
+        weights = ASSOCIATIONS[association](self.counts, self.features.totals)
+        if min_pair_count <= 1:
+            return weights
+        # The cut must not change the marginals, so it comes after the weighting.
+        return weights.multiply(self.counts >= min_pair_count).tocsr()
+
+
+class Contexts(ABC):
+    spelling: Spelling
+    n_words: float
+    """The size of the corpus."""
+    absence = "does not occur"
+    """What it means that a word has no row."""
+
+    @abstractmethod
+    def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:
+        """`folds` rows for each target, among which its occurrences are dealt."""
+
+    @abstractmethod
+    def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
+        """The most frequent nouns, verbs and adjectives, with their rows."""
+
+    @abstractmethod
+    def frequencies(self, lemmas: Sequence[str]) -> dict[str, dict[str, float]]:
+        """For each lemma, in exactly this spelling, its frequency as each part of speech."""
+
+    @abstractmethod
+    def common_lemmas(self) -> list[str]:
+        """Words to suggest in place of an unknown one."""
+
+    def occurrences(self, targets: Iterable[Target]) -> dict[Target, float]:
+        """How often each occurs, in repeated contexts too."""
+        listed = list(dict.fromkeys(targets))
+        counted = self.count(listed, Window((1,), max_features=1)).frequencies
+        return dict(zip(listed, counted.tolist(), strict=True))
+
+    def examples(self, targets: Sequence[Target]) -> list[str | None]:
+        return [None] * len(targets)

@@ -1,0 +1,162 @@
+"""Contexts from a corpus: which tokens are a target, and what stands around them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from wortfeld.base.arrays import Ints
+from wortfeld.corpus.corpus import POS_NAMES, PUNCTUATION, Corpus, Match, Phrase, WindowCounts
+from wortfeld.numeric.sparse import summed_rows
+from wortfeld.space.contexts import FEATURE_SETS, Contexts, Features, Rows, Target, Window
+
+_COMMON_WORDS = 50_000
+
+
+@dataclass(frozen=True)
+class _Occurrences:
+    added: list[Phrase]
+    subtracted: list[Phrase]
+
+
+class CorpusContexts(Contexts):
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, self.spelling, self.n_words = corpus, corpus.spelling, corpus.n_words
+        self._matches: dict[str, list[Match]] = {}
+
+    def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:
+        phrases: list[Phrase] = []
+        entries = []
+        for row, found in enumerate(self._occurrences(targets)):
+            for sign, listed in ((1.0, found.added), (-1.0, found.subtracted)):
+                entries += [(sign, row, len(phrases) + at) for at in range(len(listed))]
+                phrases += listed
+        signs, rows, columns = np.array(entries).reshape(-1, 3).T
+        sums = sparse.csr_array(
+            (signs, (rows.astype(int), columns.astype(int))), shape=(len(targets), len(phrases))
+        )
+        sums = sparse.kron(sums, sparse.eye_array(folds), format="csr")
+        counted, features = self._count(window, None, phrases, folds)
+        return Rows(summed_rows(sums, counted.counts), sums @ counted.frequencies, features)
+
+    def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
+        words = self._words("all", window.min_frequency)[:size]
+        counted, features = self._count(window, words, [], 1)
+        targets = list(map(Target, self.corpus.lemmas(words), self._pos_names(words)))
+        return targets, Rows(counted.counts, counted.frequencies.astype(np.float64), features)
+
+    def frequencies(self, lemmas: Sequence[str]) -> dict[str, dict[str, float]]:
+        self._look_up(lemmas)
+        found: dict[str, dict[str, float]] = {lemma: {} for lemma in lemmas}
+        for lemma, by_pos in found.items():
+            for match in self._matches[lemma]:
+                if match.lemma == lemma:
+                    by_pos[POS_NAMES[match.pos]] = (
+                        by_pos.get(POS_NAMES[match.pos], 0) + match.frequency
+                    )
+        return found
+
+    def common_lemmas(self) -> list[str]:
+        return self.corpus.lemmas(self._words("all", 1)[:_COMMON_WORDS])
+
+    def examples(self, targets: Sequence[Target]) -> list[str | None]:
+        occurrences = self._occurrences(targets)
+        found = iter(self.corpus.sentences_with([p for o in occurrences for p in o.added], 1))
+        hits = [[hit for _ in o.added for hit in next(found)] for o in occurrences]
+        return [str(examples[0]) if examples else None for examples in hits]
+
+    def _words(self, feature_set: str, min_frequency: int) -> Ints:
+        return self.corpus.words_of(
+            [POS_NAMES.index(pos) for pos in FEATURE_SETS[feature_set]], min_frequency
+        )
+
+    def _pos_names(self, words: Ints) -> list[str]:
+        return np.array(POS_NAMES, dtype=object)[self.corpus.pos[words]].tolist()
+
+    def _count(
+        self, window: Window, words: Ints | None, phrases: list[Phrase], folds: int
+    ) -> tuple[WindowCounts, Features]:
+        columns = self._words(window.features, window.min_frequency)[: window.max_features]
+        counted = self.corpus.windows(
+            window.sizes,
+            columns,
+            words,
+            phrases,
+            folds=folds,
+            within_sentence=window.within_sentence,
+            once=window.once,
+        )
+        return counted, Features(
+            self.corpus.lemmas(columns), self._pos_names(columns), counted.feature_totals
+        )
+
+    def _look_up(self, texts: Sequence[str]) -> None:
+        if new := sorted(set(texts) - self._matches.keys()):
+            found = self.corpus.find(new).items()
+            self._matches |= {
+                text: [m for m in matches if m.pos != PUNCTUATION] for text, matches in found
+            }
+
+    def _occurrences(self, targets: Sequence[Target]) -> list[_Occurrences]:
+        texts = {text for target in targets for text in (target.text, target.outside) if text}
+        self._look_up(
+            [word for text in texts for word in (*_words_in(text), *_single_tokens(text))]
+        )
+        # An inflected target stands for its lemma, whose other forms have to be found too.
+        self._look_up([lemma for target in targets if (lemma := self._lemma_of_form(target.text))])
+        return [self._occurrences_of(target) for target in targets]
+
+    def _occurrences_of(self, target: Target) -> _Occurrences:
+        words = _words_in(target.text)
+        if len(words) > 1:
+            joined = sorted(
+                {m.type for token in _single_tokens(target.text) for m in self._matches[token]}
+            )
+            return _Occurrences([(self._slots(words), 0, len(words)), ([joined], 0, 1)], [])
+        types = self._types(target)
+        slots = self._slots(_words_in(target.outside)) if target.outside else []
+        inside = [
+            ([*slots[:at], own, *slots[at + 1 :]], at, at + 1)
+            for at, slot in enumerate(slots)
+            if len(slots) > 1 and (own := sorted(set(slot) & set(types)))
+        ]
+        return _Occurrences([([types], 0, 1)], inside)
+
+    def _slots(self, words: list[str]) -> list[list[int]]:
+        return [[match.type for match in self._matches[word]] for word in words]
+
+    def _lemma_of_form(self, text: str) -> str | None:
+        """The commonest lemma of a text that is no lemma itself."""
+        lemmas: Counter[str] = Counter()
+        for match in self._matches.get(text, []):
+            lemmas[match.lemma] += match.frequency
+        is_lemma = any(lemma.lower() == text.lower() for lemma in lemmas)
+        return None if is_lemma or not lemmas else lemmas.most_common(1)[0][0]
+
+    def _types(self, target: Target) -> list[int]:
+        """The types of one word. Part of speech and, in German, case decide where they can."""
+        lemma = self._lemma_of_form(target.text) or target.text
+        matches = self._matches.get(lemma, [])
+        matches = [m for m in matches if POS_NAMES[m.pos] == target.pos] or matches
+        if self.spelling.lang == "de":
+            matches = [
+                m for m in matches if m.lemma[:1] == lemma[:1] or m.lemma.lower() != lemma.lower()
+            ] or matches
+        # A form counts beside its lemma only as a noun: *Kosten*, but not *fangen ... an*.
+        return [
+            m.type
+            for m in matches
+            if m.lemma.lower() == lemma.lower()
+            or (POS_NAMES[m.pos] == "noun" and m.form[:1] == lemma[:1])
+        ]
+
+
+def _words_in(text: str) -> list[str]:
+    return text.replace("-", " ").split() or [text]
+
+
+def _single_tokens(text: str) -> list[str]:
+    """How else an open or hyphenated compound is written."""
+    return [text, *(joint.join(_words_in(text)) for joint in ("-", ""))]

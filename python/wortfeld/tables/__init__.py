@@ -1,1 +1,0 @@
-"""Tables: the ones that users bring, and the ones that Wortfeld returns."""
