@@ -256,3 +256,8 @@ def test_a_paragraph_longer_than_spacy_takes(write):
         write("a", HOUSE.replace("\n", " ") * 45_000), annotator="spacy:pipeline"
     )
     assert (pairs_of(corpus), len(list(corpus.paragraphs()))) == ({"alt Haus": 45_000}, 1)
+
+
+def test_no_output_replaces_a_text_of_the_index_that_is_read(cli, write):
+    wortfeld.index(write("a.txt", HOUSE), "index")
+    assert "a text of the index" in cli("pairs", "index", "-o", "a.txt", status=2).stderr

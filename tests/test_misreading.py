@@ -131,6 +131,11 @@ def test_a_particle_that_the_lemma_has_is_not_added_again(name, verbs):
     [
         ("Kopfgruppen", "Kopf_Gruppe", "Kopfgruppe"),
         ("Arbeitsplätze", "Arbeit#Platz", "Arbeitsplatz"),
+        ("Autobahnen", "Auto<#>bahn", "Autobahn"),
+        ("Hausboote", "Haus|boot", "Hausboot"),
+        ("Banken", "Bank_1", "Bank"),
+        ("Haustüren", "Tür", "Haustür"),
+        ("Häuser", "haus", "Haus"),
         ("Häuser", "UNKNOWN", "Haus"),
         ("Häuser", "<unk>", "Haus"),
         ("Unknowns", "Unknown", "Unknown"),
@@ -162,6 +167,9 @@ def test_a_stem_that_looks_inflected_is_not_attributive(write, lemma):
         "# global.columns = FORM UPOS\nalte\tADJ\nHäuser\tNOUN\n",
         conllu("alte alt ADJ Afp", "Häuser Haus NOUN Ncn"),
         '"1";"Sie kauft das alte Haus."\n',
+        "Anna:\tSie kauft das alte Haus.\n",
+        "•\tSie kauft das alte Haus.\n",
+        "Dy\tART\tDy\nallte\tXY\talte\nalten\tADJA\talten\nHäuser\tNN\tHäuser\n",
         "<p>Sie kauft das <b>al</b>te Haus.</p>\n",
     ],
 )
@@ -182,6 +190,10 @@ def test_other_layouts_of_tokens(write, content):
         (f"<brief>\n<autor>Anna Alt</autor>\n{GERMAN}</brief>\n", "line 2.*markup"),
         (f"2020,Berlin,{GERMAN}" * 3, "fields beside their text"),
         ("Titel\n" + f"1\t{GERMAN}" * 3, "line 1: this line has no number"),
+        ("Häuser\tHaus\t12\nAutos\tAuto\t5\n", "no adjective with its noun"),
+        ("Haus\talt\t3\nAuto\tneu\t5\n", "no adjective with its noun"),
+        ("0,1,2\nalt,Haus,3\nneu,Auto,5\nrot,Hut,1\n", "may be a header"),
+        ("Das|ART|die alte|ADJA|alt Haus|NN|Haus\n", "tagged text"),
         ("", "the file is empty"),
         ("Winter\n", "--lang"),
         (
@@ -252,7 +264,7 @@ def test_a_total_is_no_item(write):
     with pytest.raises(InputError, match=r"line 4.*may be a total"):
         as_table(write("other", ratings + "Mittelwert;6\n"), schemas.ITEMS)
     assert len(as_table(write("list", "Haustür\nMittelwert\n"), schemas.ITEMS)) == 2
-    counts = "adjective,noun,count\nalt,Haus,3\ntotal,Krieg,2\nSumme,,5\n"
+    counts = "adjective,noun,count\nalt,Haus,3\ntotal,Krieg,2\nSumme,-,5\n"
     assert pairs_of(write("counts", counts)) == {"alt Haus": 3, "total Krieg": 2}
 
 

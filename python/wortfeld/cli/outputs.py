@@ -56,11 +56,17 @@ def require_safe(command: click.Command, options: Mapping[str, Any]) -> None:
 
 
 def _require_apart(output: Path, kind: str, path: Path, options: Mapping[str, Any]) -> None:
+    from wortfeld.corpus.corpus import read_manifest
     from wortfeld.corpus.folders import is_folder
-    from wortfeld.io.paths import real
+    from wortfeld.io.paths import is_index, real
 
     if path.is_file() and output.is_file() and output.samefile(path):
         raise InputError(f"{output} is an input, which this would overwrite; choose another name")
+    if output.is_file() and is_index(path):
+        entries = read_manifest(path)["sources"]
+        places = {place for entry in entries for place in entry.get("places", [entry["name"]])}
+        if str(real(output)) in places or str(output) in places:
+            raise InputError(f"{output} is a text of the index {path}; choose another name")
     is_inside = is_folder(path) and real(path) in real(output).parents
     # A folder's models and indexes are never read as part of it.
     if (

@@ -15,6 +15,7 @@ from wortfeld.corpus import tags
 _SAMPLE_LINES = 300
 _JUDGED_LEMMAS = 80
 _JUDGED_TAGS = 40
+_INFLECTED_ONE_IN = 25
 _ANY_WIDTH = 1000
 _POSITION = re.compile(r"\w*\d+([-._:]\d+)+|\d+")
 """A token's number or offsets, as in `7`, `4-5` or `s12_3`."""
@@ -67,7 +68,7 @@ class Sample:
 
     def _is_filled(self, at: int) -> bool:
         column = self.column(at)
-        return 2 * (column.count("_") + column.count("")) < len(column)
+        return 2 * (column.count("_") + column.count("") + column.count("-1")) < len(column)
 
     @cached_property
     def conll_places(self) -> dict[str, int] | None:
@@ -177,17 +178,18 @@ class Sample:
             )
 
     def _lemma_column(self, form: int, tag: int | None) -> int | None:
-        """Of the columns that resemble the form and are no copy of it, that with fewest words."""
+        """Of the columns that resemble the form, the one with the fewest distinct words.
+
+        A copy of the form, in lower case or in modern spelling, hardly ever has another ending.
+        """
         forms = [cell.lower() for cell in self.column(form)]
         ranked = []
         for at in range(self._width()):
             cells = [cell.lower() for cell in self.columns[at]]
             same = sum(map(str.__eq__, forms, cells))
+            inflected = sum(a[-1:] != b[-1:] for a, b in zip(forms, cells, strict=False))
             alike, unlike = self._resemblances(form, at)
-            if (
-                at != tag
-                and same < len(forms)
-                and (alike >= unlike if alike else 2 * same > len(forms))
-            ):
+            resembles = alike >= unlike if alike else 2 * same > len(forms)
+            if at != tag and resembles and _INFLECTED_ONE_IN * inflected >= len(forms):
                 ranked.append((len(set(cells)), same, at))
         return min(ranked)[2] if ranked else None

@@ -15,7 +15,8 @@ LIST = "this is a list or table that Wortfeld cannot read; save it as `adjective
 
 _OTHER_MARKUP = "this is markup in a format that Wortfeld does not read; extract its text"
 _MARKUP = re.compile(
-    r"\s*(<\?xml|<!doctype|<html|<TEI|<[^>]* xmlns\b|%PDF|\{\\rtf|\[?\s*\{\s*\")", re.IGNORECASE
+    r"\s*(<\?xml|<!doctype|<html|<TEI|<[^>]* xmlns\b|%PDF|WEBVTT|\{\\rtf|\[?\s*\{\s*\")",
+    re.IGNORECASE,
 )
 _FIELD = re.compile(
     r"<(?!(?:p|s|seg|l|q|a|b|i|u|em|strong|span|hi|doc|text)\b)([A-Za-z][\w:-]*)[^<>]*>[^<>\n]+</\1>"
@@ -33,7 +34,7 @@ _RECORD = re.compile(
 match too."""
 _COLUMN_NAME = re.compile(r"[^\W\d][\w.()/#%-]*( [\w.()/#%-]+){0,2}(?<!\.)|")
 _SEPARATED = re.compile(r"([^\s;,]*[^\s;,\d][;,]|\d+[;,](?!\d)){2}\S")
-_TAG = re.compile(r"(?<=[\s;,/_\"])[A-Z]{2,7}\b")
+_TAG = re.compile(r"(?<=[\s;,/_|\"])[A-Z]{2,7}\b")
 _LONGEST_RECORD = 200
 _TAGGED_LINES = 20
 _RECORDS = 20
@@ -69,13 +70,17 @@ def refuse(head: str, sample: Sample, lines: Sequence[str]) -> None:
     if names := _header(head):
         raise TableError.of(
             sample.name,
-            f"this is a table of `{' '.join(names)}`, which Wortfeld cannot read; "
-            "save its text alone, name the columns of counts with --columns",
+            f"this is a table of `{' '.join(names)}`, which Wortfeld cannot read; for counts it "
+            "needs the columns `adjective noun count` (--columns maps other names)",
         )
     if has_columns and 2 * sum(" " in row for row in rows) < len(rows):
-        raise sample.error(f"{sample.complaint()}; Wortfeld cannot read it without --columns")
+        raise sample.error(
+            f"{sample.complaint()}; convert the file, or name its columns with --columns"
+        )
     if 2 * sum(map(_has_fields, lines[:_RECORDS])) > len(lines[:_RECORDS]):
-        raise TableError.of(sample.name, "these lines have fields beside their text; cut those off")
+        raise sample.error(
+            "these lines have fields beside their text; cut those off, or give --format text"
+        )
 
 
 def refuse_elements(head: str, name: str) -> None:
@@ -85,11 +90,11 @@ def refuse_elements(head: str, name: str) -> None:
 
 
 def _has_fields(row: str) -> bool:
-    """Whether a line has more cells than its text and a number or tags before that."""
+    """Whether a line has more cells than its text and a number, a bullet or a speaker."""
     if _SEPARATED.match(row):
         return True
     cells = [cell for cell in row.split("\t") if cell.strip() and not cell.startswith("<")]
-    return len(cells) > 2 or (len(cells) == 2 and not any(map(str.isdigit, cells[0])))
+    return len(cells) > 2 or (len(cells) == 2 and cells[0].isalpha())
 
 
 def _header(head: str) -> list[str] | None:

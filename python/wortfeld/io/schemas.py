@@ -45,7 +45,8 @@ _EXPRESSION = {
     "partikelverb partikelverben begriff ausdruck word wort verb item words wörter verbs verben "
     "items noun nouns nomen substantiv substantive adjective adjectives adjektiv adjektive lemma "
     "lemmas lemmata lexem lexeme term terms stimulus stimuli target targets zielwort zielwörter "
-    "testwort testwörter wortliste wordlist nominalkompositum nominalkomposita nouncompound",
+    "stichwort testwort "
+    "testwörter wortliste wordlist nominalkompositum nominalkomposita nouncompound",
     "modifier": "particle modifikator partikel bestimmungswort erstglied mod c1",
     "head": "base baseverb kopf basisverb grundwort zweitglied c2",
 }

@@ -39,17 +39,18 @@ const STTS: Names = &[
          EMOASC EMOIMG HST KOUSPPER ONO PPERPPER PTKIFG PTKMA PTKMWL URL VAPPER VMPPER VVPPER",
     ),
 ];
+/// With the like tags of the British National Corpus.
 const UPOS: Names = &[
-    (Is(Tag::Noun), "NOUN"),
+    (Is(Tag::Noun), "NOUN SUBST"),
     (Is(Tag::Name), "PROPN"),
     (Adjective, "ADJ"),
     (Is(Tag::Finite), "VERB"),
     (Is(Tag::Auxiliary), "AUX"),
-    (Is(Tag::Adposition), "ADP"),
+    (Is(Tag::Adposition), "ADP PREP"),
     (Is(Tag::Coordinator), "CCONJ CONJ"),
     (Is(Tag::Subordinator), "SCONJ"),
-    (Is(Tag::Punctuation), "PUNCT"),
-    (Is(Tag::Other), "ADV DET PRON NUM PART PRT INTJ SYM X"),
+    (Is(Tag::Punctuation), "PUNCT STOP"),
+    (Is(Tag::Other), "ADV DET PRON NUM PART PRT INTJ INTERJ SYM UNC X"),
 ];
 /// With TreeTagger's variants.
 const PENN: Names = &[

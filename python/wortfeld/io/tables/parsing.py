@@ -16,7 +16,7 @@ from wortfeld.base.runtime import job, log
 from wortfeld.io import numbers
 from wortfeld.io.cells import unprotected
 from wortfeld.io.files import FileOptions, TextFile
-from wortfeld.io.schemas import Schema
+from wortfeld.io.schemas import PAIRS, Schema
 from wortfeld.io.tables import edges
 from wortfeld.io.tables import layout as layouts
 from wortfeld.io.tables.layout import Layout
@@ -116,6 +116,15 @@ def _refuse_unknown_header(table: Columns, schema: Schema) -> None:
             f"`{' '.join(rows[0])}` may be a header or a row; begin the file with the header "
             f"`{' '.join(schema.required_roles)}`, or map its own with --columns",
         )
+    if schema is PAIRS and len(rows) > 1:
+        firsts, seconds, *_ = zip(*rows, strict=True)
+        alike, unlike = _core.resemblances(firsts, seconds)
+        if alike > unlike or all(a[:1].isupper() and b[:1].islower() for a, b, *_ in rows):
+            raise table.error(
+                0,
+                f"`{' '.join(rows[0])}` is no adjective with its noun; "
+                "give the table a header that says which column is which",
+            )
 
 
 def _without_totals(table: Columns, schema: Schema) -> Columns:

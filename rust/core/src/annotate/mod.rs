@@ -20,7 +20,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::tagsets::has_ending;
-use crate::token::composed;
+use crate::token::{capitalise, composed, is_capitalised};
 use crate::{Error, Language, Result, Tag};
 pub use lexicon::Lexicon;
 pub use model::TaggerModel;
@@ -110,6 +110,12 @@ impl Annotator {
         };
         let lemma = stated::lemma(&form, &lemma, tag)
             .unwrap_or_else(|| lemmas::tagged(&respelled(&form), tag, None, false, self).into());
+        // Some corpora have all their lemmas in lower case.
+        let is_noun = self.language == Language::German && tag == Tag::Noun;
+        let lemma = match is_noun && is_capitalised(&form) && !is_capitalised(&lemma) {
+            true => capitalise(&lemma).into(),
+            false => lemma,
+        };
         let participle = lemmas::participle(&form, &lemma, tag, self.language);
         respelled(participle.as_deref().unwrap_or(&lemma))
     }

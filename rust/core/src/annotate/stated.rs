@@ -7,8 +7,8 @@ use crate::{Pos, Tag};
 /// What stands for a lemma that the tagger did not find, in any case and any brackets.
 const PLACEHOLDERS: [&str; 10] =
     ["", "unknown", "unk", "nolemma", "none", "null", "na", "nan", "card", "ord"];
-/// What treebanks put between the parts of a word: *an#kommen*, *kop_groep*, *auf+hören*.
-const JOINTS: [char; 3] = ['#', '_', '+'];
+/// What treebanks put between the parts of a word: *an#kommen*, *kop_groep*, *Auto<#>bahn*.
+const JOINTS: [char; 7] = ['#', '_', '+', '~', '<', '>', '|'];
 
 /// `None` if the corpus has no lemma for this form. Of alternatives (`Wein|Weinen`) the first.
 pub(crate) fn lemma<'a>(form: &str, lemma: &'a str, tag: Tag) -> Option<Cow<'a, str>> {
@@ -19,15 +19,28 @@ pub(crate) fn lemma<'a>(form: &str, lemma: &'a str, tag: Tag) -> Option<Cow<'a, 
     if is_placeholder(form, first) {
         return None;
     }
-    let bare = without_suffix(form, first);
+    // In *Haus|boot* the form goes on as the second part does.
+    let is_cut = || common_start(form, &lemma.replace('|', "")) > first.chars().count() + 1;
+    let bare = without_suffix(form, if lemma.contains('|') && is_cut() { lemma } else { first });
     // A mark that the form has too is part of the word: *C#*, *#Hashtag*.
     let is_joint = |mark: char| JOINTS.contains(&mark) && !form.contains(mark);
-    let parts: Vec<_> = bare.split(is_joint).filter(|part| !part.is_empty()).collect();
+    let mut parts: Vec<_> = bare.split(is_joint).filter(|part| !part.is_empty()).collect();
+    // A number after the word tells homonyms apart: *Bank_1*.
+    if let [_, .., last] = parts[..]
+        && last.parse::<u8>().is_ok()
+        && !form.contains(last)
+    {
+        parts.pop();
+    }
     Some(match parts[..] {
         [] => return None,
+        // The Hamburg treebank gives a compound the lemma of its head.
+        [head] if tag == Tag::Noun && common_start(form, head) < 2 => {
+            compound(form, head, head.chars().count().max(4) - 1).map_or(head.into(), Cow::Owned)
+        }
         [whole] => whole.into(),
         _ if tag.pos() == Pos::Verb || tag == Tag::Auxiliary => parts.concat().into(),
-        [.., head] => compound(form, head).unwrap_or_else(|| parts.concat()).into(),
+        [.., head] => compound(form, head, 1).unwrap_or_else(|| parts.concat()).into(),
     })
 }
 
@@ -54,13 +67,14 @@ fn without_suffix<'a>(form: &str, lemma: &'a str) -> &'a str {
 }
 
 /// The form up to its head, then the head's lemma. Joining the parts would lose what links them.
-fn compound(form: &str, head: &str) -> Option<String> {
+fn compound(form: &str, head: &str, least_alike: usize) -> Option<String> {
     let alike = |at: usize| common_start(&form[at..], head);
     let start = form.char_indices().skip(1).map(|(at, _)| at).max_by_key(|&at| alike(at))?;
     let mut rest = head.chars();
     rest.next();
     let initial = form[start..].chars().take(1);
-    (alike(start) > 0).then(|| form[..start].chars().chain(initial).chain(rest).collect())
+    (alike(start) >= least_alike)
+        .then(|| form[..start].chars().chain(initial).chain(rest).collect())
 }
 
 /// How many letters two words begin with alike, whatever their case and their accents.

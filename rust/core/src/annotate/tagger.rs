@@ -40,7 +40,8 @@ pub(super) struct Tagger {
     trigrams: Vec<f32>,
     frequent_words: HashMap<String, Vec<(u8, f32)>>,
     morphology: Morphology,
-    cache: DashMap<Box<str>, Readings, foldhash::fast::RandomState>,
+    /// For each form, its readings in either era.
+    cache: DashMap<Box<str>, [Readings; 2], foldhash::fast::RandomState>,
     cached_forms: AtomicUsize,
 }
 
@@ -75,14 +76,32 @@ impl Tagger {
         self.trigrams[(first as usize * n + second as usize) * n + third as usize]
     }
 
-    /// A word is read in its modern spelling, but as a name in its own.
     fn readings(&self, form: &str, era: Era, annotator: &Annotator) -> Readings {
+        if let Some(known) = self.cache.get(form) {
+            return known[era as usize].clone();
+        }
+        if self.cached_forms.fetch_add(1, Relaxed) % MAX_CACHED_FORMS == MAX_CACHED_FORMS - 1 {
+            self.cache.clear();
+        }
+        let usual: Readings = self.respelled(form, Era::Unknown, annotator).into();
+        let old = match annotator.normalise_in(form, Era::Old) == form {
+            true => usual.clone(),
+            false => self.respelled(form, Era::Old, annotator).into(),
+        };
+        let by_era = [usual, old];
+        let readings = by_era[era as usize].clone();
+        self.cache.insert(form.into(), by_era);
+        readings
+    }
+
+    /// A word is read in its modern spelling, but as a name in its own.
+    fn respelled(&self, form: &str, era: Era, annotator: &Annotator) -> Vec<Reading> {
         let modern = annotator.normalise_in(form, era);
-        let respelled = self.cached(&modern, annotator);
+        let respelled = self.analyse(&modern, annotator);
         if modern == form || !is_capitalised(form) || annotator.mappings.contains_key(form) {
             return respelled;
         }
-        let unchanged = self.cached(form, annotator);
+        let unchanged = self.analyse(form, annotator);
         let is_name = |reading: &&Reading| reading.tag == Tag::Name;
         // Today a *Wirth* is likelier a name than a slip, so its modern spelling gets no head start.
         if era != Era::Old && form.matches('h').count() > modern.matches('h').count() {
@@ -96,18 +115,6 @@ impl Tagger {
         }
         let others = respelled.iter().filter(|reading| !is_name(reading));
         others.chain(unchanged.iter().filter(is_name)).cloned().collect()
-    }
-
-    fn cached(&self, form: &str, annotator: &Annotator) -> Readings {
-        if let Some(known) = self.cache.get(form) {
-            return known.clone();
-        }
-        if self.cached_forms.fetch_add(1, Relaxed) % MAX_CACHED_FORMS == MAX_CACHED_FORMS - 1 {
-            self.cache.clear();
-        }
-        let readings: Readings = self.analyse(form, annotator).into();
-        self.cache.insert(form.into(), readings.clone());
-        readings
     }
 
     fn analyse(&self, form: &str, annotator: &Annotator) -> Vec<Reading> {
