@@ -119,7 +119,7 @@ def _refuse_unknown_header(table: Columns, schema: Schema) -> None:
     if schema is PAIRS and len(rows) > 1:
         firsts, seconds, *_ = zip(*rows, strict=True)
         alike, unlike = _core.resemblances(firsts, seconds)
-        if alike > unlike or all(a[:1].isupper() and b[:1].islower() for a, b, *_ in rows):
+        if alike > 1 + 3 * unlike or all(a[:1].isupper() and b[:1].islower() for a, b, *_ in rows):
             raise table.error(
                 0,
                 f"`{' '.join(rows[0])}` is no adjective with its noun; "
