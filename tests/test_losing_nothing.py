@@ -251,10 +251,8 @@ def test_a_paragraph_longer_than_spacy_takes(write):
     rules = pipeline.add_pipe("attribute_ruler")
     rules.add([[{"ORTH": "altes"}]], {"TAG": "ADJA", "LEMMA": "alt"})
     rules.add([[{"ORTH": "Haus"}]], {"TAG": "NN", "LEMMA": "Haus"})
-    pipeline.to_disk("pipeline")
-    corpus = wortfeld.index(
-        write("a", HOUSE.replace("\n", " ") * 45_000), annotator="spacy:pipeline"
-    )
+    pipeline.to_disk("rules")
+    corpus = wortfeld.index(write("a", HOUSE.replace("\n", " ") * 45_000), annotator="spacy:rules")
     assert (pairs_of(corpus), len(list(corpus.paragraphs()))) == ({"alt Haus": 45_000}, 1)
 
 

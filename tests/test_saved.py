@@ -69,9 +69,9 @@ def test_a_damaged_index_is_refused(name, write):
 def test_newer_formats_are_refused_by_name(write):
     with zipfile.ZipFile("model", "w") as archive:
         archive.writestr("wortfeld-model.json", json.dumps({"kind": "cluster", "version": 2}))
-    write("index/wortfeld-index.json", json.dumps({"version": 2}))
+    write("index/wortfeld-index.json", json.dumps({"version": 3}))
     for load, name in ((wortfeld.Model.load, "model"), (wortfeld.Corpus, "index")):
-        with pytest.raises(InputError, match=f"{name}.*format 2, from a newer"):
+        with pytest.raises(InputError, match=f"{name}.*format [23], from a newer"):
             load(name)
     with pytest.raises(InputError, match="model of `wortfeld lsc`"):
         wortfeld.Model.load(SAVED / "lsc-1.model")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         word_vectors,
     )
     from wortfeld.corpus.corpus import Corpus
-    from wortfeld.corpus.indexing import index
+    from wortfeld.corpus.indexing import documents, index
     from wortfeld.corpus.inputs import texts
     from wortfeld.corpus.pair_counts import pairs
     from wortfeld.corpus.reading import Reading
@@ -52,7 +52,7 @@ _EXPORTS = {
     "attributes.clustering": "cluster",
     "attributes.model": "Model",
     "corpus.corpus": "Corpus",
-    "corpus.indexing": "index",
+    "corpus.indexing": "documents index",
     "corpus.inputs": "texts",
     "corpus.pair_counts": "pairs",
     "corpus.reading": "Reading",
@@ -99,6 +99,7 @@ __all__ = [
     "compositionality_experiment",
     "config",
     "cooccurrences",
+    "documents",
     "evaluate",
     "index",
     "lsc",

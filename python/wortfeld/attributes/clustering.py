@@ -66,6 +66,7 @@ def cluster(
         "relation": relation,
         **thinning,
         **vars(given.spelling),
+        **({"where": list(map(str, given.reading.conditions))} if given.reading.where else {}),
     }
     sides = (
         (counts.rows, counts.columns, counts.matrix),
@@ -73,7 +74,15 @@ def cluster(
     )
     if algorithm is None:
         contexts = embedding.contexts_in(corpus, counts) if corpus else None
-        fits = embedding.fit(counts.matrix, contexts, seed, resamples)
+        redraw = None
+        if (
+            resamples
+            and corpus
+            and corpus.resampled_documents
+            and not (given.tables or given.ngrams or given.counts)
+        ):
+            redraw = embedding.document_resampler(corpus, counts, relation)
+        fits = embedding.fit(counts.matrix, contexts, seed, resamples, redraw)
         found = [
             Side(*side, fit.hierarchy, fit.replicas, fit.vectors, fit.class_cosine)
             for side, fit in zip(sides, fits, strict=True)

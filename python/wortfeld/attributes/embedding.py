@@ -6,7 +6,7 @@ A corpus adds near context and coordination. Words that are named as alternative
 blau*) are then drawn together, which is what brings antonyms into one class.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,15 +56,25 @@ class Fit:
 
 
 def fit(
-    counts: Csr, contexts: Sequence[Context] | None, seed: int, resamples: int = 0
+    counts: Csr,
+    contexts: Sequence[Context] | None,
+    seed: int,
+    resamples: int = 0,
+    redraw: Callable[[np.random.Generator], Csr] | None = None,
 ) -> list[Fit]:
-    """The rows and the columns, each clustered once more for every resample of the counts."""
+    """The rows and the columns, each clustered once more for every resample of the counts.
+
+    `redraw` gives the counts of a resample of the documents. Without it, occurrences are resampled.
+    """
     random = np.random.Generator(np.random.PCG64(seed))
+    drawn = [redraw(random) if redraw else None for _ in range(resamples)]
+    turned = [None if matrix is None else matrix.T.tocsr() for matrix in drawn]
+    sides = zip((counts, counts.T.tocsr()), contexts or (None, None), (drawn, turned), strict=True)
     fits = []
-    for pairs, context in zip((counts, counts.T.tocsr()), contexts or (None, None), strict=True):
+    for pairs, context, redrawn in sides:
         embedding = _Embedding(pairs, context, seed)
         vectors = embedding.vectors()
-        samples = (embedding.vectors(random) for _ in steps(range(resamples), "resampling"))
+        samples = (embedding.vectors(random, own) for own in steps(redrawn, "resampling"))
         # Frequent words have the more reliable vectors, and so set where a class lies.
         weights = np.sqrt(pairs.sum(axis=1) / max(pairs.data.min(initial=1), 1e-9) + 1).clip(
             max=1e9
@@ -117,6 +127,22 @@ def contexts_in(corpus: Corpus, counts: Counts) -> list[Context]:
     ]
 
 
+def document_resampler(
+    corpus: Corpus, counts: Counts, relation: str
+) -> Callable[[np.random.Generator], Csr]:
+    """Counts the kept pairs again, with each document drawn a Poisson number of times."""
+    rows, columns = (
+        _selection(corpus.numbers(words, pos), len(corpus.pos))
+        for words, pos in ((counts.rows, ADJECTIVE), (counts.columns, NOUN))
+    )
+
+    def redraw(random: np.random.Generator) -> Csr:
+        pairs = corpus.word_pairs(relation, random.poisson(1, corpus.resampled_documents))
+        return canonical((rows @ pairs @ columns.T).multiply(counts.matrix > 0))
+
+    return redraw
+
+
 def _selection(numbers: Ints, n_words: int) -> Csr:
     rows = np.flatnonzero(numbers >= 0)
     return sparse.csr_array(
@@ -145,10 +171,14 @@ class _Embedding:
         ]
         self._alternatives = context.alternatives if context else None
 
-    def vectors(self, random: np.random.Generator | None = None) -> Floats:
-        """With a generator, the vectors of a Poisson resample of all counts."""
+    def vectors(
+        self, random: np.random.Generator | None = None, pairs: Csr | None = None
+    ) -> Floats:
+        """With a generator, the vectors of a Poisson resample of all counts but given `pairs`."""
 
         def drawn(counts: Csr) -> Csr:
+            if pairs is not None and counts is self._views[0][0]:
+                return pairs
             if random is None:
                 return counts
             return canonical(

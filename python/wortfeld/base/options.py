@@ -42,7 +42,14 @@ def departures(settings: Any, *names: str) -> dict[str, bool]:
     """For these fields of a dataclass, whether each departs from its default."""
     defaults = {field.name: field.default for field in fields(settings)}
     values = ((name, getattr(settings, name), defaults[name]) for name in names)
-    return {name: bool(own) if usual is MISSING else own != usual for name, own, usual in values}
+    return {
+        name: own is not None
+        if usual is None
+        else bool(own)
+        if usual in (MISSING, ())
+        else own != usual
+        for name, own, usual in values
+    }
 
 
 @contextmanager

@@ -38,6 +38,21 @@ def index(inputs: tuple[str, ...], output: str, **options: Any) -> None:
 @opt.command
 @opt.inputs
 @opt.table_output
+@opt.reading
+def documents(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
+    """List a corpus's documents: `document words`, then the fields that --where can choose by.
+
+    \b
+    Examples:
+      wortfeld documents corpus
+      wortfeld documents speeches.jsonl --where 'party=SPD' --where 'year>=2020'
+    """
+    wortfeld.documents(inputs, **options).write(output)
+
+
+@opt.command
+@opt.inputs
+@opt.table_output
 @click.option("--min-count", type=opt.NATURAL, help="Drop rarer pairs.  [default: keep all]")
 @opt.pair_reading
 @opt.reading
@@ -72,4 +87,4 @@ def cooccurrences(inputs: tuple[str, ...], output: str | None = None, **options:
     wortfeld.cooccurrences(inputs, **options).write(output, ("target", "feature", "count"))
 
 
-COMMANDS = [index, pairs, cooccurrences]
+COMMANDS = [index, documents, pairs, cooccurrences]

@@ -87,21 +87,19 @@ spelling = group(
 )
 reading = group(
     spelling,
+    click.option("--format", help="A format's name, as in tei or text.  [default: by content]"),
+    click.option("--text-column", metavar="NAME", help="Of a table of texts.  [default: text]"),
     click.option(
-        "--format",
-        type=choice(
-            "text",
-            "wrapped",
-            "numbered",
-            "marked",
-            "conllu",
-            "conllx",
-            "vertical",
-            "wiki",
-            "ngrams",
-            "table",
-        ),
-        help="[default: by content]",
+        "--metadata",
+        type=PATH,
+        metavar="TABLE",
+        help="Further fields, for the files that its first column names.",
+    ),
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="CONDITION",
+        help="Count only these documents, as in 'year>=2020'. May be repeated.",
     ),
     click.option("--annotator", metavar="fast|hanta|spacy:MODEL", help="[default: fast]"),
     table_reading,
@@ -145,7 +143,11 @@ def command(function: Callable[..., None]) -> click.Command:
 
         log.addHandler(_Notes())
         log.setLevel(logging.WARNING if quiet else logging.INFO)
-        given = {name: value for name, value in options.items() if value is not None}
+        given = {
+            name: value
+            for name, value in options.items()
+            if value is not None and (value or name != "where")
+        }
         outputs.require_safe(made, given)
         try:
             with config(threads=threads, progress=not quiet, scheduler=scheduler), typed(given):

@@ -63,8 +63,8 @@ def _require_apart(output: Path, kind: str, path: Path, options: Mapping[str, An
     if path.is_file() and output.is_file() and output.samefile(path):
         raise InputError(f"{output} is an input, which this would overwrite; choose another name")
     if output.is_file() and is_index(path):
-        entries = read_manifest(path)["sources"]
-        places = {place for entry in entries for place in entry.get("places", [entry["name"]])}
+        entries = read_manifest(path).sources
+        places = {place for entry in entries for place in entry.places or [entry.name]}
         if str(real(output)) in places or str(output) in places:
             raise InputError(f"{output} is a text of the index {path}; choose another name")
     is_inside = is_folder(path) and real(path) in real(output).parents

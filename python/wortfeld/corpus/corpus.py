@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import json
 import re
 import shutil
 import weakref
@@ -18,7 +17,9 @@ from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import distribute, job, worker_count
+from wortfeld.corpus.documents import Document, as_table
 from wortfeld.io.paths import StrPath, is_index, real, scratch_path
+from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts, numbered
 from wortfeld.numeric.sparse import from_parts
@@ -65,11 +66,13 @@ class WindowCounts:
     """Each column's sum if all content words of the corpus were rows."""
 
 
-def read_manifest(path: Path) -> dict[str, Any]:
-    manifest = json.loads(_core.index_manifest(path))
+def read_manifest(path: Path) -> _core.Manifest:
+    return _with_spelling(_core.Manifest(path), path)
+
+
+def _with_spelling(manifest: _core.Manifest, path: StrPath) -> _core.Manifest:
     if not (
-        isinstance(manifest["settings"], dict)
-        and vars(Spelling()).keys() <= manifest["settings"].keys()
+        isinstance(manifest.settings, dict) and vars(Spelling()).keys() <= manifest.settings.keys()
     ):
         raise InputError(
             f"{path}: this index does not state its language and spelling; build it again"
@@ -84,9 +87,9 @@ class Corpus:
         if not is_index(path):
             raise InputError(f"{path} is not a Wortfeld index; make one with `wortfeld index`")
         self.path = Path(path).absolute()
-        self.manifest = read_manifest(Path(path))
-        self.spelling = Spelling.from_facts(self.manifest["settings"])
         self._index = _core.Index(job("opening the index"), Path(path))
+        self.manifest = _with_spelling(self._index.manifest(), path)
+        self.spelling = Spelling.from_facts(self.manifest.settings)
         self.pos, counts, self._type_words = self._index.vocabulary()
         self.frequencies = counts.astype(np.int64)
         _OPEN.add(self)
@@ -97,14 +100,30 @@ class Corpus:
         return int(self.frequencies[self.pos != PUNCTUATION].sum())
 
     def __repr__(self) -> str:
-        files, lemmas = len(self.manifest["sources"]), int((self.pos != PUNCTUATION).sum())
+        files, lemmas = len(self.manifest.sources), int((self.pos != PUNCTUATION).sum())
         return (
             f"{self.n_words:,} words ({self.spelling.lang}) of {lemmas:,} lemmas in {files:,} files"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker opens the index itself, once."""
-        return _reopen, (self.path, json.dumps(self.manifest["checksums"]))
+        return _reopen, (self.path, self.manifest.fingerprint)
+
+    def documents(self) -> Table:
+        """A row for each document: `document words`, then its fields."""
+        return as_table(self.document_list())
+
+    def document_list(self) -> list[Document]:
+        files = [source.name for source in self.manifest.sources]
+        return [
+            Document(files[d.source], d.number, d.words, dict(d.fields))
+            for d in self._index.documents()
+        ]
+
+    @functools.cached_property
+    def resampled_documents(self) -> int:
+        """The number of documents if there are enough to resample, and else 0."""
+        return self._index.resampled_documents()
 
     def lemmas(self, words: Ints) -> list[str]:
         return self._index.lemmas(np.asarray(words, dtype=np.uint32))
@@ -139,10 +158,12 @@ class Corpus:
             for text, types in zip(texts, found, strict=True)
         }
 
-    def word_pairs(self, relation: str) -> Csr:
-        """Words x words: how often two stand in a relation."""
+    def word_pairs(self, relation: str, weights: Ints | None = None) -> Csr:
+        """Words x words: how often two stand in a relation. `weights` are the documents'."""
         total = sparse.csr_array((len(self.pos), len(self.pos)))
-        for first, second, counts in self._over_shares(_count_pairs, relation, "counting pairs"):
+        for first, second, counts in self._over_shares(
+            _count_pairs, (relation, weights), "counting pairs"
+        ):
             entries = counts.astype(np.float64), (first.view(np.int32), second.view(np.int32))
             total += sparse.csr_array(entries, shape=total.shape)
         return total
@@ -217,9 +238,9 @@ class Corpus:
 
 
 @functools.lru_cache(maxsize=1)
-def _reopen(path: Path, checksums: str) -> Corpus:
+def _reopen(path: Path, fingerprint: int) -> Corpus:
     corpus = Corpus(path)
-    if corpus.manifest["checksums"] != json.loads(checksums):
+    if corpus.manifest.fingerprint != fingerprint:
         raise InputError(f"{path} has been built again since it was opened; open it anew")
     return corpus
 
@@ -232,13 +253,15 @@ def set_aside_open(path: Path) -> None:
     if readers := [corpus for corpus in _OPEN if real(corpus.path) == path]:
         copy = shutil.copytree(path, scratch_path())
         for corpus in readers:
-            if corpus.manifest == read_manifest(copy):
+            if corpus.manifest.fingerprint == read_manifest(copy).fingerprint:
                 corpus.path, corpus._index = copy, _core.Index(job(), copy)
 
 
 def _count_pairs(task: Any) -> tuple[Ints, Ints, Ints]:
-    corpus, relation, share, label = task
-    return corpus._index.count_pairs(job(label), relation, share)
+    corpus, (relation, weights), share, label = task
+    return corpus._index.count_pairs(
+        job(label), relation, None if weights is None else weights.tolist(), share
+    )
 
 
 def _count_windows(task: Any) -> tuple[Any, ...]:

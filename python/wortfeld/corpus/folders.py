@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wortfeld.base.errors import InputError
-from wortfeld.io.paths import is_index, is_model, is_partial_index, printable, real
+from wortfeld.io.paths import (
+    is_damaged_index,
+    is_index,
+    is_model,
+    is_partial_index,
+    printable,
+    real,
+)
 
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "readme", "license", "licence", "copying")
 
@@ -19,12 +26,12 @@ def walk(folder: Path, seen: set[Path], passed_over: list[str]) -> Iterator[Path
     What is in `seen`, under whatever name or link, is left out too. `passed_over` is told of what
     looks like a file and is none.
     """
-    if is_partial_index(folder) or (folder / "tokens.u32").exists():
+    if is_partial_index(folder) or is_damaged_index(folder):
         raise InputError(f"{folder} is an unfinished or damaged index; run `wortfeld index` again")
     home = real(folder)
     for child in sorted(folder.iterdir()):
         place = real(child) if child.is_symlink() else home / child.name
-        if place in seen or place in home.parents or _is_clutter(child) or _is_ours(child):
+        if place in seen or place in home.parents or is_clutter(child) or _is_ours(child):
             continue
         seen.add(place)
         if child.is_file():
@@ -36,7 +43,7 @@ def walk(folder: Path, seen: set[Path], passed_over: list[str]) -> Iterator[Path
             passed_over.append(f"{printable(child)} is {what}")
 
 
-def _is_clutter(path: Path) -> bool:
+def is_clutter(path: Path) -> bool:
     name = path.name.lower()
     return name.startswith((".", "~$")) or name in _CLUTTER or path.stem.lower() in _CLUTTER
 

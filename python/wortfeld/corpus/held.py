@@ -1,21 +1,18 @@
 """Which of the files at hand an index holds already."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import Any
 
+from wortfeld import _core
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import log
 from wortfeld.corpus.corpus import read_manifest
 from wortfeld.corpus.inputs import Inputs, checksums
 from wortfeld.corpus.sources import Source
 from wortfeld.io.paths import printable, real
-
-Entry = Mapping[str, Any]
-"""A file as an index records it."""
 
 
 def placed(source: Source, index: Path) -> Source:
@@ -30,13 +27,13 @@ def placed(source: Source, index: Path) -> Source:
 
 def new_sources(sources: Sequence[Source], indexes: Sequence[Path]) -> list[Source]:
     """Leaves out the files that one of the indexes has, and refuses one that has changed."""
-    held = _Held([entry for path in indexes for entry in read_manifest(path)["sources"]])
-    names = {PurePath(entry["name"]).name for entry in held.entries}
+    held = _Held([entry for path in indexes for entry in read_manifest(path).sources])
+    names = {PurePath(entry.name).name for entry in held.entries}
     doubtful = [s for s in sources if held.at(s) or PurePath(s.file.name).name in names]
-    texts = {(PurePath(entry["name"]).name, entry["checksum"]) for entry in held.entries}
+    texts = {(PurePath(entry.name).name, entry.checksum) for entry in held.entries}
     known = set()
     for source, checksum in zip(doubtful, checksums([s.file for s in doubtful]), strict=True):
-        earlier = [entry["checksum"] for entry in held.at(source)]
+        earlier = [entry.checksum for entry in held.at(source)]
         if checksum in earlier or (PurePath(source.file.name).name, checksum) in texts:
             log.info("%s is in the index already", source.file.name)
             known.add(source.file)
@@ -51,30 +48,38 @@ def new_sources(sources: Sequence[Source], indexes: Sequence[Path]) -> list[Sour
 def require_nothing_lost(index: Path, given: Inputs, sources: Sequence[Source]) -> None:
     """An index is replaced only by one of the same files, in whatever state, or of more."""
     try:
-        held = _Held(read_manifest(index)["sources"])
+        held = _Held(read_manifest(index).sources)
     except InputError as error:
         if "damaged" in str(error):
             return
         raise InputError(f"{error}, or give --replace") from None
     kept = {id(entry) for source in sources for entry in held.at(source)}
-    texts = {e["checksum"] for path in given.index_paths for e in read_manifest(path)["sources"]}
-    lost = [e for e in held.entries if id(e) not in kept and e["checksum"] not in texts]
-    sizes = {entry["bytes"] for entry in lost}
+    texts = {
+        e.checksum
+        for path in given.index_paths
+        for e in read_manifest(path).sources
+        if not given.reading.where
+    }
+    lost = [e for e in held.entries if id(e) not in kept and e.checksum not in texts]
+    sizes = {entry.bytes for entry in lost}
     moved = set(checksums([s.file for s in sources if Path(s.file.path).stat().st_size in sizes]))
-    if lost := [entry for entry in lost if entry["checksum"] not in moved]:
+    if lost := [entry for entry in lost if entry.checksum not in moved]:
         others = f" and {len(lost) - 1:,} more" * (len(lost) > 1)
         raise InputError(
-            f"the index {index.name} holds {lost[0]['name']}{others}, which this would drop; "
+            f"the index {index.name} holds {lost[0].name}{others}, which this would drop; "
             "give --add to keep what it has, or --replace to start anew"
         )
 
 
 def refuse_repeats(indexes: Sequence[Path], shards: Sequence[Path]) -> None:
     """No text may come from two indexes, or from an index and a file."""
+    # A selection keeps a file's size, and compression its length.
     known: dict[tuple[int, int], str] = {}
     for group in [*([path] for path in indexes), shards]:
-        entries = [entry for path in group for entry in read_manifest(path)["sources"]]
-        texts = {(e["checksum"], e["tokens"]): e["name"] for e in entries if e["tokens"] > 1}
+        entries = [entry for path in group for entry in read_manifest(path).sources]
+        texts = {
+            (e.checksum, n): e.name for e in entries for n in (e.tokens, -e.bytes) if e.tokens > 1
+        }
         for text, name in texts.items():
             if text in known:
                 raise InputError(f"{name} is in the index already, as {known[text]}; leave it out")
@@ -82,18 +87,18 @@ def refuse_repeats(indexes: Sequence[Path], shards: Sequence[Path]) -> None:
 
 
 class _Held:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[_core.SourceEntry]) -> None:
         self.entries = entries
-        self._at: dict[str, list[Entry]] = {}
-        self._ending_in: dict[tuple[str, ...], list[Entry]] = {}
+        self._at: dict[str, list[_core.SourceEntry]] = {}
+        self._ending_in: dict[tuple[str, ...], list[_core.SourceEntry]] = {}
         for entry in entries:
-            for place in entry.get("places", ()):
+            for place in entry.places:
                 self._at.setdefault(place, []).append(entry)
-            if "places" not in entry:
-                parts = tuple(part for part in PurePath(entry["name"]).parts if part != "..")
+            if not entry.places:
+                parts = tuple(part for part in PurePath(entry.name).parts if part != "..")
                 self._ending_in.setdefault(parts, []).append(entry)
 
-    def at(self, source: Source) -> list[Entry]:
+    def at(self, source: Source) -> list[_core.SourceEntry]:
         """What was in this file's place. An index of 0.2.0 knows only how the path ended."""
         parts = PurePath(source.file.origin or "").parts
         endings = (self._ending_in.get(parts[start:], []) for start in range(len(parts)))

@@ -1,6 +1,7 @@
 """Building an index in shards, which survive an interruption and can be spread over machines."""
 
 import hashlib
+import itertools
 import json
 import logging
 import os
@@ -17,11 +18,13 @@ from wortfeld.base.options import refuse_idle
 from wortfeld.base.runtime import distribute, job, log, worker_count
 from wortfeld.corpus import held, taggers
 from wortfeld.corpus.corpus import Corpus, read_manifest, set_aside_open
+from wortfeld.corpus.documents import add_fields, as_table, chosen
 from wortfeld.corpus.inputs import Inputs, gather, listed
 from wortfeld.corpus.reading import FOR_TEXT, Reading
 from wortfeld.corpus.sources import Source
 from wortfeld.io.outputs import locked, require_output
 from wortfeld.io.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scratch_path
+from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
 
 _SHARD_BYTES = 128 << 20
@@ -55,8 +58,21 @@ def index(
             _restore(folder)
             if not add or is_index(folder):
                 given = _running_text([output, *listed(inputs)] if add else inputs, options)
-                return _build(given, folder, may_drop=add or replace)
+                return _build(given, folder, add=add, replace=replace)
     raise InputError(f"{output} is not an index to add to; make it first, without --add")
+
+
+@keywords((Reading, FOR_TEXT))
+def documents(inputs: Any, **reading: Any) -> Table:
+    """A row for each document: `document words`, then the fields that `where` can choose by."""
+    given = _running_text(inputs, Reading(**reading))
+    if len(given.indexes) > 1 or given.sources or given.reading.deduplicate:
+        return indexed(given).documents()
+    # Nothing is counted, so no index of the chosen ones is needed.
+    found = Corpus(given.index_paths[0]).document_list()
+    if given.metadata is not None:
+        add_fields(found, given.metadata)
+    return as_table(list(itertools.compress(found, chosen(found, given.reading.conditions))))
 
 
 def _running_text(inputs: Any, reading: Reading) -> Inputs:
@@ -73,23 +89,22 @@ def _running_text(inputs: Any, reading: Reading) -> Inputs:
 def indexed(given: Inputs) -> Corpus:
     """All the running text among the inputs, as one corpus."""
     if len(given.indexes) == 1 and not given.sources:
-        only = given.indexes[0]
-        corpus = only if isinstance(only, Corpus) else Corpus(only)
-        if corpus.manifest["settings"].get("deduplicate") or not given.reading.deduplicate:
-            return corpus
+        only, reading = given.indexes[0], given.reading
+        if not (reading.revises_documents or reading.deduplicate):
+            return only if isinstance(only, Corpus) else Corpus(only)
     return _build(given, scratch_path())
 
 
-def _build(given: Inputs, output: Path, *, may_drop: bool = False) -> Corpus:
+def _build(given: Inputs, output: Path, *, add: bool = False, replace: bool = False) -> Corpus:
     sources = [held.placed(source, output) for source in given.sources]
-    if is_index(output) and not may_drop:
+    if is_index(output) and not (add or replace):
         held.require_nothing_lost(output, given, sources)
     work = _work_folder(output)
     old = [path.absolute() for path in given.index_paths]
     sources = held.new_sources(sources, old) if old else sources
     settings = {**vars(given.spelling), "annotator": given.reading.annotator}
     deduplicate = given.reading.deduplicate or (
-        bool(old) and read_manifest(old[0])["settings"].get("deduplicate", False)
+        bool(old) and read_manifest(old[0]).settings.get("deduplicate", False)
     )
     shards = [(group, settings, work / _shard_name(group, settings)) for group in _groups(sources)]
     pending = [shard for shard in shards if not is_index(shard[2])]
@@ -103,7 +118,11 @@ def _build(given: Inputs, output: Path, *, may_drop: bool = False) -> Corpus:
             pass
         parts = [folder for _, _, folder in shards]
         held.refuse_repeats(old, parts)
-        whole = parts[0] if len(parts) == 1 and not old else _merged(old + parts, work)
+        is_copied = deduplicate or given.reading.revises_documents
+        is_one = len(old + parts) == 1 and (is_copied or parts)
+        whole = (old + parts)[0] if is_one else _merged(old + parts, work)
+        if given.reading.revises_documents:
+            whole = _revised(whole, given, old[0] if add else None, work)
         _install(_deduplicated(whole, work) if deduplicate else whole, output)
     except BaseException:
         if not any(map(is_index, work.iterdir())):
@@ -111,12 +130,15 @@ def _build(given: Inputs, output: Path, *, may_drop: bool = False) -> Corpus:
         raise
     shutil.rmtree(work, ignore_errors=True)
     corpus = Corpus(output)
-    _report(corpus, has_repeats=not deduplicate)
+    if sources:
+        _report(corpus, has_repeats=not deduplicate)
+    else:
+        log.info("the corpus has %s", corpus)
     return corpus
 
 
 def _report(corpus: Corpus, *, has_repeats: bool) -> None:
-    note_skipped(corpus.manifest["skipped_lines"])
+    note_skipped(corpus.manifest.skipped_lines)
     if not log.isEnabledFor(logging.INFO):
         return
     log.info("indexed %s", corpus)
@@ -160,19 +182,28 @@ def _groups(sources: list[Source]) -> list[list[Source]]:
 
 def _shard_name(sources: list[Source], settings: dict[str, Any]) -> str:
     """Changes with whatever would change the shard."""
-    stats = [Path(source.file.path).stat() for source in sources]
-    facts = [
-        _core.VERSION,
-        [s.for_core() for s in sources],
-        settings,
-        [(s.st_size, s.st_mtime_ns) for s in stats],
+    files = [
+        # What was unpacked or converted has another path in every run.
+        {
+            **s.for_core(),
+            "file": [
+                s.file.name,
+                s.places,
+                s.file.stamp or s.file.path,
+                s.file.encoding,
+                s.file.conversion,
+                s.head_hash,
+            ],
+        }
+        for s in sources
     ]
+    facts = [_core.VERSION, files, settings]
     return "shard-" + hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
 def prepared(
     sources: list[Source], annotator: str, spelling: Spelling
-) -> tuple[str, _core.Annotator]:
+) -> tuple[list[dict[str, Any]], _core.Annotator]:
     """The sources and annotator for the core, after any outside tagger has done its work."""
     if annotator != "fast":
         sources = [
@@ -180,7 +211,7 @@ def prepared(
             for s in sources
         ]
     tagger = spelling.annotator(tagger=any(source.needs_tagger for source in sources))
-    return json.dumps([source.for_core() for source in sources]), tagger
+    return [source.for_core() for source in sources], tagger
 
 
 def _build_shard(task: tuple[list[Source], dict[str, Any], Path, str]) -> None:
@@ -189,7 +220,7 @@ def _build_shard(task: tuple[list[Source], dict[str, Any], Path, str]) -> None:
     draft = folder.parent / f"draft-{uuid.uuid4().hex}" / "index"
     draft.mkdir(parents=True)
     try:
-        _core.build_index(job(label), described, annotator, json.dumps(settings), draft)
+        _core.build_index(job(label), described, annotator, settings, draft)
         _sync(draft)
         # A worker that was given up for lost may have finished this shard meanwhile.
         if not is_index(folder):
@@ -200,6 +231,22 @@ def _build_shard(task: tuple[list[Source], dict[str, Any], Path, str]) -> None:
 
 def _merged(parts: list[Path], work: Path) -> Path:
     return _made(work / "merged", lambda to: _core.merge_indexes(job("merging shards"), parts, to))
+
+
+def _revised(whole: Path, given: Inputs, added_to: Path | None, work: Path) -> Path:
+    """With the user's fields, and just the chosen documents and those that are added to."""
+    found = Corpus(whole).document_list()
+    if given.metadata is not None:
+        add_fields(found, given.metadata)
+    safe = {entry.name for entry in read_manifest(added_to).sources} if added_to else set()
+    fits = chosen(found, given.reading.conditions)
+    kept = [(n, list(d.fields.items())) for n, d in enumerate(found) if fits[n] or d.file in safe]
+    if given.reading.where:
+        log.info("%s of %s documents are chosen", f"{len(kept):,}", f"{len(found):,}")
+    return _made(
+        work / "chosen",
+        lambda to: _core.select_documents(job("choosing documents"), whole, kept, to),
+    )
 
 
 def _deduplicated(whole: Path, work: Path) -> Path:

@@ -7,7 +7,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,20 @@ from wortfeld import _core
 from wortfeld.base.errors import InputError
 from wortfeld.base.options import departures, refuse_idle
 from wortfeld.base.runtime import job, log
-from wortfeld.corpus import folders, taggers
+from wortfeld.corpus import archives, folders, taggers
 from wortfeld.corpus.corpus import Corpus, read_manifest
-from wortfeld.corpus.lookalikes import TableError
+from wortfeld.corpus.formats import records
+from wortfeld.corpus.formats.beginning import Beginning
+from wortfeld.corpus.formats.lookalikes import LIST, TableError
+from wortfeld.corpus.formats.registry import source_of
 from wortfeld.corpus.reading import Reading
-from wortfeld.corpus.sources import Source, require_nouns, source_of
+from wortfeld.corpus.sources import Source, require_nouns
+from wortfeld.corpus.taggers import IN_MEMORY
 from wortfeld.io import schemas
 from wortfeld.io.files import NoTextError, TextFile
 from wortfeld.io.outputs import format_of
-from wortfeld.io.paths import is_index, printable, real
-from wortfeld.io.tables.parsing import as_table, read_columns
+from wortfeld.io.paths import is_index, real
+from wortfeld.io.tables.parsing import as_any_table, as_table, read_columns
 from wortfeld.languages.guessing import Vote, language_of_words
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts
@@ -58,9 +62,13 @@ class Inputs:
         self.indexes: list[Corpus | Path] = []
         self.counts: list[Counts] = []
         self.spelling = reading.spelling(None)
+        self.metadata = (
+            None
+            if reading.metadata is None
+            else as_any_table(reading.metadata, reading.for_own_tables())
+        )
         self._vote = Vote(is_needed=not reading.lang)
         self._seen: set[Path] = set()
-        self._heads: dict[TextFile, int] = {}
         self._passed_over: list[str] = []
         files = self._without_copies([file for item in listed(given) for file in self._add(item)])
         _note("passed over", self._passed_over)
@@ -70,11 +78,8 @@ class Inputs:
         self.tables = [file.file for file in files if file.format == "table"]
         if not (files or self.indexes or self.counts):
             raise InputError("there is no input: the folder is empty; name a corpus or a table")
-        if (
-            set(self._heads.values()) == {hash("")}
-            and len(self._heads) == len(files)
-            and not (self.indexes or self.counts)
-        ):
+        is_empty = all(not s.head_hash and s.file.name != IN_MEMORY for s in files)
+        if is_empty and not (self.indexes or self.counts):
             raise InputError(
                 f"{files[0].file.name}, line 1: the file is empty; name a corpus or a table"
             )
@@ -89,7 +94,11 @@ class Inputs:
         elif isinstance(item, Counts):
             self.counts.append(item)
         elif isinstance(item, Texts):
-            return [source_of(item.file, item.file.head(), item.format, self.reading, self._vote)]
+            return [source_of(self._beginning(item.file).as_it_is(), item.format)]
+        elif hasattr(item, "columns") and (
+            self.reading.text_column or records.has_texts(item, self.reading)
+        ):
+            return [records.frame_source(item, self._beginning(TextFile("", IN_MEMORY)))]
         elif hasattr(item, "columns"):
             table = as_table(item, schemas.COOCCURRENCES, self.reading)
             columns = (table[role] for role in schemas.COOCCURRENCES.columns)
@@ -98,48 +107,65 @@ class Inputs:
             self._seen.add(place)
             if is_index(item):
                 self.indexes.append(Path(item))
+            elif Path(item).is_dir():
+                paths = folders.walk(Path(item), self._seen, self._passed_over)
+                return self._collection(map(TextFile.raw, paths))
             else:
-                return self._folder(Path(item)) if Path(item).is_dir() else [self._file(Path(item))]
+                return self._file(TextFile.raw(item))
         return []
 
-    def _file(self, path: Path) -> Source:
-        file = TextFile.at(path, self.reading)
-        head = file.head()
-        self._heads[file] = hash(head)
-        return source_of(file, head, self.reading.format, self.reading, self._vote)
+    def _beginning(self, file: TextFile) -> Beginning:
+        return Beginning(file, self.reading, self._vote)
 
-    def _folder(self, folder: Path) -> list[Source]:
+    def _file(self, file: TextFile, depth: int = 0) -> list[Source]:
+        if not archives.is_archive(file):
+            return [source_of(self._beginning(file), self.reading.format)]
+        if depth == archives.MAX_DEPTH:
+            raise InputError(f"{file.name} exceeds the limit of {depth} nested archives; unpack it")
+        return self._collection(archives.members(file), depth + 1)
+
+    def _collection(self, files: Iterable[TextFile], depth: int = 0) -> list[Source]:
         """Beside a corpus, a table is about that corpus or made from it, and is no part of it."""
-        paths = list(folders.walk(folder, self._seen, self._passed_over))
-        found: dict[Path, Source | TableError] = {}
-        for path in sorted(paths, key=lambda path: format_of(path) in _TABLE_SUFFIXES):
-            if format_of(path) in _TABLE_SUFFIXES and any(map(_is_corpus, found.values())):
-                found[path] = TableError()
-                continue
+        found: list[Source] = []
+        refused: dict[str, InputError] = {}
+        for file in files:
             try:
-                found[path] = self._file(path)
+                is_named_table = format_of(file.name) in _TABLE_SUFFIXES
+                found += self._file(file, depth) if not is_named_table else self._table(file)
             except NoTextError as error:
                 self._passed_over.append(str(error))
             except TableError as error:
-                found[path] = error
-        if not any(map(_is_corpus, found.values())):
-            if refusals := [file for file in found.values() if isinstance(file, TableError)]:
-                raise refusals[0]
-            return [file for file in found.values() if isinstance(file, Source)]
-        tables = (path for path, file in found.items() if not _is_corpus(file))
-        self._passed_over += [f"{printable(path)} is a table" for path in tables]
-        return [file for file in found.values() if isinstance(file, Source) and _is_corpus(file)]
+                refused[file.name] = error
+        if not (corpus := [source for source in found if source.format != "table"]):
+            if refused:
+                raise next(iter(refused.values()))
+            return found
+        tables = [*refused, *(source.file.name for source in found if source.format == "table")]
+        self._passed_over += [f"{name} is a table" for name in tables]
+        return corpus
+
+    def _table(self, file: TextFile) -> list[Source]:
+        """A file that is named like a table is no prose, whatever else it may be."""
+        beginning = Beginning(file, self.reading, Vote(is_needed=False))
+        try:
+            kind = source_of(beginning, self.reading.format).format
+        except InputError as error:
+            if "head" in vars(beginning) and records.CSV.shows(beginning):
+                raise
+            raise TableError(str(error)) from None
+        if kind in ("text", "wrapped") and not self.reading.format:
+            raise TableError.of(file.name, LIST)
+        return self._file(file)
 
     def _without_copies(self, files: list[Source]) -> list[Source]:
         """Of files with the same text, that with the shortest name stays."""
-        heads = Counter(self._heads.values())
-        del heads[hash("")]
-        alike = [s.file for s in files if s.file in self._heads and heads[self._heads[s.file]] > 1]
-        if not alike:
+        named = [s for s in files if s.head_hash and s.file.name != IN_MEMORY]
+        heads = Counter(source.head_hash for source in named)
+        if not (alike := [source for source in named if heads[source.head_hash] > 1]):
             return files
         copies = defaultdict(list)
-        for file, checksum in zip(alike, checksums(alike), strict=True):
-            copies[self._heads[file], checksum].append(file)
+        for source, checksum in zip(alike, checksums([s.file for s in alike]), strict=True):
+            copies[source.head_hash, checksum].append(source.file)
         ranked = (sorted(same, key=lambda f: (len(f.name), f.name)) for same in copies.values())
         dropped = {file: first for first, *others in ranked for file in others}
         _note("counted once", [f"{a.name} is a copy of {b.name}" for a, b in dropped.items()])
@@ -148,7 +174,7 @@ class Inputs:
     def _settle_language(self) -> None:
         """An index fixes the language and the spelling of whatever is read beside it."""
         paths, asked = self.index_paths, self.spelling
-        saved = [Spelling.from_facts(read_manifest(path)["settings"]) for path in paths]
+        saved = [Spelling.from_facts(read_manifest(path).settings) for path in paths]
         for path, spelling in zip(paths, saved, strict=True):
             if (
                 spelling != saved[0]
@@ -179,16 +205,16 @@ class Inputs:
     def refuse_idle_options(self) -> None:
         reading = self.reading
         has_files = (
-            self.tables
-            or self.ngrams
-            or any(s.file.name != taggers.IN_MEMORY for s in self.sources)
+            self.tables or self.ngrams or any(s.file.name != IN_MEMORY for s in self.sources)
         )
         for is_at_hand, scope, options in (
             (has_files, "files", ["format"]),
             (self.ngrams, "n-grams", ["years", "ngram_layer"]),
             (self.sources or self.ngrams, "corpus files", ["skip_bad_lines"]),
             (any(s.needs_tagger for s in self.sources), "untagged text", ["annotator"]),
-            (self.has_text, "running text", ["deduplicate"]),
+            (self.has_text, "running text", ["deduplicate", "metadata"]),
+            (not (self.tables or self.ngrams or self.counts), "running text alone", ["where"]),
+            (reading.was_used("text_column"), "tables of texts", ["text_column"]),
         ):
             if not is_at_hand:
                 refuse_idle(scope, **departures(reading, *options))
@@ -226,6 +252,7 @@ class Inputs:
         """The same inputs, with `corpus` in place of all their running text."""
         replaced = copy.copy(self)
         replaced.sources, replaced.indexes = [], [corpus] if corpus else []
+        replaced.reading = replace(self.reading, where=(), metadata=None, deduplicate=False)
         return replaced
 
     @property
@@ -237,10 +264,6 @@ class Inputs:
         return bool(self.sources or self.indexes)
 
 
-def _is_corpus(file: Source | TableError) -> bool:
-    return isinstance(file, Source) and file.format != "table"
-
-
 def _note(what: str, files: Sequence[str]) -> None:
     if files:
         more = f"; and {len(files) - _NAMED_FILES:,} more" * (len(files) > _NAMED_FILES)
@@ -249,18 +272,18 @@ def _note(what: str, files: Sequence[str]) -> None:
 
 def checksums(files: Sequence[TextFile]) -> list[int]:
     """Of each file's text, as an index records it."""
-    return _core.checksums(job("comparing files"), json.dumps(list(map(vars, files))))
+    return _core.checksums(job("comparing files"), [file.for_core() for file in files])
 
 
 def corpus_files(folder: Path, reading: Reading) -> Iterator[Source]:
     """The files of a folder that are no tables, as far as they can be read."""
     for path in folders.walk(folder, set(), []):
         try:
-            file = TextFile.at(path, reading)
-            source = source_of(file, file.head(), reading.format, reading, Vote(is_needed=False))
+            file = Beginning(TextFile.raw(path), reading, Vote(is_needed=False))
+            source = source_of(file, reading.format)
         except InputError:
             continue
-        if _is_corpus(source):
+        if source.format != "table":
             yield source
 
 

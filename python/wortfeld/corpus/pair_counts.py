@@ -33,7 +33,8 @@ def pairs(inputs: Any, *, min_count: int = 0, relation: str = "adjacent", **read
     """
     given = gather(inputs, Reading(**reading))
     require_relation(given, relation)
-    corpus = indexed(given) if given.indexes or given.reading.deduplicate else None
+    needs_index = given.indexes or given.reading.deduplicate or given.reading.revises_documents
+    corpus = indexed(given) if needs_index else None
     return count_pairs(given, corpus, relation).thinned(min_count)
 
 

@@ -1,10 +1,11 @@
 """The options that say how input is read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 from wortfeld.base.errors import InputError, require_choice
-from wortfeld.corpus import formats
+from wortfeld.corpus.documents import Condition
 from wortfeld.io import schemas
 from wortfeld.io.files import FileOptions
 from wortfeld.io.paths import StrPath
@@ -30,6 +31,12 @@ class Reading(FileOptions):
     """Whether malformed lines of a corpus are counted and left out, rather than refused."""
     deduplicate: bool = False
     """Whether a paragraph that has stood before is dropped."""
+    text_column: str | None = None
+    """The column of a table, or the key of a record, that holds the text. By default `text`."""
+    metadata: Any = None
+    """A table of further fields, whose first column names files or patterns of them."""
+    where: str | Sequence[str] = ()
+    """Conditions such as `year>=2020` on the documents that are to count."""
     years: tuple[int, int] = (0, 9999)
     """The first and last year of n-grams."""
     ngram_layer: str = "any"
@@ -38,7 +45,7 @@ class Reading(FileOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_choice("the language", self.lang or "de", LANGUAGES)
-        require_choice("the format", self.format or "text", formats.FORMATS)
+        _ = self.conditions  # They too are refused before any text is read.
         require_choice("the n-gram layer", self.ngram_layer, ("any", "pattern", "tagged"))
         tagger, _, model = self.annotator.partition(":")
         if self.annotator not in ("fast", "hanta") and not (tagger == "spacy" and model):
@@ -49,6 +56,16 @@ class Reading(FileOptions):
             isinstance(y, int) and 0 <= y <= 9999 for y in self.years
         ):
             raise InputError("years must be a first and a last year, as in (1950, 2000)")
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return list(
+            map(Condition.parse, [self.where] if isinstance(self.where, str) else self.where or ())
+        )
+
+    @property
+    def revises_documents(self) -> bool:
+        return bool(self.where) or self.metadata is not None
 
     def spelling(self, lang: str | None) -> Spelling:
         """In `lang`, unless the user has named a language."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from wortfeld.base.errors import InputError, import_extra
 from wortfeld.base.runtime import log
-from wortfeld.corpus.sources import Source
+from wortfeld.corpus.sources import DOCUMENT_MARK, Source
 from wortfeld.corpus.tags import is_tag
 from wortfeld.io.files import TextFile
 from wortfeld.io.paths import scratch_path
@@ -31,13 +31,16 @@ def tagged(source: Source, annotator: str, spelling: Spelling) -> Source:
     else:
         parts = (part for batch in source.paragraphs() for text in batch for part in _parts(text))
         docs = _spacy_model(annotator.removeprefix("spacy:")).pipe(parts, as_tuples=True)
-        blocks = (opening + _as_conllu(doc) for doc, opening in docs)
+        blocks = (opening + (_as_conllu(doc) if len(doc) else "") for doc, opening in docs)
     file = _written(blocks, source.file.name)
     return replace(source, file=file, layout="conllu", tag_set="UPOS", made_from=source)
 
 
 def _parts(paragraph: str) -> Iterator[tuple[str, str]]:
     """Pieces that spaCy can take, cut after sentences, each with the comment that opens it."""
+    if paragraph.startswith(DOCUMENT_MARK):
+        yield "", _new_document(paragraph)
+        return
     start = 0
     while start < len(paragraph):
         end = start + _SPACY_LETTERS
@@ -46,6 +49,10 @@ def _parts(paragraph: str) -> Iterator[tuple[str, str]]:
             end = next((cut + 1 for cut in cuts if cut > 0), end)
         yield paragraph[start:end], "" if start else _NEW_PARAGRAPH
         start = end
+
+
+def _new_document(mark: str) -> str:
+    return f"# newdoc {mark.removeprefix(DOCUMENT_MARK)}\n"
 
 
 def is_doc(item: Any) -> bool:
@@ -132,6 +139,9 @@ def _by_hanta(batches: Iterable[list[str]], spelling: Spelling) -> Iterator[str]
     for paragraphs in batches:
         is_old = annotator.is_old("\n".join(paragraphs))
         for paragraph in paragraphs:
+            if paragraph.startswith(DOCUMENT_MARK):
+                yield _new_document(paragraph)
+                continue
             yield _NEW_PARAGRAPH
             for forms in annotator.tokenize(paragraph):
                 # HanTa's analysis takes the square of a token's length.

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from wortfeld import _core
 
 TAG_SETS = ("STTS", "UPOS", "Penn", "CLAWS", "RFTagger")
-LANGUAGES = {"STTS": "de", "RFTagger": "de", "Penn": "en", "CLAWS": "en"}
 
+_NOUN = 0
 _MIXABLE = TAG_SETS[:3]
 _KNOWN_SHARE = 0.85
 """Tag sets share names, as Penn and CLAWS do, so a set must explain nearly all of a column."""
@@ -50,10 +50,11 @@ def set_of(tags: Counter[str]) -> str | None:
     return max(best, key=known) if known(*best) >= _KNOWN_SHARE * tags.total() else None
 
 
-def pos_in(tag: str, tag_set: str) -> int | None:
+def is_noun(tag: str, tag_set: str) -> bool:
     found = parts_of_speech(tag)
-    sets = _MIXABLE if tag_set in _MIXABLE else (tag_set,)
-    return next((found[name] for name in sets if name in found), None)
+    return any(
+        found.get(name) == _NOUN for name in (_MIXABLE if tag_set in _MIXABLE else [tag_set])
+    )
 
 
 def unknown(tags: Counter[str], column: int) -> str:

@@ -1,5 +1,6 @@
 """Petersen & Hellwig's Tables 1 to 3 and Figure 1, with our default and the baseline."""
 
+import copy
 import os
 from pathlib import Path
 from typing import Any
@@ -97,7 +98,7 @@ def _name(item: Any, number: int) -> str:
 
 
 def _merged(parts: list[Inputs]) -> Inputs:
-    merged = parts[0].with_corpus(None)
+    merged = copy.copy(parts[0])
     for kind in ("sources", "indexes", "ngrams", "tables", "counts"):
         setattr(merged, kind, [item for part in parts for item in getattr(part, kind)])
     return merged

@@ -36,7 +36,8 @@ class Workspace:
 
     def corpus(self, given: Inputs) -> Corpus | None:
         """The running text among the inputs, indexed at most once."""
-        if not given.sources and len(given.indexes) <= 1:
+        is_as_given = not (given.reading.revises_documents or given.reading.deduplicate)
+        if not given.has_text or (is_as_given and not given.sources and len(given.indexes) == 1):
             return indexed(given) if given.indexes else None
         path = self.step("index", fingerprint(given))
         return Corpus(path) if is_index(path) else index(given.only_text(), path)
@@ -73,4 +74,10 @@ def fingerprint(given: Inputs) -> Sequence[Any]:
         (str(path), Path(path).stat().st_size, Path(path).stat().st_mtime_ns) for path in files
     ]
     counts = [hashlib.sha256(repr(c.table().columns).encode()).hexdigest() for c in given.counts]
-    return [stats, counts, repr(given.reading), vars(given.spelling)]
+    return [
+        stats,
+        counts,
+        given.metadata and given.metadata.columns,
+        repr(given.reading),
+        vars(given.spelling),
+    ]

@@ -2,22 +2,26 @@
 
 import codecs
 import io
-import json
 import mimetypes
+import re
 import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.options import departures, refuse_idle
+from wortfeld.base.runtime import job
 from wortfeld.io import numbers, schemas, workbooks
 from wortfeld.io.paths import StrPath, is_model, printable, scratch_path
 
-_SIGNATURE_BYTES = 64
+_SIGNATURE_BYTES = 512
+_ALWAYS_UNPACKED = 1 << 26
+_MOST_COMPRESSION = 200
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']((?i:iso|windows|latin)[\w-]+)""")
 _MEDIA = {"image": "an image", "audio": "a recording", "video": "a film", "font": "a font"}
 _SCOPES = {
     "encoding": "text files",
@@ -61,6 +65,9 @@ class FileOptions:
             if option not in self._used:
                 refuse_idle(scope, **departures(self, option))
 
+    def was_used(self, option: str) -> bool:
+        return option in self._used
+
 
 class NoTextError(InputError):
     """A file is a picture or the like, and so holds no text that anyone could want read."""
@@ -75,22 +82,66 @@ class TextFile:
     encoding: str | None = None
     origin: str | None = None
     """Where it is on disk, unless it came from a pipe or from memory."""
+    stamp: tuple[int, int] | None = None
+    """The size and the time of change of what is on disk there."""
+    signature: bytes = field(default=b"", repr=False)
+    """Its first bytes, decompressed."""
     is_workbook: bool = False
+    conversion: Any = field(default=None, hash=False)
+    """What the core makes lines of it with, if it does not consist of them."""
 
     @classmethod
     def at(cls, given: StrPath, options: FileOptions) -> "TextFile":
-        file = cls._regular(given)
-        start = _core.first_bytes(file.as_json(), _SIGNATURE_BYTES)
+        return cls.raw(given).decoded(options)
+
+    @classmethod
+    def raw(cls, given: StrPath) -> "TextFile":
+        """Whatever it holds."""
+        return cls._regular(given)._signed()
+
+    def member(self, name: str, path: Path) -> "TextFile":
+        """A file of this archive, which has been unpacked to `path`."""
+        origin = self.origin and f"{self.origin}/{name}"
+        return TextFile(str(path), f"{self.name}/{name}", None, origin, self.stamp)._signed()
+
+    def _signed(self) -> "TextFile":
+        return replace(self, signature=self.first_bytes(_SIGNATURE_BYTES))
+
+    def decoded(self, options: FileOptions) -> "TextFile":
+        """As text: a workbook's sheet, or the file itself in its encoding."""
+        start = self.signature
         if start.startswith(workbooks.SIGNATURES):
             options.note_use("sheet")
-            content = _core.first_bytes(file.as_json(), workbooks.MAX_BYTES + 1)
-            text = workbooks.as_text(content, file.name, options.sheet)
-            return replace(file, path=_spool(io.BytesIO(text.encode())), is_workbook=True)
-        medium = (mimetypes.guess_type(file.name)[0] or "").partition("/")[0]
+            content = self.first_bytes(workbooks.MAX_BYTES + 1)
+            text = workbooks.as_text(content, self.name, options.sheet)
+            return replace(self, path=_spool(io.BytesIO(text.encode())), is_workbook=True)
+        medium = (mimetypes.guess_type(self.name)[0] or "").partition("/")[0]
         if medium in _MEDIA and (b"\0" in start or start.lstrip().startswith(b"<")):
-            raise NoTextError(f"{file.name} is {_MEDIA[medium]}")
+            raise NoTextError(f"{self.name} is {_MEDIA[medium]}")
         options.note_use("encoding")
-        return replace(file, encoding=_label(options.encoding))
+        declared = _XML_ENCODING.match(start)
+        return replace(
+            self, encoding=_label(options.encoding or (declared and declared[1].decode()))
+        )
+
+    def unpacked(self) -> "TextFile":
+        """Decompressed, for a library that needs it so."""
+        with Path(self.path).open("rb") as file:
+            if file.read(len(self.signature)) == self.signature:
+                return self
+        if not _core.unpack(job(), self.for_core(), path := scratch_path(), self.most_unpacked()):
+            path.unlink()
+            raise self.too_large()
+        return replace(self, path=str(path))
+
+    def most_unpacked(self) -> int:
+        return max(_ALWAYS_UNPACKED, _MOST_COMPRESSION * Path(self.path).stat().st_size)
+
+    def too_large(self) -> InputError:
+        return InputError(
+            f"{self.name} exceeds the limit of {_MOST_COMPRESSION} times its size when it is "
+            "unpacked; if it is a corpus, unpack it yourself"
+        )
 
     @classmethod
     def _regular(cls, given: StrPath) -> "TextFile":
@@ -102,17 +153,24 @@ class TextFile:
         if path.is_dir() or is_model(path):
             kind = "a folder" if path.is_dir() else "a model"
             raise InputError(f"{name} is {kind}, where a text file or table is needed")
-        origin = printable(path.absolute()) if path.is_file() else None
+        origin, stamp = None, None
+        if path.is_file():
+            origin, stat = printable(path.absolute()), path.stat()
+            stamp = stat.st_size, stat.st_mtime_ns
         if origin == str(path.absolute()):
-            return cls(origin, name, origin=origin)
+            return cls(origin, name, None, origin, stamp)
         with path.open("rb") as pipe:
-            return cls(_spool(pipe), name, origin=origin)
+            return cls(_spool(pipe), name, None, origin, stamp)
 
-    def as_json(self) -> str:
-        return json.dumps(vars(self))
+    def for_core(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("path", "name", "encoding", "conversion")}
+
+    def first_bytes(self, most: int) -> bytes:
+        """Decompressed."""
+        return _core.first_bytes(self.for_core(), most)
 
     def head(self) -> str:
-        return _core.head(self.as_json())
+        return _core.head(self.for_core())
 
 
 def _label(encoding: str | None) -> str | None:

@@ -8,11 +8,13 @@ import tempfile
 import uuid
 from pathlib import Path
 
+from wortfeld import _core
+
 StrPath = str | os.PathLike[str]
 
 MODEL_MANIFEST = "wortfeld-model.json"
-INDEX_MANIFEST = "wortfeld-index.json"
-INDEX_FILES = {INDEX_MANIFEST, "tokens.u32", "types.tsv", "counts.u64", ".DS_Store"}
+INDEX_MANIFEST, *_INDEX_DATA = _core.INDEX_FILES
+INDEX_FILES = {*_core.INDEX_FILES, ".DS_Store"}
 PARTIAL_INDEX_SUFFIX = ".wortfeld-partial"
 
 
@@ -27,6 +29,11 @@ def printable(path: StrPath) -> str:
 
 def is_index(path: StrPath) -> bool:
     return (Path(path) / INDEX_MANIFEST).is_file()
+
+
+def is_damaged_index(folder: Path) -> bool:
+    """Whether it has the text of an index and lacks the manifest."""
+    return (folder / _INDEX_DATA[0]).exists() and not is_index(folder)
 
 
 def is_partial_index(path: Path) -> bool:

@@ -16,6 +16,7 @@ from wortfeld.languages.spelling import LANGUAGES, NO_LANGUAGE, Spelling
 
 _CODES = {"deu": "de", "eng": "en"}
 _NAMES = {"de": "German", "en": "English"}
+_OF_TAG_SETS = {"STTS": "de", "RFTagger": "de", "Penn": "en", "CLAWS": "en"}
 _SNIPPETS = 8
 _SNIPPET_LETTERS = 400
 _WORD = re.compile(r"\b[^\W\d_]{2,64}\b")
@@ -45,7 +46,7 @@ class Vote:
     """Snippets from the beginning of each file decide."""
 
     def __init__(self, *, is_needed: bool) -> None:
-        self._is_needed = is_needed
+        self.is_needed = is_needed
         self._letters: Counter[str] = Counter()
         self._wholly_in: dict[str, str] = {}
         self._unclear: list[str] = []
@@ -56,19 +57,20 @@ class Vote:
 
     def add_statement(self, name: str, code: str) -> None:
         """For a file that says what its language is."""
-        if self._is_needed:
+        if self.is_needed:
             self._letters[code] += _SNIPPETS * _SNIPPET_LETTERS
             self._wholly_in.setdefault(code, name)
 
     def add_words(self, name: str, words: Sequence[str]) -> None:
-        if self._is_needed:
+        if self.is_needed:
             self._first = self._first or name
             self._unclear += _spread(words, _LISTED_WORDS)
 
-    def add_text(self, name: str, text: str, language_of_tags: str | None = None) -> None:
-        if not self._is_needed:
+    def add_text(self, name: str, text: str, tag_set: str | None = None) -> None:
+        if not self.is_needed:
             return
         self._first = self._first or name
+        language_of_tags = _OF_TAG_SETS.get(tag_set or "")
         self._of_tags |= {language_of_tags} if language_of_tags else set()
         self._files += 1
         if self._files > _MANY_FILES and self._letters:

@@ -24,8 +24,29 @@ pub fn raise(error: Error) -> PyErr {
     }
 }
 
+/// Dicts, lists and plain values that stand for one of the core's types.
+pub struct Data<'py>(Bound<'py, PyAny>);
+
+impl<'py> FromPyObject<'_, 'py> for Data<'py> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        Ok(Self(object.to_owned()))
+    }
+}
+
+impl Data<'_> {
+    pub fn read<T: serde::de::DeserializeOwned>(&self) -> PyResult<T> {
+        pythonize::depythonize(&self.0).map_err(|cause| InputError::new_err(cause.to_string()))
+    }
+}
+
 pub fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> PyResult<T> {
     serde_json::from_str(json).map_err(|cause| InputError::new_err(cause.to_string()))
+}
+
+pub fn to_python<'py>(py: Python<'py>, value: &serde_json::Value) -> PyResult<Bound<'py, PyAny>> {
+    Ok(pythonize::pythonize(py, value)?)
 }
 
 /// One of an enum's names.

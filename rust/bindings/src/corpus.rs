@@ -9,8 +9,9 @@ use wortfeld::count::{Relation, Windows, WordPairs};
 use wortfeld::index::{self, Example, Index, Phrase, Share};
 use wortfeld::read::Source;
 
-use crate::convert::{Array, CsrParts, csr_parts, from_json, from_name, to_vec};
+use crate::convert::{Array, CsrParts, Data, csr_parts, from_name, raise, to_vec};
 use crate::job::Job;
+use crate::manifest::{Document, Manifest};
 use crate::text::PyAnnotator;
 
 type PairArrays<'py> = (Array<'py, u32>, Array<'py, u32>, Array<'py, u64>);
@@ -34,12 +35,12 @@ type PyExample<'a> = (&'a str, Vec<&'a str>, usize, usize);
 pub fn build_index(
     py: Python,
     job: &Job,
-    sources: &str,
+    sources: Data,
     annotator: &PyAnnotator,
-    settings: &str,
+    settings: Data,
     folder: PathBuf,
 ) -> PyResult<()> {
-    let (sources, settings): (Vec<Source>, _) = (from_json(sources)?, from_json(settings)?);
+    let (sources, settings): (Vec<Source>, _) = (sources.read()?, settings.read()?);
     job.run(py, |runtime| index::build(&sources, &annotator.0, settings, &folder, runtime))
 }
 
@@ -59,20 +60,26 @@ pub fn deduplicate_index(py: Python, job: &Job, index: PathBuf, folder: PathBuf)
 }
 
 #[pyfunction]
-pub fn index_manifest(folder: PathBuf) -> PyResult<String> {
-    let manifest = index::Manifest::read(&folder).map_err(crate::convert::raise)?;
-    Ok(serde_json::to_string(&manifest).expect("a manifest is plain data"))
+pub fn select_documents(
+    py: Python,
+    job: &Job,
+    index: PathBuf,
+    chosen: Data,
+    folder: PathBuf,
+) -> PyResult<()> {
+    let chosen = chosen.read()?;
+    job.run(py, |runtime| index::select(&index, chosen, &folder, runtime))
 }
 
 #[pyfunction]
 pub fn count_files<'py>(
     py: Python<'py>,
     job: &Job,
-    sources: &str,
+    sources: Data,
     annotator: &PyAnnotator,
     relation: &str,
 ) -> PyResult<(Vec<String>, PairArrays<'py>, u64)> {
-    let (sources, relation): (Vec<Source>, Relation) = (from_json(sources)?, from_name(relation)?);
+    let (sources, relation): (Vec<Source>, Relation) = (sources.read()?, from_name(relation)?);
     let pairs = job.run(py, |runtime| relation.count_files(&sources, &annotator.0, runtime))?;
     Ok((pairs.lemmas, pair_arrays(py, pairs.counts), pairs.skipped_lines))
 }
@@ -100,9 +107,21 @@ impl PyIndex {
     }
 
     /// Up to `most` ids of the text, from `start` on.
-    fn tokens<'py>(&self, py: Python<'py>, start: usize, most: usize) -> Array<'py, u32> {
-        let rest = self.0.tokens().get(start..).unwrap_or_default();
-        PyArray1::from_slice(py, &rest[..most.min(rest.len())])
+    fn tokens<'py>(&self, py: Python<'py>, start: usize, most: usize) -> PyResult<Array<'py, u32>> {
+        let [start, end] = [start, start.saturating_add(most)].map(|at| at.min(self.0.n_tokens()));
+        Ok(PyArray1::from_slice(py, self.0.tokens(start..end).map_err(raise)?))
+    }
+
+    fn manifest(&self) -> Manifest {
+        Manifest(self.0.manifest().clone())
+    }
+
+    fn documents(&self, py: Python) -> PyResult<Vec<Document>> {
+        Ok(py.detach(|| self.0.documents()).map_err(raise)?.iter().cloned().map(Document).collect())
+    }
+
+    fn resampled_documents(&self, py: Python) -> PyResult<usize> {
+        Ok(py.detach(|| self.0.resampling_units()).map_err(raise)?.map_or(0, |ends| ends.len()))
     }
 
     fn repeated_words(&self, py: Python, job: &Job) -> PyResult<u64> {
@@ -141,11 +160,17 @@ impl PyIndex {
         py: Python<'py>,
         job: &Job,
         relation: &str,
+        weights: Option<Vec<u32>>,
         share: (usize, usize),
     ) -> PyResult<PairArrays<'py>> {
         let (relation, share): (Relation, _) =
             (from_name(relation)?, Share { number: share.0, of: share.1 });
-        Ok(pair_arrays(py, job.run(py, |runtime| relation.count_index(&self.0, share, runtime))?))
+        Ok(pair_arrays(
+            py,
+            job.run(py, |runtime| {
+                relation.count_weighted(&self.0, weights.as_deref(), share, runtime)
+            })?,
+        ))
     }
 
     fn count_windows<'py>(

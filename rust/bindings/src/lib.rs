@@ -4,6 +4,7 @@
 mod convert;
 mod corpus;
 mod job;
+mod manifest;
 mod models;
 mod text;
 mod vectors;
@@ -16,22 +17,26 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 mod _core {
     #[pymodule_export]
     use crate::corpus::{
-        PyIndex, build_index, count_files, deduplicate_index, index_manifest, merge_indexes,
+        PyIndex, build_index, count_files, deduplicate_index, merge_indexes, select_documents,
     };
     #[pymodule_export]
     use crate::job::Job;
+    #[pymodule_export]
+    use crate::manifest::{Document, Manifest, SourceEntry};
     #[pymodule_export]
     use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
     #[pymodule_export]
     use crate::text::{
         Paragraphs, PyAnnotator, PyLexicon, checksums, detect_language, first_bytes, head,
-        read_table, resemblances, split_line, tag_pos,
+        read_table, resemblances, split_line, tag_pos, unpack,
     };
     #[pymodule_export]
     use crate::vectors::{
         average_linkage, class_shares, dot_rows, nearest_vectors, sparse_product,
     };
 
+    #[pymodule_export]
+    const INDEX_FILES: [&str; 7] = wortfeld::index::FILES;
     #[pymodule_export]
     const MAX_WINDOW: usize = wortfeld::count::MAX_WINDOW;
     #[pymodule_export]

@@ -1,6 +1,7 @@
 //! Files, tables and words.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use numpy::IntoPyArray;
@@ -10,25 +11,31 @@ use wortfeld::TagSet;
 use wortfeld::annotate::{self, Annotator, Era, Lexicon};
 use wortfeld::read::{Source, TextFile, table};
 
-use crate::convert::{Array, from_json, from_name, raise};
+use crate::convert::{Array, Data, from_json, from_name, raise};
 use crate::job::Job;
 
 #[pyfunction]
-pub fn head(py: Python, file: &str) -> PyResult<String> {
-    let file: TextFile = from_json(file)?;
+pub fn head(py: Python, file: Data) -> PyResult<String> {
+    let file: TextFile = file.read()?;
     py.detach(|| file.head()).map_err(raise)
 }
 
 #[pyfunction]
-pub fn checksums(py: Python, job: &Job, files: &str) -> PyResult<Vec<u32>> {
-    let files: Vec<TextFile> = from_json(files)?;
+pub fn checksums(py: Python, job: &Job, files: Data) -> PyResult<Vec<u32>> {
+    let files: Vec<TextFile> = files.read()?;
     job.run(py, |runtime| TextFile::checksums(&files, runtime))
 }
 
 #[pyfunction]
-pub fn first_bytes<'py>(py: Python<'py>, file: &str, most: u64) -> PyResult<Bound<'py, PyBytes>> {
-    let file: TextFile = from_json(file)?;
+pub fn first_bytes<'py>(py: Python<'py>, file: Data, most: u64) -> PyResult<Bound<'py, PyBytes>> {
+    let file: TextFile = file.read()?;
     Ok(PyBytes::new(py, &py.detach(|| file.bytes(most)).map_err(raise)?))
+}
+
+#[pyfunction]
+pub fn unpack(py: Python, job: &Job, file: Data, path: PathBuf, most: u64) -> PyResult<bool> {
+    let file: TextFile = file.read()?;
+    job.run(py, |runtime| file.unpack(&path, most, runtime))
 }
 
 /// The part of speech, if the tag is of this set.
@@ -64,12 +71,12 @@ type Columns<'py> = Vec<(Vec<String>, Array<'py, u32>)>;
 pub fn read_table<'py>(
     py: Python<'py>,
     job: &Job,
-    file: &str,
+    file: Data,
     delimiter: char,
     first_line: u64,
     width: usize,
 ) -> PyResult<(Columns<'py>, Array<'py, u64>)> {
-    let (file, layout) = (from_json(file)?, table::Layout { delimiter, first_line, width });
+    let (file, layout) = (file.read()?, table::Layout { delimiter, first_line, width });
     let (columns, lines) = job.run(py, |runtime| layout.read(&file, runtime))?;
     let columns = columns.into_iter().map(|column| (column.cells, column.codes.into_pyarray(py)));
     Ok((columns.collect(), lines.into_pyarray(py)))
@@ -83,8 +90,8 @@ pub struct Paragraphs(Mutex<Batches>);
 #[pymethods]
 impl Paragraphs {
     #[new]
-    fn new(source: &str) -> PyResult<Self> {
-        Ok(Self(Mutex::new(Box::new(from_json::<Source>(source)?.paragraphs().map_err(raise)?))))
+    fn new(source: Data) -> PyResult<Self> {
+        Ok(Self(Mutex::new(Box::new(source.read::<Source>()?.paragraphs().map_err(raise)?))))
     }
 
     fn next_batch(&self, py: Python) -> PyResult<Option<Vec<String>>> {

@@ -14,10 +14,11 @@ mod runtime;
 mod sparse;
 mod tagsets;
 mod token;
+mod varint;
 
 pub use error::{Error, Result};
 pub use models::{bicluster, dense, jaccard, lda, lsc};
 pub use runtime::{Progress, Runtime, Vectors};
 pub use sparse::{Matrix, Pattern};
 pub use tagsets::TagSet;
-pub use token::{Language, Pos, Tag};
+pub use token::{Fields, Language, Pos, Tag};

@@ -6,6 +6,9 @@ use serde::Deserialize;
 
 use crate::annotate::Era;
 
+/// What is known of a document: names with plain values, in the order of the source.
+pub type Fields = Vec<(String, serde_json::Value)>;
+
 /// The language of a corpus.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 pub enum Language {
@@ -130,6 +133,10 @@ pub(crate) trait Sink {
     fn begin(&mut self, _era: Era) {}
     fn sentence(&mut self, tokens: &[Token]);
     fn end_paragraph(&mut self) {}
+    /// Opens a document. With `may_continue`, one with the same fields as the last is that one.
+    fn document(&mut self, _fields: Fields, _may_continue: bool) {}
+    /// Adds to the fields of the document that has just been opened.
+    fn field(&mut self, _name: &str, _value: serde_json::Value) {}
 
     /// Takes the tokens gathered so far, if there are any, as a sentence.
     fn take(&mut self, tokens: &mut Vec<Token>) {

@@ -49,6 +49,18 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
     return best
 
 
+def of_any_table(head: str) -> Layout | None:
+    """The layout whose header is the first line with as many names as most rows have cells."""
+    for delimiter in "\t;,":
+        rows = [_core.split_line(line, delimiter) for line in _sample(head)]
+        widths = Counter(len(row) for row in rows if any(row))
+        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        for number, names in enumerate(rows, start=1):
+            if len(names) == width and sum(map(bool, names)) > 1:
+                return Layout(delimiter, number + 1, width, {}, names)
+    return None
+
+
 def _header_delimiters(line: str, schema: Schema) -> Iterator[str]:
     """Those with which a line might be a header. Every text file comes this way, so prose is
     ruled out without splitting it."""

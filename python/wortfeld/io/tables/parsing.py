@@ -1,9 +1,10 @@
 """Reading a user's table into columns that have roles."""
 
+import datetime
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -166,7 +167,7 @@ def read_layout(file: TextFile, layout: Layout, options: FileOptions) -> Columns
     options.note_use("decimal")
     label = f"reading {file.name}"
     columns, lines = _core.read_table(
-        job(label), file.as_json(), layout.delimiter, layout.first_line, layout.width
+        job(label), file.for_core(), layout.delimiter, layout.first_line, layout.width
     )
     header = layout.header or []
     roles = {name: at for at, name in enumerate(header) if name and at not in layout.roles.values()}
@@ -234,3 +235,41 @@ def as_table(given: Any, schema: Schema, options: FileOptions | None = None) -> 
 def is_missing(value: Any) -> bool:
     """A DataFrame says so by NaN, which is unequal to itself, or by NA, which does not know."""
     return not isinstance(same := value == value, bool | np.bool_) or not same
+
+
+def as_any_table(given: Any, options: FileOptions) -> Table:
+    """A table with a header, whatever its columns are called. Whole numbers are read as such."""
+    if hasattr(given, "columns"):
+        columns = {str(name): list(given[name]) for name in given.columns}
+        return Table({name: [plain(value) for value in values] for name, values in columns.items()})
+    file = TextFile.at(given, options)
+    if not (layout := layouts.of_any_table(file.head())):
+        raise InputError(f"{file.name}, line 1: this needs a header and two columns or more")
+    table = read_layout(file, layout, options)
+    values = {
+        name: (list(map(_typed, cells)), codes) for name, (cells, codes) in table.columns.items()
+    }
+    return Table(
+        {name: [cells[at] for at in codes.tolist()] for name, (cells, codes) in values.items()}
+    )
+
+
+def _typed(cell: str) -> Any:
+    return int(cell) if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", cell) else cell or None
+
+
+def plain(value: Any) -> Any:
+    """A DataFrame's cell as JSON has it. An empty list stands for all that has parts."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Iterable | Mapping):
+        return []
+    if value is None or is_missing(value):
+        return None
+    if isinstance(value, datetime.date):
+        return value.isoformat().removesuffix("T00:00:00")
+    value = value.item() if hasattr(value, "item") else value
+    if isinstance(value, float):
+        # pandas makes a column of years floats if one is missing.
+        return int(value) if value.is_integer() else value if abs(value) < 1e300 else None
+    return value if isinstance(value, int) else str(value)

@@ -134,7 +134,7 @@ def _fill_sheet(columns: Columns, sheet: Any) -> None:
             if isinstance(value, str):
                 sheet.write_string(row, column, value)
             elif value is not None:
-                sheet.write_number(row, column, value)
+                sheet.write(row, column, value)
 
 
 def _write_json(columns: Columns, file: IO[bytes]) -> None:

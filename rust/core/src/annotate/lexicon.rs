@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::interner::{Interner, Strings};
 use crate::token::{capitalise, composed, is_capitalised};
-use crate::{Error, Result};
+use crate::{Error, Result, varint};
 
 /// Shorter parts would let nearly any string pass for a compound.
 const MIN_PART_LETTERS: usize = 3;
@@ -37,11 +37,11 @@ impl Lexicon {
         const SAME_LEMMA: u8 = 254;
         const LITERAL_LEMMA: u8 = 255;
         let rest = &mut bytes.strip_prefix(b"SMFC1\0")?;
-        let forms = Interner::with_capacity(varint(rest)?.min(bytes.len()));
+        let forms = Interner::with_capacity(varint::read(rest)?.min(bytes.len()));
         let mut lexicon = Self { forms, lemmas: Strings::default() };
         let (mut form, mut lemma) = (Vec::new(), Vec::new());
         while !rest.is_empty() {
-            form.truncate(varint(rest)?);
+            form.truncate(varint::read(rest)?);
             form.extend_from_slice(counted(rest)?);
             let dropped = *rest.split_off_first()?;
             if dropped != SAME_LEMMA {
@@ -146,20 +146,8 @@ fn splits(word: &str) -> impl Iterator<Item = (&str, &str)> {
     word.char_indices().skip(MIN_PART_LETTERS).take(cuts).map(|(at, _)| word.split_at(at))
 }
 
-fn varint(bytes: &mut &[u8]) -> Option<usize> {
-    let mut value = 0;
-    for shift in (0..32).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        value |= usize::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(value);
-        }
-    }
-    None
-}
-
 /// Bytes that follow their length.
 fn counted<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = varint(bytes)?;
+    let length = varint::read(bytes)?;
     bytes.split_off(..length)
 }

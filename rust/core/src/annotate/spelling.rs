@@ -118,12 +118,13 @@ impl Speller<'_> {
         // A long text shows enough without a second search.
         let capitals = (text.len() < LONG_TEXT_BYTES).then(|| places("Th")).into_iter().flatten();
         let places = places("th").chain(capitals);
-        let (mut words, mut old) = (0, 0);
-        for word in places.map(|at| word_around(text, at)) {
-            words += 1;
-            old += usize::from(th_sites(word).next().is_some() && self.loses_an_h(word));
-        }
-        if old > 0 && old * ONE_OLD_IN >= words { Era::Old } else { Era::Unknown }
+        // A name that keeps coming up is one witness.
+        let words: foldhash::HashSet<_> = places.map(|at| word_around(text, at)).collect();
+        let old = words
+            .iter()
+            .filter(|word| th_sites(word).next().is_some() && self.loses_an_h(word))
+            .count();
+        if old > 0 && old * ONE_OLD_IN >= words.len() { Era::Old } else { Era::Unknown }
     }
 
     fn loses_an_h(self, word: &str) -> bool {

@@ -30,11 +30,32 @@ pub struct Pairs {
 impl Relation {
     /// Counts pairs of word ids in an index.
     pub fn count_index(self, index: &Index, share: Share, runtime: &Runtime) -> Result<WordPairs> {
-        let blocks = index.sentence_blocks(share)?;
+        self.count_weighted(index, None, share, runtime)
+    }
+
+    /// As [`Relation::count_index`], with each document counted as often as `weights` says.
+    pub fn count_weighted(
+        self,
+        index: &Index,
+        weights: Option<&[u32]>,
+        share: Share,
+        runtime: &Runtime,
+    ) -> Result<WordPairs> {
+        let ends = if weights.is_some() { index.resampling_units()? } else { None };
+        crate::error::require!(
+            ends.as_ref().map(Vec::len) == weights.map(<[_]>::len),
+            "there must be enough documents, and a weight for each"
+        );
+        let weight = |at: usize| {
+            ends.as_ref()
+                .zip(weights)
+                .map_or(1, |(ends, weights)| weights[ends.partition_point(|&end| end <= at)].into())
+        };
+        let blocks = index.sentence_blocks(share, runtime)?;
         runtime.progress.start(blocks.len());
         let count = |counts: &mut HashMap<(u32, u32), u64>, block: Range<usize>| {
             index.with_tokens(block.clone(), |tokens| {
-                let ids = &tokens[block];
+                let ids = &tokens[block.clone()];
                 let tags: Vec<_> = ids.iter().map(|&id| index.tags[id as usize]).collect();
                 let word = |at: usize| index.word_of_type[ids[at] as usize];
                 let head = |at: usize| match index.head_offsets[ids[at] as usize] {
@@ -46,7 +67,9 @@ impl Relation {
                     |at| tags[at],
                     |at| index.type_of(ids[at]).form,
                     head,
-                    |a, b| *counts.entry((word(a), word(b))).or_default() += 1,
+                    |a, b| {
+                        *counts.entry((word(a), word(b))).or_default() += weight(block.start + a)
+                    },
                 );
             });
             runtime.progress.advance(1)

@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{
-    COUNTS_FILE, Index, Manifest, PARAGRAPH_END, Passages, TOKENS_FILE, TYPES_FILE, blocks,
-};
-use crate::error::require;
+use super::documents::DOCUMENTS_FILE;
+use super::files::{COUNTS_FILE, PAGES_FILE, TOKENS_FILE, TYPES_FILE};
+use super::pages::PageSums;
+use super::postings::{POSTINGS_FILE, PostingsWriter};
+use super::{BLOCK_TOKENS, Document, Manifest, PARAGRAPH_END, Type, blocks};
 use crate::interner::{Counter, Strings};
-use crate::{Error, Result, Runtime};
+use crate::{Error, Pos, Result, Runtime};
 
 const _: () = assert!(cfg!(target_endian = "little"), "ids are mapped as they are saved");
 
@@ -38,101 +39,142 @@ pub(super) fn vocabulary() -> Counter {
     types
 }
 
-/// Joins indexes into the empty folder `folder`, with the settings of the first.
-///
-/// The result is the index of all their sources, in the order of their names.
-pub fn merge(indexes: &[PathBuf], folder: &Path, runtime: &Runtime) -> Result<()> {
-    require!(!indexes.is_empty(), "there is no index to merge");
-    let manifests = indexes.iter().map(|path| Manifest::read(path)).collect::<Result<Vec<_>>>()?;
-    let mut sources = Vec::new();
-    for (part, manifest) in manifests.iter().enumerate() {
-        let mut start = 0usize;
-        for source in &manifest.sources {
-            let ids = start..start.saturating_add(source.tokens as usize);
-            start = ids.end;
-            sources.push((source.clone(), Segment::Ids { part, ids }));
-        }
-    }
-    sources.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
-    let (sources, segments): (_, Vec<_>) = sources.into_iter().unzip();
-    let skipped =
-        manifests.iter().map(|manifest| manifest.skipped_lines).fold(0, u64::saturating_add);
-    let manifest = Manifest::new(manifests[0].settings.clone(), sources, skipped);
-    let parts = indexes.iter().map(|path| {
-        let Index { types, type_counts, .. } = Index::open(path, runtime)?;
-        Ok(Part { types, counts: type_counts, tokens: path.join(TOKENS_FILE) })
-    });
-    assemble(parts, &segments, manifest, folder, runtime)
+/// A document whose text is still in the parts.
+pub(super) struct Draft {
+    pub document: Document,
+    pub segments: Vec<Segment>,
 }
 
-/// Copies an index into the empty folder `folder`, without the paragraphs that it repeats.
-///
-/// Its settings then have `deduplicate`.
-pub fn deduplicate(path: &Path, folder: &Path, runtime: &Runtime) -> Result<()> {
-    let index = Index::open(path, runtime)?;
-    let (tokens, mut counts) = (index.tokens(), index.type_counts.clone());
-    let mut repeats = index.repeats(Passages::Paragraphs, runtime)?.into_iter().peekable();
-    let (mut manifest, mut segments, mut start) = (index.manifest.clone(), Vec::new(), 0);
-    for source in &mut manifest.sources {
-        let end = start + source.tokens as usize;
-        while let Some(repeat) = repeats.next_if(|repeat| repeat.start < end) {
-            let words = tokens[repeat.clone()].iter().filter(|&&id| id > PARAGRAPH_END);
-            words.for_each(|&id| counts[id as usize] -= 1);
-            source.tokens -= repeat.len() as u64;
-            segments.push(Segment::Ids { part: 0, ids: start..repeat.start });
-            start = repeat.end;
-        }
-        segments.push(Segment::Ids { part: 0, ids: start..end });
-        start = end;
+/// The parts, with one vocabulary for all.
+pub(super) struct Texts {
+    types: Counter,
+    /// Each part's file, and for each of its ids the common one.
+    parts: Vec<(PathBuf, Vec<u32>)>,
+}
+
+impl Default for Texts {
+    fn default() -> Self {
+        Self { types: vocabulary(), parts: Vec::new() }
     }
-    let part = Part { types: index.types, counts, tokens: path.join(TOKENS_FILE) };
-    if let Some(settings) = manifest.settings.as_object_mut() {
-        settings.insert("deduplicate".into(), true.into());
+}
+
+impl Texts {
+    /// A type that does not occur is left out.
+    pub fn add(&mut self, part: Part, runtime: &Runtime) -> Result<()> {
+        let unify = |(id, (line, count)): (u32, (&str, u64))| {
+            let occurs = count > 0 || id <= PARAGRAPH_END;
+            runtime.progress.check().map(|()| if occurs { self.types.add(line, count) } else { 0 })
+        };
+        let ids =
+            (0..).zip(part.types.iter().zip(part.counts)).map(unify).collect::<Result<_>>()?;
+        self.parts.push((part.tokens, ids));
+        Ok(())
     }
-    let manifest = Manifest::new(manifest.settings, manifest.sources, manifest.skipped_lines);
-    assemble([Ok(part)].into_iter(), &segments, manifest, folder, runtime)
 }
 
 /// Numbers the types by falling frequency, so that no id depends on threads, shards or order.
+///
+/// The drafts of one source must be together. A source that has none is left out.
 pub(super) fn assemble(
-    parts: impl Iterator<Item = Result<Part>>,
-    segments: &[Segment],
+    mut texts: Texts,
+    mut drafts: Vec<Draft>,
     mut manifest: Manifest,
     folder: &Path,
     runtime: &Runtime,
 ) -> Result<()> {
-    let mut all = vocabulary();
-    let mut texts = Vec::new();
-    for part in parts {
-        let Part { types, counts, tokens } = part?;
-        let unify = |(line, count)| runtime.progress.check().map(|()| all.add(line, count));
-        texts.push((tokens, types.iter().zip(counts).map(unify).collect::<Result<Vec<_>>>()?));
-    }
-    let (types, counts) = (&all.keys.strings, &all.counts);
+    let (types, counts) = (&texts.types.keys.strings, &texts.types.counts);
     let order = by_frequency(types, counts, runtime);
     let mut rank = vec![0; order.len()];
     (0..).zip(&order).for_each(|(new, &old)| rank[old as usize] = new);
-    texts.iter_mut().flat_map(|(_, ids)| ids).for_each(|id| *id = rank[*id as usize]);
+    texts.parts.iter_mut().flat_map(|(_, ids)| ids).for_each(|id| *id = rank[*id as usize]);
 
-    let mut file = Output::create(folder, TYPES_FILE)?;
-    for &id in &order {
-        file.write(types.get(id).as_bytes())?;
-        file.write(b"\n")?;
-        runtime.progress.check()?;
+    let write_vocabulary = || {
+        let (mut lines, mut numbers) =
+            (Output::create(folder, TYPES_FILE)?, Output::create(folder, COUNTS_FILE)?);
+        for &id in &order {
+            lines.write(types.get(id).as_bytes())?;
+            lines.write(b"\n")?;
+            numbers.write(&counts[id as usize].to_le_bytes())?;
+            runtime.progress.check()?;
+        }
+        Ok([lines, numbers])
+    };
+    let is_word =
+        |&id: &u32| Type::parse(types.get(id)).is_some_and(|t| t.tag.pos() != Pos::Punctuation);
+    let write_text = || {
+        let is_word: Vec<_> = order.par_iter().map(is_word).collect();
+        write_text(&texts.parts, &mut drafts, &is_word, folder, runtime)
+    };
+    let (vocabulary, text): (Result<_>, _) =
+        runtime.install(|| rayon::join(write_vocabulary, write_text));
+    let mut pages = Output::create(folder, PAGES_FILE)?;
+    for file in text? {
+        pages.write(bytemuck::cast_slice(&file.finish_in_pages()?))?;
     }
-    file.finish(&mut manifest)?;
-    let mut file = Output::create(folder, COUNTS_FILE)?;
-    order.iter().try_for_each(|&id| file.write(&counts[id as usize].to_le_bytes()))?;
-    file.finish(&mut manifest)?;
-    let mut file = Output::create(folder, TOKENS_FILE)?;
-    for segment in segments {
-        match segment {
-            Segment::Ids { part, ids } => copy_ids(&texts[*part], ids.clone(), &mut file, runtime)?,
-            Segment::ParagraphEnd => file.write(&PARAGRAPH_END.to_le_bytes())?,
+    let documents = write_documents(drafts, &mut manifest, folder)?;
+    for file in vocabulary?.into_iter().chain([pages, documents]) {
+        file.finish(&mut manifest)?;
+    }
+    manifest.write(folder)
+}
+
+/// Writes the tokens and their postings, and measures the documents.
+fn write_text(
+    parts: &[(PathBuf, Vec<u32>)],
+    drafts: &mut [Draft],
+    is_word: &[bool],
+    folder: &Path,
+    runtime: &Runtime,
+) -> Result<[Output; 2]> {
+    let (mut file, mut postings) =
+        (Output::create(folder, TOKENS_FILE)?, PostingsWriter::new(is_word.len()));
+    let mut flush = |ids: &mut Vec<u32>| {
+        let (written, ()) =
+            rayon::join(|| file.write(bytemuck::cast_slice(ids)), || postings.add(ids));
+        ids.clear();
+        written.and(runtime.progress.check())
+    };
+    let (mut reader, mut ids) = (PartReader { parts, open: None }, Vec::new());
+    for Draft { document, segments } in drafts {
+        (document.tokens, document.words) = (0, 0);
+        for segment in segments {
+            let Segment::Ids { part, ids: range } = segment else {
+                ids.push(PARAGRAPH_END);
+                document.tokens += 1;
+                continue;
+            };
+            for block in blocks(range.clone()) {
+                let added = reader.append(*part, block, &mut ids)?;
+                document.tokens += added.len();
+                document.words += added.iter().filter(|&&id| is_word[id as usize]).count() as u64;
+                if ids.len() >= BLOCK_TOKENS {
+                    flush(&mut ids)?;
+                }
+            }
         }
     }
-    file.finish(&mut manifest)?;
-    manifest.write(folder)
+    flush(&mut ids)?;
+    let mut lists = Output::create(folder, POSTINGS_FILE)?;
+    postings.write(|bytes| lists.write(bytes))?;
+    Ok([file, lists])
+}
+
+/// Puts the manifest's sources in the order of their documents, and gives them their lengths.
+fn write_documents(drafts: Vec<Draft>, manifest: &mut Manifest, folder: &Path) -> Result<Output> {
+    let (sources, mut last) = (std::mem::take(&mut manifest.sources), None);
+    let mut file = Output::create(folder, DOCUMENTS_FILE)?;
+    for Draft { mut document, .. } in drafts {
+        if last.replace(document.source) != Some(document.source) {
+            manifest
+                .sources
+                .push(super::SourceEntry { tokens: 0, ..sources[document.source].clone() });
+        }
+        document.source = manifest.sources.len() - 1;
+        manifest.sources[document.source].tokens += document.tokens as u64;
+        file.write(&serde_json::to_vec(&document).expect("a document is plain data"))?;
+        file.write(b"\n")?;
+    }
+    Ok(file)
 }
 
 /// The ids of the boundaries, then the others by falling count and by text.
@@ -152,30 +194,40 @@ fn by_frequency(types: &Strings, counts: &[u64], runtime: &Runtime) -> Vec<u32> 
     keys.into_iter().map(|(.., id)| id).collect()
 }
 
-fn copy_ids(
-    (path, new_ids): &(PathBuf, Vec<u32>),
-    range: Range<usize>,
-    output: &mut Output,
-    runtime: &Runtime,
-) -> Result<()> {
-    let mut file = File::open(path).map_err(Error::io(path))?;
-    file.seek(SeekFrom::Start(range.start as u64 * 4)).map_err(Error::io(path))?;
-    for block in blocks(range) {
-        let mut ids = vec![0u32; block.len()];
-        file.read_exact(bytemuck::cast_slice_mut(&mut ids)).map_err(Error::io(path))?;
-        ids.iter_mut().for_each(|id| *id = new_ids[*id as usize]);
-        output.write(bytemuck::cast_slice(&ids))?;
-        runtime.progress.check()?;
-    }
-    Ok(())
+/// Keeps one part open at a time, since there may be more than a process can open.
+struct PartReader<'a> {
+    parts: &'a [(PathBuf, Vec<u32>)],
+    open: Option<(usize, File)>,
 }
 
-/// A file of the index, which keeps its own checksum.
+impl PartReader<'_> {
+    /// Appends the common ids of a stretch of a part, and returns them.
+    fn append<'b>(
+        &mut self,
+        part: usize,
+        range: Range<usize>,
+        ids: &'b mut Vec<u32>,
+    ) -> Result<&'b [u32]> {
+        let ((path, new_ids), start) = (&self.parts[part], ids.len());
+        let (_, file) = match self.open.take_if(|(open, _)| *open == part) {
+            Some(open) => self.open.insert(open),
+            None => self.open.insert((part, File::open(path).map_err(Error::io(path))?)),
+        };
+        ids.resize(start + range.len(), 0);
+        file.seek(SeekFrom::Start(range.start as u64 * 4)).map_err(Error::io(path))?;
+        file.read_exact(bytemuck::cast_slice_mut(&mut ids[start..])).map_err(Error::io(path))?;
+        ids[start..].iter_mut().for_each(|id| *id = new_ids[*id as usize]);
+        Ok(&ids[start..])
+    }
+}
+
+/// A file of the index, which keeps its own checksum, or one for each of its pages.
 struct Output {
     name: &'static str,
     path: PathBuf,
     file: BufWriter<File>,
     checksum: crc32fast::Hasher,
+    pages: Option<PageSums>,
 }
 
 impl Output {
@@ -183,12 +235,21 @@ impl Output {
         let path = folder.join(name);
         let file =
             BufWriter::with_capacity(1 << 16, File::create_new(&path).map_err(Error::io(&path))?);
-        Ok(Self { name, path, file, checksum: crc32fast::Hasher::new() })
+        let pages = [TOKENS_FILE, POSTINGS_FILE].contains(&name).then(PageSums::default);
+        Ok(Self { name, path, file, checksum: crc32fast::Hasher::new(), pages })
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.checksum.update(bytes);
+        match &mut self.pages {
+            Some(pages) => pages.update(bytes),
+            None => self.checksum.update(bytes),
+        }
         self.file.write_all(bytes).map_err(Error::io(&self.path))
+    }
+
+    fn finish_in_pages(mut self) -> Result<Vec<u32>> {
+        self.file.flush().map_err(Error::io(&self.path))?;
+        Ok(self.pages.map(PageSums::finish).unwrap_or_default())
     }
 
     fn finish(mut self, manifest: &mut Manifest) -> Result<()> {

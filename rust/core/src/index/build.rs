@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::assemble::{Part, Segment, assemble, vocabulary};
-use super::{Manifest, PARAGRAPH_END, SENTENCE_END, SourceEntry, Type};
+use super::assemble::{Draft, Part, Segment, Texts, assemble, vocabulary};
+use super::{Document, Manifest, PARAGRAPH_END, SENTENCE_END, SourceEntry, Type};
 use crate::annotate::{Annotator, Era, particles, stated};
 use crate::interner::{Counter, Strings};
 use crate::read::{self, Piece, Source};
 use crate::token::{Link, Sink, Token, composed};
-use crate::{Error, Pos, Result, Runtime, Tag};
+use crate::{Error, Fields, Pos, Result, Runtime, Tag};
 
 /// Parts a separated particle from its verb's lemma until that lemma has been cleaned.
 const PARTICLE_MARK: char = '\0';
@@ -32,40 +32,78 @@ pub fn build(
     let mut pieces: Vec<_> =
         encoders.iter_mut().flat_map(|encoder| encoder.pieces.drain(..)).collect();
     pieces.sort_by_key(|piece| piece.place);
-    let (mut entries, mut segments) = (Vec::new(), Vec::new());
+    let (mut entries, mut drafts) = (Vec::new(), Vec::new());
     let mut pieces = pieces.into_iter().peekable();
     for (number, source) in sources.iter().enumerate() {
-        let (mut tokens, mut checksum) = (1, crc32fast::Hasher::new());
-        while let Some(piece) = pieces.next_if(|piece| piece.place.0 == number) {
-            tokens += piece.ids.len() as u64;
-            checksum.combine(&piece.checksum);
-            segments.push(Segment::Ids { part: piece.thread, ids: piece.ids });
-        }
-        segments.push(Segment::ParagraphEnd);
+        let own: Vec<_> =
+            std::iter::from_fn(|| pieces.next_if(|piece| piece.place.0 == number)).collect();
+        let mut checksum = crc32fast::Hasher::new();
+        own.iter().for_each(|piece| checksum.combine(&piece.checksum));
         let (file, checksum) = match source.file.made_from.as_deref() {
             Some(original) => (original, original.checksum(runtime)?),
             None => (&source.file, checksum.finalize()),
         };
-        let (name, bytes) = (file.name.clone(), file.size()? as u64);
-        entries.push(SourceEntry { name, places: file.places.clone(), bytes, tokens, checksum });
+        let (name, places, bytes) = (file.name.clone(), file.places.clone(), file.size()? as u64);
+        entries.push(SourceEntry { name, places, bytes, tokens: 0, checksum });
+        drafts.extend(documents(number, &source.file.fields, own));
     }
-    let parts = encoders.into_iter().map(|encoder| encoder.into_part(runtime));
-    let parts = parts.collect::<Result<Vec<_>>>()?;
-    let scratch: Vec<_> = parts.iter().map(|part| part.tokens.clone()).collect();
-    assemble(
-        parts.into_iter().map(Ok),
-        &segments,
-        Manifest::new(settings, entries, skipped),
-        folder,
-        runtime,
-    )?;
+    let (mut texts, mut scratch) = (Texts::default(), Vec::new());
+    for encoder in encoders {
+        scratch.push(encoder.path.clone());
+        texts.add(encoder.into_part(runtime)?, runtime)?;
+    }
+    assemble(texts, drafts, Manifest::new(settings, entries, skipped), folder, runtime)?;
     scratch.iter().try_for_each(|path| fs::remove_file(path).map_err(Error::io(path)))
+}
+
+/// Cuts the pieces of one source where its documents open.
+fn documents(source: usize, of_file: &Fields, pieces: Vec<EncodedPiece>) -> Vec<Draft> {
+    let draft = |fields| Draft {
+        document: Document { source, fields, ..Document::default() },
+        segments: Vec::new(),
+    };
+    let (mut drafts, mut current, mut is_marked) = (Vec::new(), draft(Fields::new()), false);
+    for EncodedPiece { thread: part, mut ids, openings, .. } in pieces {
+        for opening in openings {
+            current.segments.push(Segment::Ids { part, ids: ids.start..opening.at });
+            ids.start = opening.at;
+            // Before a file's first mark there is mostly nothing, and then no document.
+            let is_blank = !is_marked
+                && current
+                    .segments
+                    .iter()
+                    .all(|s| matches!(s, Segment::Ids { ids, .. } if ids.len() < 2));
+            if is_blank || (opening.may_continue && opening.fields == current.document.fields) {
+                current.document.fields = opening.fields;
+            } else {
+                drafts.push(std::mem::replace(&mut current, draft(opening.fields)));
+            }
+            is_marked = true;
+        }
+        current.segments.push(Segment::Ids { part, ids });
+    }
+    current.segments.push(Segment::ParagraphEnd);
+    drafts.push(current);
+    let is_several = drafts.len() > 1;
+    for (number, Draft { document, .. }) in (1..).zip(&mut drafts) {
+        document.number = if is_several { number } else { 0 };
+        document.fields.extend(of_file.iter().cloned());
+    }
+    drafts
+}
+
+/// Where a document opens, among its thread's ids.
+struct Opening {
+    at: usize,
+    fields: Fields,
+    may_continue: bool,
 }
 
 struct EncodedPiece {
     place: (usize, usize),
     thread: usize,
     ids: std::ops::Range<usize>,
+    openings: Vec<Opening>,
     checksum: crc32fast::Hasher,
 }
 
@@ -80,12 +118,13 @@ struct Encoder<'a> {
     ids: Vec<u32>,
     key: String,
     era: Era,
+    openings: Vec<Opening>,
 }
 
 impl<'a> Encoder<'a> {
     fn new(thread: usize, path: PathBuf, annotator: &'a Annotator) -> Result<Self> {
         let file = File::create(&path).map_err(Error::io(&path))?;
-        let (pieces, ids, key, era) = Default::default();
+        let (pieces, ids, key, era, openings) = Default::default();
         Ok(Self {
             annotator,
             thread,
@@ -97,6 +136,7 @@ impl<'a> Encoder<'a> {
             ids,
             key,
             era,
+            openings,
         })
     }
 
@@ -107,7 +147,13 @@ impl<'a> Encoder<'a> {
         checksum.update(piece.text.as_bytes());
         let ids = self.written..self.written + self.ids.len();
         self.written = ids.end;
-        self.pieces.push(EncodedPiece { place: piece.place, thread: self.thread, ids, checksum });
+        self.pieces.push(EncodedPiece {
+            place: piece.place,
+            thread: self.thread,
+            ids,
+            openings: std::mem::take(&mut self.openings),
+            checksum,
+        });
         self.ids.clear();
         Ok(())
     }
@@ -171,6 +217,17 @@ impl Sink for Encoder<'_> {
             self.ids.push(self.types.add(&self.key, 1));
         }
         self.ids.push(SENTENCE_END);
+    }
+
+    fn document(&mut self, fields: Fields, may_continue: bool) {
+        self.end_paragraph();
+        self.openings.push(Opening { at: self.written + self.ids.len(), fields, may_continue });
+    }
+
+    fn field(&mut self, name: &str, value: serde_json::Value) {
+        if let Some(last) = self.openings.last_mut() {
+            last.fields.push((name.into(), value));
+        }
     }
 
     fn end_paragraph(&mut self) {

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::damaged;
 use crate::{Error, Result};
 
-const MANIFEST_FILE: &str = "wortfeld-index.json";
-const VERSION: u64 = 1;
+pub(super) const MANIFEST_FILE: &str = "wortfeld-index.json";
+const VERSION: u64 = 2;
 
 /// How an index was made, and from what.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -66,6 +66,16 @@ impl Manifest {
             return Err(super::damaged(folder, MANIFEST_FILE));
         }
         Ok(manifest)
+    }
+
+    /// Whether there are documents, postings and checksums of pages, which format 1 lacks.
+    pub(super) fn has_documents(&self) -> bool {
+        self.version > 1
+    }
+
+    /// A number that changes with any byte of the index.
+    pub fn fingerprint(&self) -> u32 {
+        crc32fast::hash(&self.to_json())
     }
 
     pub(super) fn record(&mut self, file: &str, checksum: u32) {

@@ -6,25 +6,29 @@
 
 mod assemble;
 mod build;
+mod derive;
+mod documents;
+mod files;
 mod manifest;
+mod pages;
+mod postings;
 mod repeats;
 mod respellings;
 mod search;
 mod types;
 
-use std::fs::{self, File};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use memmap2::Mmap;
-use rayon::prelude::*;
-
 use crate::interner::{Interner, Strings};
 use crate::runtime::pieces;
 use crate::{Error, Pos, Result, Runtime, Tag};
-pub use assemble::{deduplicate, merge};
 pub use build::build;
+pub use derive::{deduplicate, merge, select};
+pub use documents::Document;
+pub use files::FILES;
+use files::{COUNTS_FILE, Mapped, TYPES_FILE};
 pub use manifest::{Manifest, SourceEntry};
 pub(crate) use repeats::Passages;
 pub(crate) use search::Matcher;
@@ -36,9 +40,6 @@ pub(crate) const SENTENCE_END: u32 = 0;
 /// The id that, after a sentence's end, also ends a paragraph.
 pub(crate) const PARAGRAPH_END: u32 = 1;
 
-const TOKENS_FILE: &str = "tokens.u32";
-const TYPES_FILE: &str = "types.tsv";
-const COUNTS_FILE: &str = "counts.u64";
 /// Tokens that a thread takes at a time.
 pub(crate) const BLOCK_TOKENS: usize = 1 << 21;
 
@@ -46,7 +47,8 @@ pub(crate) const BLOCK_TOKENS: usize = 1 << 21;
 pub struct Index {
     path: PathBuf,
     manifest: Manifest,
-    tokens: Mmap,
+    files: Mapped,
+    documents: OnceLock<Vec<Document>>,
     types: Strings,
     type_counts: Vec<u64>,
     pub(crate) tags: Vec<Tag>,
@@ -61,23 +63,19 @@ pub struct Index {
 }
 
 impl Index {
-    /// Opens the index in the folder `path`, after checking every byte of it.
+    /// Opens the index in the folder `path`. That reads its vocabulary; any other byte is checked
+    /// when it is first needed.
     pub fn open(path: impl AsRef<Path>, runtime: &Runtime) -> Result<Self> {
         let path = path.as_ref();
         let manifest = Manifest::read(path)?;
-        let read = |name: &str| {
-            let bytes = fs::read(path.join(name)).map_err(|_| damaged(path, name))?;
-            manifest.verify(path, name, crc32fast::hash(&bytes)).map(|()| bytes)
-        };
-        let file = File::open(path.join(TOKENS_FILE)).map_err(|_| damaged(path, TOKENS_FILE))?;
-        // SAFETY: A mapped file must not change. An index is written once, in another folder, and
-        // is replaced only by renaming, which leaves the mapped file as it is.
-        let tokens = unsafe { Mmap::map(&file) }.map_err(Error::io(path))?;
-        let (types, counts) = (read(TYPES_FILE)?, read(COUNTS_FILE)?);
+        let files = Mapped::open(path, &manifest)?;
+        let types = files::read(path, TYPES_FILE, &manifest)?;
+        let counts = files::read(path, COUNTS_FILE, &manifest)?;
         let mut index = Self {
             path: path.to_owned(),
             manifest,
-            tokens,
+            files,
+            documents: OnceLock::new(),
             types: Strings::default(),
             type_counts: counts
                 .as_chunks()
@@ -96,7 +94,9 @@ impl Index {
         let loaded = index.load_types(&types, runtime);
         runtime.progress.check()?;
         loaded.ok_or_else(|| damaged(path, TYPES_FILE))?;
-        index.verify_tokens(runtime)?;
+        if !index.manifest.has_documents() {
+            index.check_text(runtime)?;
+        }
         Ok(index)
     }
 
@@ -126,60 +126,25 @@ impl Index {
         (has_boundaries && self.types.len() == self.type_counts.len()).then_some(())
     }
 
-    fn verify_tokens(&self, runtime: &Runtime) -> Result<()> {
-        let damaged = || damaged(&self.path, TOKENS_FILE);
-        let stated = self.manifest.sources.iter().map(|source| u128::from(source.tokens) * 4);
-        if stated.sum::<u128>() != self.tokens.len() as u128 {
-            return Err(damaged());
-        }
-        let check = |block: Range<usize>| {
-            self.with_tokens(block.clone(), |tokens| {
-                let mut checksum = crc32fast::Hasher::new();
-                checksum.update(bytemuck::cast_slice(&tokens[block.clone()]));
-                let largest = tokens[block].iter().fold(0, |largest, &id| id.max(largest));
-                runtime.progress.check()?;
-                if (largest as usize) < self.types.len() { Ok(checksum) } else { Err(damaged()) }
-            })
-        };
-        let blocks = blocks(0..self.tokens().len());
-        let parts: Vec<_> =
-            runtime.install(|| blocks.into_par_iter().map(check).collect::<Result<_>>())?;
-        let mut checksum = crc32fast::Hasher::new();
-        parts.iter().for_each(|part| checksum.combine(part));
-        self.manifest.verify(&self.path, TOKENS_FILE, checksum.finalize())
-    }
-
     /// How the index was made, and from what.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
     }
 
-    /// The text, as type ids.
-    pub fn tokens(&self) -> &[u32] {
-        bytemuck::cast_slice(&self.tokens)
-    }
-
-    /// Lends all tokens to `work`, which reads about `block`. That block then leaves memory.
-    pub(crate) fn with_tokens<T>(&self, block: Range<usize>, work: impl FnOnce(&[u32]) -> T) -> T {
-        let result = work(self.tokens());
-        #[cfg(unix)]
-        // SAFETY: The mapping is a read-only view of a file, so dropped pages come back unchanged.
-        let _ = unsafe {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            self.tokens.unchecked_advise_range(advice, block.start * 4, block.len() * 4)
-        };
-        result
-    }
-
     /// The blocks of whole sentences that make up one of several equal shares of the text.
-    pub(crate) fn sentence_blocks(&self, share: Share) -> Result<Vec<Range<usize>>> {
+    pub(crate) fn sentence_blocks(
+        &self,
+        share: Share,
+        runtime: &Runtime,
+    ) -> Result<Vec<Range<usize>>> {
         crate::error::require!(
             share.number < share.of,
             "no share {} of {}",
             share.number,
             share.of
         );
-        let tokens = self.tokens();
+        self.check_text(runtime)?;
+        let tokens = self.tokens(0..self.n_tokens())?;
         let sentence_start = |at: usize| match at {
             0 => 0,
             _ => tokens[at - 1..]

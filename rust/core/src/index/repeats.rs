@@ -35,7 +35,8 @@ impl Index {
         passages: Passages,
         runtime: &Runtime,
     ) -> Result<Vec<Range<usize>>> {
-        let blocks = pieces(0..self.tokens().len(), BLOCK_TOKENS);
+        self.check_text(runtime)?;
+        let blocks = pieces(0..self.n_tokens(), BLOCK_TOKENS);
         let found = runtime.deal(blocks, Vec::new, |found, block| {
             self.with_tokens(block.clone(), |tokens| hash_block(tokens, block, passages, found));
             Ok(())
@@ -80,7 +81,7 @@ impl Index {
         let repeats = self.repeats(Passages::Paragraphs, runtime)?;
         let words =
             |all: &[u32]| repeats.iter().flat_map(|at| &all[at.clone()]).filter(is_word).count();
-        Ok(self.with_tokens(0..self.tokens().len(), words) as u64)
+        Ok(self.with_tokens(0..self.n_tokens(), words) as u64)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::postings::PAGE_TOKENS;
 use super::{Index, PARAGRAPH_END, SENTENCE_END, Share};
 use crate::error::require;
 use crate::interner::Interner;
@@ -132,6 +133,30 @@ impl Index {
         keys.into_iter().map(|key| types[key as usize].clone()).collect()
     }
 
+    /// The whole sentences around the pages on which each phrase's rarest token stands; `None` if
+    /// it is as quick to scan the text.
+    fn surroundings(&self, phrases: &[Phrase]) -> Result<Option<Vec<Range<usize>>>> {
+        let count = |&id: &u32| self.type_counts.get(id as usize).copied().unwrap_or(0);
+        let frequency = |types: &&Vec<u32>| types.iter().map(count).sum::<u64>();
+        let rarest =
+            || phrases.iter().filter_map(|phrase| phrase.slots.iter().min_by_key(frequency));
+        if rarest().map(|types| frequency(&types)).sum::<u64>()
+            > (self.n_tokens() / PAGE_TOKENS / 2).max(1000) as u64
+        {
+            return Ok(None);
+        }
+        let types = rarest().flatten().copied().filter(|id| count(id) > 0);
+        let Some(pages) = self.pages_with(types)? else { return Ok(None) };
+        let widened = |page: Range<usize>| {
+            let reach = MAX_EXAMPLE_TOKENS + 1;
+            let near = page.start.saturating_sub(reach)..self.n_tokens().min(page.end + reach);
+            let (ids, is_end) = (self.tokens(near.clone())?, |&id: &u32| id <= PARAGRAPH_END);
+            let first = if near.start == 0 { 0 } else { ids.iter().position(is_end).unwrap_or(0) };
+            Ok(near.start + first..near.start + ids.iter().rposition(is_end).unwrap_or(0))
+        };
+        pages.into_iter().map(widened).collect::<Result<_>>().map(Some)
+    }
+
     /// Up to `limit` sentences for each phrase, from all over the corpus.
     pub fn examples(
         &self,
@@ -140,13 +165,15 @@ impl Index {
         runtime: &Runtime,
     ) -> Result<Vec<Vec<Example<'_>>>> {
         let matcher = Matcher::new(phrases, self)?;
-        let blocks = self.sentence_blocks(Share::WHOLE)?;
+        let blocks = match self.surroundings(phrases)? {
+            Some(blocks) => blocks,
+            None => self.sentence_blocks(Share::WHOLE, runtime)?,
+        };
         runtime.progress.start(blocks.len());
         let none = || vec![Vec::new(); phrases.len()];
         let parts = runtime.deal(blocks.into_iter(), none, |best, block| {
-            self.with_tokens(block.clone(), |tokens| {
-                search(&tokens[block.clone()], block.start, &matcher, limit, best);
-            });
+            let tokens = self.tokens(block.clone())?;
+            self.with_tokens(block.clone(), |_| search(tokens, block.start, &matcher, limit, best));
             runtime.progress.advance(1)
         })?;
         let mut best = none();

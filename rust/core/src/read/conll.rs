@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::Piece;
+use super::documents::typed;
 use super::fields::{Fields, for_each_line};
 use crate::annotate::Annotator;
 use crate::tagsets::{Short, TagReader};
@@ -23,8 +24,6 @@ const FIRST: Short = Short::of("1");
 /// Files that were joined with `cat` have their byte-order marks inside.
 const FIRST_AFTER_MARK: Short = Short::of("\u{feff}1");
 const AUXILIARY: Short = Short::of("AUX");
-/// The comments that open a paragraph or a text. The last two are KorAP's.
-const OPENINGS: [&str; 4] = ["newpar", "newdoc", "text_id", "filename"];
 
 /// Which columns of a CoNLL file hold what, counted from 0.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
@@ -95,13 +94,8 @@ impl ConllColumns {
             } else if fields.is_blank() {
                 sentence.flush(sink);
             } else if let Some(comment) = fields.whole().strip_prefix('#') {
-                let comment = comment.trim_ascii_start();
-                if OPENINGS.iter().any(|opening| comment.starts_with(opening)) {
-                    sentence.flush(sink);
-                    sink.end_paragraph();
-                } else if let Some(names) = comment.strip_prefix("global.columns") {
-                    self.require_same(names, piece, fields.line)?;
-                }
+                self.comment(comment.trim_ascii_start(), &mut sentence, sink)
+                    .map_err(|cause| piece.error(fields.line, cause))?;
             } else {
                 let cause = format!(
                     "a token's line has {} tab-separated fields{}; this one has {}",
@@ -128,12 +122,34 @@ impl ConllColumns {
         }
     }
 
-    fn require_same(&self, names: &str, piece: &Piece, line: usize) -> Result<()> {
-        let names = names.trim_start_matches([' ', '=']).split_whitespace();
-        if names.eq(self.declared.as_deref().unwrap_or(Self::CONLLU_NAMES).split(' ')) {
-            return Ok(());
+    /// Beside UD's comments, KorAP's `text_id` opens a document, and `meta::` gives it a field.
+    fn comment(
+        &self,
+        comment: &str,
+        sentence: &mut Sentence,
+        sink: &mut impl Sink,
+    ) -> std::result::Result<(), &'static str> {
+        let value = || comment.split_once('=').map(|(_, value)| value.trim());
+        if comment.starts_with("newpar") {
+            sentence.flush(sink);
+            sink.end_paragraph();
+        } else if let Some(rest) =
+            comment.strip_prefix("newdoc").or(comment.strip_prefix("text_id"))
+        {
+            let id = || Vec::from_iter(value().map(|id| ("id".into(), typed(id))));
+            sentence.flush(sink);
+            sink.document(serde_json::from_str(rest).unwrap_or_else(|_| id()), false);
+        } else if let Some((name, value)) =
+            comment.strip_prefix("meta::").and_then(|rest| rest.split_once('='))
+        {
+            sink.field(name.trim(), typed(value.trim()));
+        } else if comment.starts_with("global.columns") {
+            let expected = self.declared.as_deref().unwrap_or(Self::CONLLU_NAMES).split(' ');
+            if !value().unwrap_or("").split_whitespace().eq(expected) {
+                return Err("the columns change here; keep each layout in a file of its own");
+            }
         }
-        Err(piece.error(line, "the columns change here; keep each layout in a file of its own"))
+        Ok(())
     }
 
     #[inline(always)]

@@ -6,6 +6,8 @@
 
 mod compression;
 mod conll;
+mod convert;
+mod documents;
 mod fields;
 mod marked;
 pub(crate) mod ngrams;
@@ -25,8 +27,9 @@ use serde::Deserialize;
 
 use crate::annotate::{Annotator, Era, Lexicon};
 use crate::token::Sink;
-use crate::{Error, Language, Result, Runtime};
+use crate::{Error, Fields, Language, Result, Runtime};
 pub use conll::ConllColumns;
+pub use convert::Conversion;
 pub use ngrams::{Layer, Ngrams};
 pub use source::TextFile;
 use source::{Chunk, Chunks, after_last_line};
@@ -49,6 +52,9 @@ pub enum Format {
     Numbered,
     /// Plain text among tags, as in Europarl.
     Marked,
+    /// What a [`Conversion`] writes: one paragraph a line, and before each document a line of
+    /// U+001E and its fields as JSON pairs.
+    Documents,
     /// CoNLL-U or CoNLL-X.
     Conllu,
     /// CoNLL-U Plus, CoNLL-2009, or CoNLL-U of which only some columns are to be read.
@@ -76,7 +82,7 @@ impl Format {
 
     fn cut(&self, lines: &[u8]) -> Option<usize> {
         match self {
-            Self::Text | Self::Numbered | Self::Ngrams(_) => Some(lines.len()),
+            Self::Text | Self::Numbered | Self::Documents | Self::Ngrams(_) => Some(lines.len()),
             Self::Marked => marked::cut(lines),
             Self::Wrapped => text::cut_wrapped(lines),
             Self::DoubleSpaced => text::cut_double_spaced(lines),
@@ -102,6 +108,8 @@ pub struct Source {
 
 impl Source {
     /// Yields the paragraphs of untagged text, a batch at a time, for an outside tagger.
+    ///
+    /// Documents are marked among them as in [`Format::Documents`].
     pub fn paragraphs(self) -> Result<impl Iterator<Item = Result<Vec<String>>> + Send> {
         let mut chunks = self.file.open()?;
         let mut next = move || {
@@ -111,6 +119,14 @@ impl Source {
         };
         Ok(std::iter::from_fn(move || next().transpose()))
     }
+}
+
+/// Where a reader of untagged text puts what it reads.
+trait Prose {
+    /// `line` is counted from the start of the piece.
+    fn paragraph(&mut self, text: &str, line: usize) -> Result<()>;
+    /// As [`Sink::document`].
+    fn opening(&mut self, fields: Fields, may_continue: bool);
 }
 
 /// A chunk in the hands of the thread that parses it.
@@ -150,7 +166,10 @@ impl<'a> Piece<'a> {
             _ if format.has_tokens() => {
                 self.tokens(annotator, &mut sinks::Tagged(annotator.tagging(era)?, sink))
             }
-            _ => text::read(self, annotator.tagging(era)?, annotator.language(), sink),
+            _ => {
+                let (tagging, language) = (annotator.tagging(era)?, annotator.language());
+                self.prose(&mut text::Tagger { piece: self, tagging, language, sink })
+            }
         }
     }
 
@@ -169,19 +188,17 @@ impl<'a> Piece<'a> {
         if self.source.format.has_tokens() {
             self.tokens(&Annotator::new(Language::English, Lexicon::default()), &mut plain)?;
         } else {
-            self.paragraphs(|paragraph, _| {
-                plain.paragraphs.push(paragraph.to_owned());
-                Ok(())
-            })?;
+            self.prose(&mut plain)?;
         }
         Ok(plain.paragraphs)
     }
 
-    /// Shows `visit` each paragraph of untagged text, and its line within the piece.
-    fn paragraphs(&self, visit: impl FnMut(&str, usize) -> Result<()>) -> Result<()> {
+    fn prose(&self, prose: &mut impl Prose) -> Result<()> {
+        let visit = |text: &str, line| prose.paragraph(text, line);
         match self.source.format {
-            Format::Wiki => wiki::paragraphs(self, visit),
-            Format::Marked => marked::paragraphs(self.text, visit),
+            Format::Wiki => wiki::read(self, prose),
+            Format::Marked => marked::read(self.text, prose),
+            Format::Documents => documents::read(self, prose),
             Format::Numbered => text::numbered_paragraphs(self, visit),
             Format::Wrapped => text::wrapped_paragraphs(self.text, 1, visit),
             Format::DoubleSpaced => text::wrapped_paragraphs(self.text, 2, visit),
@@ -196,8 +213,15 @@ impl<'a> Piece<'a> {
     /// Fails, unless such lines are to be skipped.
     #[cold]
     fn bad_line(&self, line: usize, cause: &str) -> Result<()> {
+        self.bad_line_at(self.first_line + line as u64, cause)
+    }
+
+    fn bad_line_at(&self, line_of_file: u64, cause: &str) -> Result<()> {
         if !self.source.skip_bad_lines {
-            return Err(self.error(line, format!("{cause}; mend it, or give --skip-bad-lines")));
+            return Err(self
+                .source
+                .file
+                .error(line_of_file, format!("{cause}; mend it, or give --skip-bad-lines")));
         }
         self.skipped.fetch_add(1, Relaxed);
         Ok(())

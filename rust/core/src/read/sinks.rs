@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::{Prose, documents};
 use crate::annotate::Tagging;
 use crate::token::{Sink, Token};
+use crate::{Fields, Result};
 
 /// Tags the tokens of a corpus that has no tags. Its own lemmas and its parse are kept.
 pub(super) struct Tagged<'a, 'b, S>(pub Tagging<'a>, pub &'b mut S);
@@ -24,6 +26,14 @@ impl<S: Sink> Sink for Tagged<'_, '_, S> {
 
     fn end_paragraph(&mut self) {
         self.1.end_paragraph();
+    }
+
+    fn document(&mut self, fields: Fields, may_continue: bool) {
+        self.1.document(fields, may_continue);
+    }
+
+    fn field(&mut self, name: &str, value: serde_json::Value) {
+        self.1.field(name, value);
     }
 }
 
@@ -67,6 +77,10 @@ impl<S: Sink> Sink for Unescaped<'_, S> {
     fn end_paragraph(&mut self) {
         self.sink.end_paragraph();
     }
+
+    fn document(&mut self, fields: Fields, may_continue: bool) {
+        self.sink.document(fields, may_continue);
+    }
 }
 
 /// Entities as letters. One for a tab or a line's end becomes a space.
@@ -82,6 +96,22 @@ pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
 pub(super) struct Plain {
     pub paragraphs: Vec<String>,
     is_open: bool,
+    /// The fields of the last document, and the place of its mark.
+    document: Option<(Fields, usize)>,
+}
+
+impl Prose for Plain {
+    fn paragraph(&mut self, text: &str, _line: usize) -> Result<()> {
+        self.paragraphs.push(text.replace(documents::DOCUMENT, " "));
+        Ok(())
+    }
+
+    fn opening(&mut self, fields: Fields, may_continue: bool) {
+        if !(may_continue && self.document.as_ref().is_some_and(|(last, _)| *last == fields)) {
+            self.paragraphs.push(documents::mark(&fields));
+            (self.document, self.is_open) = (Some((fields, self.paragraphs.len() - 1)), false);
+        }
+    }
 }
 
 impl Sink for Plain {
@@ -95,5 +125,16 @@ impl Sink for Plain {
 
     fn end_paragraph(&mut self) {
         self.is_open = false;
+    }
+
+    fn document(&mut self, fields: Fields, may_continue: bool) {
+        self.opening(fields, may_continue);
+    }
+
+    fn field(&mut self, name: &str, value: serde_json::Value) {
+        if let Some((fields, at)) = &mut self.document {
+            fields.push((name.into(), value));
+            self.paragraphs[*at] = documents::mark(fields);
+        }
     }
 }

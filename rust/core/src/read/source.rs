@@ -1,8 +1,8 @@
 //! From a file's bytes to pieces of valid text that can be parsed independently.
 
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -11,12 +11,15 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
 use super::compression::decompress;
-use crate::{Error, Result, Runtime};
+use super::convert::{Conversion, Malformed};
+use crate::{Error, Fields, Result, Runtime};
 
 /// Small enough to stay in the second-level cache while it is parsed.
 const CHUNK_BYTES: usize = 1 << 18;
 /// The longest line, or sentence or wiki page, that is read.
-const MAX_UNIT_BYTES: usize = 1 << 26;
+pub(super) const MAX_UNIT_BYTES: usize = 1 << 26;
+pub(super) const NOT_UTF8: &str = "this is not UTF-8; save it as UTF-8, or if all input files have \
+    one encoding, name it, as in --encoding windows-1252";
 
 /// A text file, compressed (gzip, bzip2, xz, zstd) or not.
 #[derive(Clone, Debug, Deserialize)]
@@ -30,6 +33,11 @@ pub struct TextFile {
     pub places: Vec<String>,
     /// A WHATWG label, or `None` for UTF-8. A byte-order mark overrules it.
     pub encoding: Option<String>,
+    /// What turns its text into lines, if it does not consist of them.
+    pub conversion: Option<Conversion>,
+    /// What holds for all its documents.
+    #[serde(default)]
+    pub fields: Fields,
     /// The file that an outside tagger made this one from, which an index then records.
     pub made_from: Option<Box<Self>>,
 }
@@ -51,6 +59,8 @@ impl TextFile {
             path,
             places: Vec::new(),
             encoding: None,
+            conversion: None,
+            fields: Vec::new(),
             made_from: None,
         }
     }
@@ -71,7 +81,31 @@ impl TextFile {
         Ok(bytes)
     }
 
+    /// Writes its bytes, decompressed, to `path`; false if there are more than `most`.
+    pub fn unpack(&self, path: &Path, most: u64, runtime: &Runtime) -> Result<bool> {
+        let mut file =
+            File::open(&self.path).and_then(decompress).map_err(Error::io(&self.path))?;
+        let (mut copy, mut size) = (File::create(path).map_err(Error::io(path))?, 0);
+        let mut buffer = vec![0; CHUNK_BYTES];
+        while size <= most {
+            match file.read(&mut buffer).map_err(|cause| self.damaged(1, &cause))? {
+                0 => return Ok(true),
+                read => {
+                    copy.write_all(&buffer[..read]).map_err(Error::io(path))?;
+                    size += read as u64;
+                }
+            }
+            runtime.progress.check()?;
+        }
+        Ok(false)
+    }
+
     fn damaged(&self, line: u64, cause: &io::Error) -> Error {
+        if let Some(Malformed { line, cause }) =
+            cause.get_ref().and_then(|inner| inner.downcast_ref())
+        {
+            return self.error(*line, cause);
+        }
         self.error(line, format!("the file is damaged or cut short ({cause}); get a whole copy"))
     }
 
@@ -117,11 +151,8 @@ impl TextFile {
             };
             return Err(self.error(line(at), cause));
         }
-        simdutf8::compat::from_utf8(&chunk.bytes).map_err(|invalid| {
-            let cause = "this is not UTF-8; save it as UTF-8, or if all input files have one \
-                         encoding, name it, as in --encoding windows-1252";
-            self.error(line(invalid.valid_up_to()), cause)
-        })
+        simdutf8::compat::from_utf8(&chunk.bytes)
+            .map_err(|invalid| self.error(line(invalid.valid_up_to()), NOT_UTF8))
     }
 
     pub(crate) fn open(&self) -> Result<Chunks> {
@@ -141,7 +172,10 @@ impl TextFile {
             .build(bytes);
         Ok(Chunks {
             file: self.clone(),
-            text: Box::new(text),
+            text: match &self.conversion {
+                Some(conversion) => conversion.apply(text),
+                None => Box::new(text),
+            },
             consumed,
             rest: Vec::new(),
             line: 1,

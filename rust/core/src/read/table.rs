@@ -8,7 +8,8 @@ use crate::{Result, Runtime};
 
 /// The most lines of one row. With more, a quotation mark was never closed.
 const MAX_ROW_LINES: u64 = 100;
-const UNCLOSED: &str = "a quotation mark opens a cell and none closes it; add one, or remove it";
+pub(super) const UNCLOSED: &str =
+    "a quotation mark opens a cell and none closes it; add one, or remove it";
 
 /// One column of a table.
 #[derive(Debug, Default)]
@@ -65,6 +66,10 @@ fn breaks_off(cells: &[Cow<str>], line: &str, delimiter: char) -> bool {
         cell.starts_with('"') && !is_stray() && quoted(rest()).is_none()
     };
     delimiter != ' ' && cells.iter().any(opens)
+}
+
+pub(super) fn ends_in_quotes(line: &str, delimiter: char) -> bool {
+    line.contains('"') && breaks_off(&Vec::from_iter(split_line(line, delimiter)), line, delimiter)
 }
 
 /// Which part of a file is the table.

@@ -2,33 +2,39 @@
 
 use std::iter::repeat_n;
 
-use super::Piece;
 use super::source::after_last_line;
+use super::{Piece, Prose};
 use crate::annotate::{Tagging, tokenize};
 use crate::token::{Sink, composed};
-use crate::{Language, Result};
+use crate::{Fields, Language, Result};
 
 /// What breaks a word at the margin: in typed text, PDFs, OCR and Fraktur.
-const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
+pub(super) const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
 
-pub(super) fn read(
-    piece: &Piece,
-    mut tagging: Tagging,
-    language: Language,
-    sink: &mut impl Sink,
-) -> Result<()> {
-    piece.paragraphs(|paragraph, line| {
-        let paragraph = composed(paragraph);
-        tokenize(&paragraph, language, |forms| {
+/// Tags prose, and passes it on to a sink.
+pub(super) struct Tagger<'a, S> {
+    pub piece: &'a Piece<'a>,
+    pub tagging: Tagging<'a>,
+    pub language: Language,
+    pub sink: &'a mut S,
+}
+
+impl<S: Sink> Prose for Tagger<'_, S> {
+    fn paragraph(&mut self, text: &str, line: usize) -> Result<()> {
+        tokenize(&composed(text), self.language, |forms| {
             let longest = forms.iter().max_by_key(|form| form.len()).unwrap_or(&"");
-            if piece.admits(longest, line)? {
-                sink.sentence(&tagging.tag(forms));
+            if self.piece.admits(longest, line)? {
+                self.sink.sentence(&self.tagging.tag(forms));
             }
-            piece.runtime.progress.check()
+            self.piece.runtime.progress.check()
         })?;
-        sink.end_paragraph();
+        self.sink.end_paragraph();
         Ok(())
-    })
+    }
+
+    fn opening(&mut self, fields: Fields, may_continue: bool) {
+        self.sink.document(fields, may_continue);
+    }
 }
 
 pub(super) fn line_paragraphs(
@@ -75,7 +81,8 @@ pub(super) fn wrapped_paragraphs(
             first_line = number;
         }
         if blanks == 0 {
-            continue_with(&mut paragraph, line);
+            prepare_for(&mut paragraph, line);
+            paragraph.push_str(line);
         } else if blanks == gap && !paragraph.is_empty() {
             visit(&std::mem::take(&mut paragraph), first_line)?;
         }
@@ -83,10 +90,11 @@ pub(super) fn wrapped_paragraphs(
     Ok(())
 }
 
-/// Appends a line, undoing hyphenation but keeping the hyphens of *Ein- und Ausgang*, *EU-Land*.
-fn continue_with(paragraph: &mut String, line: &str) {
+/// Ends a line as the next needs it, undoing hyphenation but
+/// keeping the hyphens of *Ein- und Ausgang*, *EU-Land*.
+pub(super) fn prepare_for(paragraph: &mut String, line: &str) {
     if paragraph.ends_with('\u{ad}') {
-        return paragraph.push_str(line);
+        return;
     }
     if paragraph.strip_suffix(HYPHENS).is_some_and(|rest| rest.ends_with(char::is_alphabetic)) {
         paragraph.pop();
@@ -98,5 +106,4 @@ fn continue_with(paragraph: &mut String, line: &str) {
     } else if !paragraph.is_empty() {
         paragraph.push(' ');
     }
-    paragraph.push_str(line);
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::Piece;
+use super::documents::attributes;
 use super::fields::for_each_line;
 use super::source::after_last_line;
 use crate::annotate::Annotator;
@@ -31,6 +32,7 @@ pub struct Columns {
 enum Boundary {
     Sentence,
     Paragraph,
+    Document,
 }
 
 /// What a line of markup ends. Other elements, such as names or chunks, lie inside sentences.
@@ -38,6 +40,9 @@ fn boundary(markup: &[u8]) -> Option<Boundary> {
     let inside = markup.strip_prefix(b"</").or(markup.strip_prefix(b"<"))?;
     match inside.split(|byte| !byte.is_ascii_alphanumeric()).next()? {
         b"s" | b"sentence" => Some(Boundary::Sentence),
+        b"text" | b"doc" | b"document" | b"article" if !markup.starts_with(b"</") => {
+            Some(Boundary::Document)
+        }
         b"p" | b"paragraph" | b"div" | b"text" | b"doc" | b"document" | b"article" | b"posting"
         | b"head" | b"title" | b"source" => Some(Boundary::Paragraph),
         _ => None,
@@ -92,8 +97,10 @@ impl Columns {
             } else if is_markup() {
                 if let Some(boundary) = boundary(line().as_bytes()) {
                     sink.take(&mut sentence);
-                    if matches!(boundary, Boundary::Paragraph) {
-                        sink.end_paragraph();
+                    match boundary {
+                        Boundary::Sentence => {}
+                        Boundary::Paragraph => sink.end_paragraph(),
+                        Boundary::Document => sink.document(attributes(line()), false),
                     }
                 }
             } else if !line().starts_with('#') {

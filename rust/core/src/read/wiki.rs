@@ -6,7 +6,7 @@ use quick_xml::events::Event;
 
 use super::source::count_lines;
 use super::text::line_paragraphs;
-use super::{Piece, wikitext};
+use super::{Piece, Prose, wikitext};
 use crate::Result;
 
 #[derive(Default)]
@@ -16,12 +16,10 @@ struct Page<'a> {
     /// Of the last revision, still escaped.
     text: &'a str,
     start: usize,
+    title: &'a str,
 }
 
-pub(super) fn paragraphs(
-    piece: &Piece,
-    mut visit: impl FnMut(&str, usize) -> Result<()>,
-) -> Result<()> {
+pub(super) fn read(piece: &Piece, prose: &mut impl Prose) -> Result<()> {
     let mut reader = Reader::from_str(piece.text);
     // A piece starts and ends inside the root element.
     reader.config_mut().allow_unmatched_ends = true;
@@ -39,12 +37,13 @@ pub(super) fn paragraphs(
                 page.is_no_article |= tag.name().as_ref() == "redirect"
             }
             (Event::Start(tag), Some(page))
-                if matches!(tag.name().as_ref(), "ns" | "model" | "text") =>
+                if matches!(tag.name().as_ref(), "ns" | "title" | "model" | "text") =>
             {
                 let span = reader.read_to_end(tag.name()).map_err(|cause| malformed(at, &cause))?;
                 let content = piece.text.get(span.start as usize..span.end as usize).unwrap_or("");
                 match tag.name().as_ref() {
                     "ns" => page.is_no_article |= content.trim() != "0",
+                    "title" => page.title = content,
                     "model" => page.is_no_article |= content.trim() != "wikitext",
                     _ => (page.text, page.start) = (content, at),
                 }
@@ -53,8 +52,10 @@ pub(super) fn paragraphs(
                 let Some(page) = page.take().filter(|page| !page.is_no_article) else { continue };
                 let markup = unescape(page.text).map_err(|cause| malformed(page.start, &cause))?;
                 let line = line_at(page.start);
+                let title = unescape(page.title).map_err(|cause| malformed(page.start, &cause))?;
+                prose.opening(vec![("title".into(), title.into())], false);
                 match wikitext::prose(&markup) {
-                    Ok(prose) => line_paragraphs(&prose, |paragraph, _| visit(paragraph, line))?,
+                    Ok(text) => line_paragraphs(&text, |text, _| prose.paragraph(text, line))?,
                     Err(too_deep) => piece.bad_line(line, &too_deep.to_string())?,
                 }
             }

@@ -21,6 +21,15 @@ pub(super) struct Role {
     pub is_content: bool,
 }
 
+/// Positions in the text.
+#[derive(Clone, Copy)]
+pub(super) struct Layout<'a> {
+    /// What is passed over.
+    pub repeats: &'a [Range<usize>],
+    /// Where each document ends, if folds go by them.
+    pub documents: Option<&'a [usize]>,
+}
+
 impl Role {
     const STOP: Self = Self { column: STOP, row: STOP, is_content: false };
 }
@@ -61,7 +70,7 @@ impl Workspace {
         tokens: &[u32],
         block: Range<usize>,
         roles: &[Role],
-        repeats: &[Range<usize>],
+        Layout { repeats, documents }: Layout,
         matcher: &Matcher,
     ) {
         let Self { text, own, occurrences, .. } = self;
@@ -95,7 +104,7 @@ impl Workspace {
                 // Only a phrase of words alone lies in the stream as it does in the text.
                 if tokens[at..at + focus.end].iter().all(|&id| roles[id as usize].column < SKIP) {
                     let first_row = windows.words.len() + phrase as usize * windows.folds;
-                    let row = first_row + fold(tokens, at, windows.folds);
+                    let row = first_row + fold(tokens, at, documents, windows.folds);
                     matches.push((row as u32, position + focus.start as u32));
                 }
             });
@@ -135,12 +144,15 @@ impl Workspace {
     }
 }
 
-/// A number that is the same throughout a paragraph, wherever in the corpus that stands.
-fn fold(tokens: &[u32], at: usize, folds: usize) -> usize {
+/// A number that is the same throughout a document, or else a paragraph.
+fn fold(tokens: &[u32], at: usize, documents: Option<&[usize]>, folds: usize) -> usize {
     /// In a text without paragraphs, sentences are dealt instead.
     const LOOK_BACK: usize = 400;
     if folds == 1 {
         return 0;
+    }
+    if let Some(ends) = documents {
+        return ends.partition_point(|&end| end <= at) % folds;
     }
     let before = || tokens[..at].iter().rev().take(LOOK_BACK);
     let back = before()

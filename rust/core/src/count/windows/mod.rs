@@ -10,7 +10,7 @@ use crate::error::require;
 use crate::index::{Index, Matcher, PARAGRAPH_END, Phrase, SENTENCE_END, Share};
 use crate::runtime::pieces;
 use crate::{Matrix, Pos, Result, Runtime};
-use block::{Block, Role, SKIP, STOP, Workspace};
+use block::{Block, Layout, Role, SKIP, STOP, Workspace};
 use row_sums::RowSums;
 
 /// The most words that a window has to each side.
@@ -34,7 +34,8 @@ pub struct Windows {
     pub words: Vec<u32>,
     /// The phrases that are the other rows.
     pub phrases: Vec<Phrase>,
-    /// Rows for each phrase. Paragraphs are dealt among them, to show how much the counts vary.
+    /// Rows for each phrase. Documents, or if there are few, paragraphs are dealt among them, to
+    /// show how much the counts vary.
     pub folds: usize,
     /// Pass over a paragraph or a long sentence that stands earlier in the corpus too.
     pub once: bool,
@@ -56,8 +57,10 @@ impl Windows {
     pub fn count(&self, index: &Index, share: Share, runtime: &Runtime) -> Result<WindowCounts> {
         let roles = self.roles(index)?;
         let matcher = Matcher::new(&self.phrases, index)?;
-        let blocks = index.sentence_blocks(share)?;
+        let blocks = index.sentence_blocks(share, runtime)?;
         let repeats = if self.once { index.repeated_contexts(runtime)? } else { &[] };
+        let documents = if self.folds > 1 { index.resampling_units()? } else { None };
+        let layout = Layout { repeats, documents: documents.as_deref() };
         runtime.progress.start(blocks.len());
         let (n_rows, n_columns) = (self.n_rows(), self.features.len());
         let weights = self.weights();
@@ -70,7 +73,7 @@ impl Windows {
             let tasks = batch.iter().zip(&mut prepared);
             let workspaces = runtime.deal(tasks, start, |workspace, (range, block)| {
                 index.with_tokens(range.clone(), |tokens| {
-                    workspace.read(self, tokens, range.clone(), &roles, repeats, &matcher);
+                    workspace.read(self, tokens, range.clone(), &roles, layout, &matcher);
                 });
                 workspace.fill(block, &self.sizes);
                 runtime.progress.advance(1)

@@ -9,15 +9,13 @@ from typing import Self
 
 from wortfeld.base.errors import InputError
 from wortfeld.corpus import tags
-from wortfeld.corpus.columns import Sample
+from wortfeld.corpus.formats.columns import Sample
 
 LIST = "this is a list or table that Wortfeld cannot read; save it as `adjective noun count`"
 
 _OTHER_MARKUP = "this is markup in a format that Wortfeld does not read; extract its text"
-_MARKUP = re.compile(
-    r"\s*(<\?xml|<!doctype|<html|<TEI|<[^>]* xmlns\b|%PDF|WEBVTT|\{\\rtf|\[?\s*\{\s*\")",
-    re.IGNORECASE,
-)
+_MARKUP = re.compile(r"\s*(<\?xml|<!doctype|<html|<[^>]* xmlns\b|WEBVTT|\{\\rtf)", re.IGNORECASE)
+_JSON = re.compile(r'\s*\[?\s*\{\s*"')
 _FIELD = re.compile(
     r"<(?!(?:p|s|seg|l|q|a|b|i|u|em|strong|span|hi|doc|text)\b)([A-Za-z][\w:-]*)[^<>]*>[^<>\n]+</\1>"
     r"|<(script|style|head)\b"
@@ -57,6 +55,8 @@ def refuse(head: str, sample: Sample, lines: Sequence[str]) -> None:
 
     rows = [line for line in lines if "\t" in line]
     has_columns = 2 * len(rows) > len(lines)
+    if _JSON.match(head):
+        raise TableError.of(sample.name, "JSON is read only with one object a line; convert it")
     if _MARKUP.match(head):
         raise sample.error(f"{_OTHER_MARKUP}, or give --format text")
     if _is_tagged(lines[:_TAGGED_LINES]) and not (has_columns and sample.rows[0][1:]):
@@ -70,8 +70,8 @@ def refuse(head: str, sample: Sample, lines: Sequence[str]) -> None:
     if names := _header(head):
         raise TableError.of(
             sample.name,
-            f"this is a table of `{' '.join(names)}`, which Wortfeld cannot read; for counts it "
-            "needs the columns `adjective noun count` (--columns maps other names)",
+            f"this is a table of `{' '.join(names)}`, which Wortfeld cannot read; name its "
+            "texts with --text-column, or its `adjective noun count` with --columns",
         )
     if has_columns and 2 * sum(" " in row for row in rows) < len(rows):
         raise sample.error(

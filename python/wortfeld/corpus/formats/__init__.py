@@ -1,0 +1,1 @@
+"""The formats of input, one file each. `registry.py` lists them."""

@@ -1,0 +1,21 @@
+//! Numbers in as few bytes as they need: seven bits to a byte, lowest first.
+
+pub(crate) fn write(mut value: u32, bytes: &mut Vec<u8>) {
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    bytes.push(value as u8);
+}
+
+pub(crate) fn read(bytes: &mut &[u8]) -> Option<usize> {
+    let mut value = 0;
+    for shift in (0..32).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        value |= usize::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(value);
+        }
+    }
+    None
+}
