@@ -26,8 +26,8 @@ PROSE = {
 
 
 def test_old_spellings_are_modernised_and_others_stay():
-    assert Spelling().normalise(OLD.split()) == NEW.split()
-    assert Spelling().normalise(MODERN.split() + NEW.split()) == MODERN.split() + NEW.split()
+    assert Spelling("de").normalise(OLD.split()) == NEW.split()
+    assert Spelling("de").normalise(MODERN.split() + NEW.split()) == MODERN.split() + NEW.split()
 
 
 RIGHT_TODAY = """Thriller Macron aussehend Chaussee karthagisch Thor Roth Social Capital Esther
@@ -35,7 +35,9 @@ RIGHT_TODAY = """Thriller Macron aussehend Chaussee karthagisch Thor Roth Social
 
 
 def test_what_is_right_today_stays_without_an_old_text_around_it():
-    assert [Spelling().normalise([word])[0] for word in RIGHT_TODAY.split()] == RIGHT_TODAY.split()
+    assert [
+        Spelling("de").normalise([word])[0] for word in RIGHT_TODAY.split()
+    ] == RIGHT_TODAY.split()
 
 
 def test_an_old_text_has_its_doubtful_words_respelled_and_keeps_its_names(caplog):
@@ -70,7 +72,7 @@ def test_an_english_table_is_not_respelled(write):
     ]
 
 
-@pytest.mark.parametrize("lang", ["de", "en"])
+@pytest.mark.parametrize("lang", ["de", "en", "nl", "fr"])
 def test_the_lexicon_is_read_as_simplemma_reads_it(lang):
     entries = itertools.islice(DefaultDictionaryFactory().get_dictionary(lang).items(), 0, None, 37)
     annotator = Spelling(lang).annotator()
@@ -86,7 +88,7 @@ def test_the_fast_tagger_agrees_with_hanta(lang):
 
 def test_sentences_and_tokens():
     text = "Am 3. Mai kam z.B. Dr. Lang. »Gibt's 3,5 EU-Länder?« Er wurde 30. Dann ging er."
-    assert [" ".join(tokens) for tokens in Spelling().annotator().tokenize(text)] == [
+    assert [" ".join(tokens) for tokens in Spelling("de").annotator().tokenize(text)] == [
         "Am 3. Mai kam z.B. Dr. Lang .",
         "» Gibt 's 3,5 EU-Länder ? «",
         "Er wurde 30 .",

@@ -51,6 +51,11 @@ def listed(text):
             "aussehend Mann, spannend Thriller, breit Chaussee, karthagisch Feldherr, "
             "mächtig Thor, sympathisierend Bürger",
         ),
+        (
+            "dutch.txt",
+            "zwart kat, oud bank, groot huis, lekker maaltijd, machtig koning, "
+            "prachtig kasteel, mooi dag, nederlands regering, twee kamer",
+        ),
         ("pzstd.txt.zst", "alt Haus, rot Rose"),
         ("long31.txt.zst", "alt Haus, rot Rose"),
         ("padded.gz", "alt Haus, rot Rose"),
@@ -102,7 +107,6 @@ def test_only_the_text_counts(name, n_words, paragraphs):
     [
         ("leipzig-words.txt", "a list or table"),
         ("french.txt", r"another language \(French\)"),
-        ("dutch.txt", r"another language \(Dutch\)"),
         ("count-1125.tsv", "line 2.*--decimal"),
     ],
 )

@@ -81,8 +81,8 @@ table_reading = group(
     ),
 )
 spelling = group(
-    click.option("--lang", type=choice("de", "en"), help="[default: what the input is in]"),
-    flag("--no-normalise", "normalise", value=False, help="Keep old German spellings."),
+    click.option("--lang", metavar="CODE", help="As in de or fr.  [default: what the input is in]"),
+    flag("--no-normalise", "normalise", value=False, help="Keep old spellings."),
     click.option("--spellings", type=PATH, help="A table `old new` of your own respellings."),
 )
 reading = group(

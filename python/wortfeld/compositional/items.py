@@ -112,8 +112,8 @@ def resolve(table: Table, contexts: Contexts) -> list[Item]:
 
 
 def _recased(word: str, spelling: Spelling) -> str:
-    """A German noun that was typed in one case, with its capital."""
-    if spelling.lang != "de" or not (word.islower() or word.isupper()):
+    """A noun that was typed in one case, with its capital."""
+    if not spelling.profile.capitalises_nouns or not (word.islower() or word.isupper()):
         return word
     is_listed = spelling.annotator().lemma
     return next((w for w in (word, word.lower(), word.capitalize()) if is_listed(w)), word)

@@ -12,16 +12,6 @@ from dataclasses import dataclass
 from wortfeld.languages.spelling import Spelling
 from wortfeld.space.contexts import Contexts
 
-_PARTICLES = {
-    "de": """ab an auf aus bei da dar davon dazu durch ein empor entgegen entlang fest fort frei
-        gegenüber heim her herab heran herauf heraus herbei herein herüber herum herunter hervor hin
-        hinab hinauf hinaus hinein hinüber hinunter hinweg hinzu hoch los mit nach nieder ran raus
-        rein rum runter statt teil über um umher unter vor voran voraus vorbei vorüber weg weiter
-        wider wieder zu zurecht zurück zusammen""".split(),  # noqa: SIM905
-    "en": "about along around away back down in off on out over up".split(),  # noqa: SIM905
-}
-_INFINITIVE_ENDINGS = ("en", "ln", "rn", "tun", "sein")
-_LINKING_ELEMENTS = ("s", "es", "n", "en", "ns", "ens", "e", "er")
 _LONGEST_WORD = 80
 _UNSEEN_FREQUENCY = 0.1
 _CHANGE_COST = 1.0
@@ -65,9 +55,11 @@ def split(requests: Sequence[Request], contexts: Contexts) -> list[Split]:
 def _likely_pos(request: Request, spelling: Spelling) -> str:
     if request.pos:
         return request.pos
-    if spelling.lang == "en" or not request.expression.split()[-1].islower():
-        return "noun"
-    return "verb" if request.expression.endswith(_INFINITIVE_ENDINGS) else "adjective"
+    language, text = spelling.profile, request.expression
+    is_verb = text.endswith(tuple(language.infinitive_endings))
+    if not language.capitalises_nouns:
+        return "verb" if is_verb and text.startswith(tuple(language.particles)) else "noun"
+    return "noun" if not text.split()[-1].islower() else "verb" if is_verb else "adjective"
 
 
 def _unsplit(request: Request, spelling: Spelling) -> Split:
@@ -97,13 +89,13 @@ def _merit(proposal: Split, frequencies: Mapping[str, Mapping[str, float]]) -> f
 
 
 def _proposals(request: Request, spelling: Spelling) -> Iterator[Split]:
-    text, lexicon = request.expression, spelling.annotator()
+    text = request.expression
     verb, _, particle = text.rpartition(" ")
     if (
-        spelling.lang == "en"
+        not spelling.profile.separates_particles
         and request.pos in (None, "verb")
         and verb
-        and particle in _PARTICLES["en"]
+        and particle in spelling.profile.particles
     ):
         yield Split("verb", particle, verb)
     pos = _likely_pos(request, spelling)
@@ -111,7 +103,7 @@ def _proposals(request: Request, spelling: Spelling) -> Iterator[Split]:
     for first, last in [request.parts] if request.parts else [(text[:n], text[n:]) for n in places]:
         yield from _at_cut(first, last, pos, spelling)
         # *knochentrocken* only looks like an infinitive.
-        if pos == "verb" and request.pos is None and lexicon.lemma(last + "em") == last:
+        if pos == "verb" and request.pos is None and _is_adjective(last, spelling):
             yield from _at_cut(first, last, "adjective", spelling)
 
 
@@ -121,9 +113,13 @@ def _at_cut(first: str, last: str, pos: str, spelling: Spelling) -> Iterator[Spl
         return
     head = _cased(spelling.normalise([lemma])[0], pos, spelling)
     if pos == "verb":
-        if first in _PARTICLES[spelling.lang]:
+        if first in spelling.profile.particles:
             # The lexicon takes *essen* and *fallen* for forms of other words where it can.
-            yield Split(pos, first, cased if cased.endswith("n") else head)
+            yield Split(
+                pos,
+                first,
+                cased if cased.endswith(tuple(spelling.profile.infinitive_endings)) else head,
+            )
         return
     cost = sum(_SHORT_PART_COST.get(len(part), 0) for part in (first, last))
     for modifier, change in _modifiers(first, spelling):
@@ -132,26 +128,34 @@ def _at_cut(first: str, last: str, pos: str, spelling: Spelling) -> Iterator[Spl
 
 
 def _cased(head: str, pos: str, spelling: Spelling) -> str:
-    return head[:1].upper() + head[1:] if (spelling.lang, pos) == ("de", "noun") else head.lower()
+    return (
+        head[:1].upper() + head[1:]
+        if pos == "noun" and spelling.profile.capitalises_nouns
+        else head.lower()
+    )
 
 
 def _modifiers(first: str, spelling: Spelling) -> Iterator[tuple[str, float]]:
     """What the first part may stand for: *Löwen* for *Löwe*, *Schreib* for *schreiben*."""
-    lower, noun = first.lower(), first[:1].upper() + first[1:]
-    if spelling.lang == "en":
+    language, lexicon = spelling.profile, spelling.annotator()
+    lower, noun = first.lower(), _cased(first, "noun", spelling)
+    if not language.closes_compounds:
         yield lower, 0
         # Only the lexicon tells a plural from *news*.
-        yield spelling.annotator().lemma(lower) or lower, _CHANGE_COST
+        yield lexicon.lemma(lower) or lower, _CHANGE_COST
         return
-    lexicon = spelling.annotator()
     yield lexicon.lemma(noun) or noun, 0
-    if lexicon.lemma(lower + "em") == lower:
+    if _is_adjective(lower, spelling):
         yield lower, 0
-    stems = [noun.removesuffix(link) for link in _LINKING_ELEMENTS if noun.endswith(link)]
-    yield from (
-        (word, _CHANGE_COST)
-        for word in [*stems, noun + "e"]
-        if len(word) > 2 and lexicon.lemma(word) == word
-    )
-    verbs = (lower + "en", lower + "n" if lower.endswith(("el", "er", "e")) else "")
-    yield from ((verb, 2 * _CHANGE_COST) for verb in verbs if verb and lexicon.lemma(verb) == verb)
+    stems = [noun.removesuffix(link) for link in language.linking_elements if noun.endswith(link)]
+    for word in (*stems, *(noun + ending for ending in language.dropped_endings)):
+        if len(word) > 2 and lexicon.lemma(word) == word:
+            yield word, _CHANGE_COST
+    for end, ending in (rule.split("+") for rule in language.stem_to_infinitive):
+        if lower.endswith(end) and lexicon.lemma(verb := lower + ending) == verb:
+            yield verb, 2 * _CHANGE_COST
+
+
+def _is_adjective(word: str, spelling: Spelling) -> bool:
+    declension = spelling.profile.declension
+    return bool(declension and spelling.annotator().lemma(word + declension["probes"][0]) == word)

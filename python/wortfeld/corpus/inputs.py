@@ -30,6 +30,7 @@ from wortfeld.io.outputs import format_of
 from wortfeld.io.paths import is_index, real
 from wortfeld.io.tables.parsing import as_any_table, as_table, read_columns
 from wortfeld.languages.guessing import Vote, language_of_words
+from wortfeld.languages.profiles import PROFILES, name_of
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts
 
@@ -84,6 +85,7 @@ class Inputs:
                 f"{files[0].file.name}, line 1: the file is empty; name a corpus or a table"
             )
         self._settle_language()
+        self._require_tagger()
         require_nouns(self.sources)
         self._announce()
 
@@ -191,6 +193,17 @@ class Inputs:
             self._vote.require(self.spelling.lang)
         elif (self.sources or self.ngrams) and not self.reading.lang:
             self.spelling = asked.in_language(self._vote.decide())
+
+    def _require_tagger(self) -> None:
+        raw = [source for source in self.sources if source.needs_tagger]
+        lacking = self.ngrams + ([] if self.reading.annotator.startswith("spacy") else raw)
+        if lacking and not self.spelling.profile.hanta:
+            tagged = ", ".join(name_of(code) for code, profile in PROFILES.items() if profile.hanta)
+            raise InputError(
+                f"{lacking[0].file.name} is in another language ({name_of(self.spelling.lang)}) "
+                f"than those that Wortfeld tags ({tagged}); give it as tagged CoNLL-U or with "
+                "--annotator spacy:MODEL, or if it is one of these, give --lang"
+            )
 
     def _announce(self) -> None:
         for path in self.index_paths:

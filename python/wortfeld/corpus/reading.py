@@ -10,7 +10,8 @@ from wortfeld.io import schemas
 from wortfeld.io.files import FileOptions
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables.parsing import as_table
-from wortfeld.languages.spelling import LANGUAGES, NO_LANGUAGE, Spelling
+from wortfeld.languages.profiles import NO_LANGUAGE, require_language
+from wortfeld.languages.spelling import Spelling
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,13 @@ class Reading(FileOptions):
     """How input is read. Every function that takes inputs takes these as keyword arguments."""
 
     lang: str | None = None
-    """`de` or `en`. By default an index's own language, or the one that the text is in."""
+    """An ISO 639 code. By default an index's own language, or the one that the text is in."""
     format: str | None = None
     """Overrules what the content suggests."""
     annotator: str = "fast"
     """`fast`, `hanta` or `spacy:MODEL`, for untagged text."""
     normalise: bool = True
-    """Whether old German spellings are modernised."""
+    """Whether old spellings are modernised."""
     spellings: StrPath | Mapping[str, str] | None = None
     """Mappings of one's own, or a table `old new` of them."""
     skip_bad_lines: bool = False
@@ -44,7 +45,7 @@ class Reading(FileOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_choice("the language", self.lang or "de", LANGUAGES)
+        require_language(self.lang or NO_LANGUAGE)
         _ = self.conditions  # They too are refused before any text is read.
         require_choice("the n-gram layer", self.ngram_layer, ("any", "pattern", "tagged"))
         tagger, _, model = self.annotator.partition(":")

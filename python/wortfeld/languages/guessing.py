@@ -1,4 +1,4 @@
-"""Telling the language of the input: German, English, or none of ours.
+"""Telling the language of the input: one that has a profile, or another.
 
 A library names the language of running text. Where it is unsure, as of a few words or a list, or
 names a foreign one, the lexicons are asked.
@@ -12,11 +12,10 @@ from dataclasses import dataclass
 from wortfeld import _core
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import log
-from wortfeld.languages.spelling import LANGUAGES, NO_LANGUAGE, Spelling
+from wortfeld.languages.profiles import NO_LANGUAGE, PROFILES, name_of
+from wortfeld.languages.spelling import Spelling
 
-_CODES = {"deu": "de", "eng": "en"}
-_NAMES = {"de": "German", "en": "English"}
-_OF_TAG_SETS = {"STTS": "de", "RFTagger": "de", "Penn": "en", "CLAWS": "en"}
+_OF_TAG_SETS = {name: code for code, profile in PROFILES.items() for name in profile.tag_sets}
 _SNIPPETS = 8
 _SNIPPET_LETTERS = 400
 _WORD = re.compile(r"\b[^\W\d_]{2,64}\b")
@@ -36,7 +35,6 @@ _CLEAR_SHARE = 0.75
 @dataclass(frozen=True)
 class _Verdict:
     language: str | None
-    """The code of one of ours, or the name of another."""
     words: int
     is_strange: bool = False
     """Whether too few of the words are in our lexicons."""
@@ -103,24 +101,20 @@ class Vote:
             self._wholly_in.setdefault(clear[0].language or "", name)
 
     def decide(self) -> str:
-        """The language of the input, which must be one of ours and must be clear."""
+        """The language of the input, which must be clear."""
         if self._letters.total() > self._strange_letters:
-            winner = self._letters.most_common(1)[0][0]
-            ours = [lang for lang, _ in self._letters.most_common() if lang in LANGUAGES]
-            if not ours:
-                raise _foreign(self._wholly_in.get(winner, "the input"), winner)
-            self.require(ours[0])
-            return ours[0]
+            self.require(winner := self._letters.most_common(1)[0][0])
+            return winner
         words = [word for word in self._unclear if _WORD.fullmatch(word)]
         if (found := _by_lexicons(words)[0]) or not words:
-            return found or LANGUAGES[0]
+            return found or next(iter(PROFILES))
         if len(self._of_tags) == 1:
             return self._of_tags.pop()
-        code, name, _ = _core.detect_language(" ".join(words)) or ("", "", False)
-        guess = f" (it may be {name})" * (len(words) >= _TELLING_WORDS and code not in _CODES)
+        code, _ = _core.detect_language(" ".join(words)) or ("", False)
+        guess = f" (it may be {name_of(code)})" * bool(code and len(words) >= _TELLING_WORDS)
         raise InputError(
-            f"{self._first}, line 1: the words do not show whether this is German, English "
-            f"or neither{guess}; give --lang de or --lang en"
+            f"{self._first}, line 1: the words do not show their language{guess}; "
+            f"give its code, as in --lang {code if guess else next(iter(PROFILES))}"
         )
 
     def require(self, lang: str) -> None:
@@ -128,17 +122,17 @@ class Vote:
         others = self._letters.total() - self._letters[lang]
         are_stray = self._files > _MANY_FILES and others < _STRAY_SHARE * self._letters.total()
         for other, name in self._wholly_in.items():
-            complaint = f"{name} is in another language ({other}) than the rest of the input"
+            called = other if other in PROFILES else name_of(other)
+            complaint = f"{name} is in another language ({called}) than the rest of the input"
             if other != lang and not are_stray:
                 raise InputError(
                     f"{complaint}; leave it out, or give --lang {lang} to read it all the same"
                 )
             if other != lang:
-                log.warning("%s, and is read as %s too", complaint, _NAMES[lang])
+                log.warning("%s, and is read as %s too", complaint, name_of(lang))
         if others >= max(_SNIPPET_LETTERS, (1 - _CLEAR_SHARE) * self._letters.total()):
-            found = sorted(_NAMES.get(code, code) for code in {lang, *self._letters})
-            named = " and ".join(sorted(found, key=lambda name: name != "German"))
-            raise InputError(f"the input mixes {named}; give --lang de or --lang en")
+            named = " and ".join(map(name_of, sorted({lang, *self._letters})))
+            raise InputError(f"the input mixes {named}; give --lang {lang} to read it all the same")
 
 
 def language_of_words(words: Sequence[str]) -> str:
@@ -150,19 +144,12 @@ def _spread(words: Sequence[str], most: int) -> list[str]:
     return list(words[:: len(words) // most + 1])
 
 
-def _foreign(name: str, language: str) -> InputError:
-    return InputError(
-        f"{name} is in another language ({language}), and Wortfeld reads German and English; "
-        "if it is one of these, give --lang de or --lang en"
-    )
-
-
 def _detected(text: str) -> _Verdict:
-    """One of our languages, if the library is sure of it."""
+    """A language with a profile, if the library is sure of it."""
     if (words := text.count(" ") + 1) < _TELLING_WORDS:
         return _Verdict(None, words)
-    code, _, is_sure = _core.detect_language(text) or ("", "", False)
-    return _Verdict(_CODES.get(code) if is_sure else None, words)
+    code, is_sure = _core.detect_language(text) or ("", False)
+    return _Verdict(code if is_sure and code in PROFILES else None, words)
 
 
 def _looked_up(text: str, language_of_tags: str | None) -> _Verdict:
@@ -170,21 +157,30 @@ def _looked_up(text: str, language_of_tags: str | None) -> _Verdict:
     ours, known_share = _by_lexicons(words)
     if ours or known_share >= _KNOWN_SHARE or len(words) < _FEWEST_WORDS:
         return _Verdict(ours or language_of_tags, len(words))
-    code, name, is_sure = _core.detect_language(text) or ("", "", False)
-    return _Verdict(name if is_sure and code not in _CODES else None, len(words), is_strange=True)
+    code, is_sure = _core.detect_language(text) or ("", False)
+    return _Verdict(code if is_sure and code not in PROFILES else None, len(words), is_strange=True)
 
 
 def _by_lexicons(words: Sequence[str]) -> tuple[str | None, float]:
     """The language that clearly has these words, and the largest share that any has."""
     words = [word for word in words if _WORD.fullmatch(word)]
-    known = {lang: Spelling(lang).knows(words) for lang in LANGUAGES}
-    # A word that both have, such as *Winter*, tells nothing but by its capital.
-    telling = [de for de, en in zip(known["de"], known["en"], strict=True) if de != en]
-    telling = telling or [
-        True for word, de in zip(words[1:], known["de"][1:], strict=True) if de and word.istitle()
-    ]
-    best = "de" if 2 * sum(telling) > len(telling) else "en"
-    share = max(map(sum, known.values())) / max(len(words), 1)
-    is_clear = bool(telling) and telling.count(best == "de") >= _CLEAR_SHARE * len(telling)
+    known = {lang: Spelling(lang).knows(words) for lang in PROFILES}
+    best = max(PROFILES, key=lambda lang: (sum(known[lang]), PROFILES[lang].capitalises_nouns))
+    share = sum(known[best]) / max(len(words), 1)
+
+    likeliest, _ = _core.detect_language(" ".join(words)) or ("", False)
+
+    def beats(rival: str) -> bool:
+        # A word that both have, such as *Winter*, tells nothing but by its capital.
+        telling = [
+            own for own, other in zip(known[best], known[rival], strict=True) if own != other
+        ]
+        if not telling and PROFILES[best].capitalises_nouns:
+            return any(
+                own and word.istitle() for word, own in zip(words[1:], known[best][1:], strict=True)
+            )
+        is_ahead = 2 * sum(telling) > len(telling)
+        return is_ahead and (sum(telling) >= _CLEAR_SHARE * len(telling) or best == likeliest)
+
     is_covered = share >= (_KNOWN_SHARE if len(words) >= _FEWEST_WORDS else 0.5)
-    return best if is_clear and is_covered else None, share
+    return best if is_covered and all(map(beats, PROFILES.keys() - {best})) else None, share

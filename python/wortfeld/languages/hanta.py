@@ -2,22 +2,14 @@
 
 import functools
 import json
+from collections.abc import Mapping
 from typing import Any
 
-_MODEL_FILES = {"de": "morphmodel_ger.pgz", "en": "morphmodel_en.pgz"}
+from wortfeld.languages.profiles import profile_of
+
 _IMPOSSIBLE = -1e9
 _UNANALYSED = -4.6
 """What HanTa charges for reading a whole word as one unseen morpheme."""
-
-_STTS_OF_GERMAN = {"NNI": "NN", "NNA": "NN"}
-_PENN_OF_CLAWS = {
-    **dict.fromkeys(["NN", "NN0", "NN1", "NN2"], "NN"),
-    **dict.fromkeys(["AJ0", "AJC", "AJS"], "JJ"),
-    **dict.fromkeys(["VVB", "VVD", "VVZ"], "VBD"),
-    **dict.fromkeys(["VVG", "VVI", "VVN"], "VB"),
-    **dict.fromkeys(["PUN", "PUQ", "PUL", "PUR"], "PUNCT"),
-    **{"NP0": "NNP", "CJC": "CC", "PRP": "IN", "PRF": "IN", "AVP": "RP"},
-}
 
 
 @functools.cache
@@ -27,16 +19,21 @@ def tagger(lang: str) -> Any:
     from HanTa import HanoverTagger
 
     # By its full path: given a bare name, HanTa would unpickle a file from the working folder.
-    return HanoverTagger.HanoverTagger(str(files("HanTa") / _MODEL_FILES[lang]))
+    return HanoverTagger.HanoverTagger(str(files("HanTa") / _model(lang)["model"]))
 
 
+def _model(lang: str) -> Mapping[str, Any]:
+    model = profile_of(lang).hanta
+    assert model is not None, "untagged input in such a language has been refused"
+    return model
+
+
+@functools.cache
 def common_tag(name: str, lang: str) -> str:
     """One of HanTa's tags in STTS or Penn."""
-    if lang == "en":
-        return _PENN_OF_CLAWS.get(name, "X")
-    return _STTS_OF_GERMAN.get(
-        name, name if name.startswith("$") else name.replace("(", "").rstrip(")")
-    )
+    starts = ((start, tag) for tag, listed in _model(lang)["tags"].items() for start in listed)
+    matches = [(len(start), tag) for start, tag in starts if name.startswith(start)]
+    return max(matches)[1] if matches else "X"
 
 
 def model_json(lang: str) -> str:
@@ -87,7 +84,9 @@ def _word_tag(hanta: Any, tag: int, class_id: dict[int, int], lang: str) -> dict
         "inflections": [class_id[c] for c in hanta.nonstemtags.get(family, []) if c in class_id],
         # A verb's stem is not restored in an adjective, which keeps *gesunken* a participle.
         "restored": [
-            class_id[c] for c in hanta.stemdict if hanta.int2tag[c].startswith((name[:2], "SUF"))
+            class_id[c]
+            for c in hanta.stemdict
+            if c in class_id and hanta.int2tag[c].startswith((family[:2], "SUF"))
         ],
         "lemma_endings": hanta.lemmasuffixtable.get(family, {}),
     }

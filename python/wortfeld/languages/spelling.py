@@ -3,7 +3,6 @@
 import functools
 import importlib.util
 import lzma
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,15 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from wortfeld import _core
-
-LANGUAGES = ("de", "en")
-NO_LANGUAGE = "und"
-"""Of a table whose words are in neither. They are taken as they are."""
+from wortfeld.languages.profiles import NO_LANGUAGE, Profile, profile_of
 
 
 @dataclass(frozen=True)
 class Spelling:
-    lang: str = "de"
+    lang: str = NO_LANGUAGE
     modernise: bool = True
     mappings: tuple[tuple[str, str], ...] = ()
 
@@ -32,8 +28,12 @@ class Spelling:
         return replace(self, lang=lang)
 
     @property
+    def profile(self) -> Profile:
+        return profile_of(self.lang)
+
+    @property
     def has_rules(self) -> bool:
-        return self.lang == "de" and self.modernise
+        return self.profile.spelling is not None and self.modernise
 
     def annotator(self, *, tagger: bool = False) -> _core.Annotator:
         return _annotator(self, tagger)
@@ -59,7 +59,8 @@ class Spelling:
         """What a form that a user typed may be an inflection, or an old spelling, of."""
         modern = self.normalise([form], old=True)[0]
         forms = (case(word) for word in (form, modern) for case in (str, str.lower, str.capitalize))
-        stems = [re.sub(r"e[mnrs]?$", "", form.lower())] if self.lang == "de" else []
+        endings = self.profile.declension["endings"] if self.profile.declension else []
+        stems = [form.lower().removesuffix(end) for end in endings if form.lower().endswith(end)]
         return [lemma for lemma in (*stems, *map(self.annotator().lemma, forms)) if lemma]
 
 
@@ -67,13 +68,13 @@ class Spelling:
 def _annotator(spelling: Spelling, tagger: bool) -> _core.Annotator:
     from wortfeld.languages import hanta
 
-    has_lexicon = spelling.lang in LANGUAGES
+    rules = spelling.profile.spelling
     # What a mapping yields is safe from the rules too.
     mappings = {new: new for _, new in spelling.mappings} | dict(spelling.mappings)
     return _core.Annotator(
-        spelling.lang if has_lexicon else "en",
-        _lexicon(spelling.lang) if has_lexicon else None,
-        _lexicon("en") if spelling.has_rules else None,
+        spelling.lang,
+        _lexicon(spelling.lang),
+        _lexicon(rules["foreign"]) if rules and spelling.modernise else None,
         hanta.model_json(spelling.lang) if tagger else None,
         spelling.modernise,
         mappings,
@@ -81,9 +82,10 @@ def _annotator(spelling: Spelling, tagger: bool) -> _core.Annotator:
 
 
 @functools.cache
-def _lexicon(lang: str) -> _core.Lexicon:
+def _lexicon(lang: str) -> _core.Lexicon | None:
     # simplemma's own loader takes ten times as long, and three times the memory.
     package = importlib.util.find_spec("simplemma")
     assert package is not None and package.origin is not None
     folder = Path(package.origin).parent / "strategies" / "dictionaries" / "data"
-    return _core.Lexicon(lzma.decompress((folder / f"{lang}.plzma").read_bytes()))
+    path = folder / f"{lang}.plzma"
+    return _core.Lexicon(lzma.decompress(path.read_bytes())) if path.is_file() else None

@@ -136,11 +136,11 @@ class CorpusContexts(Contexts):
         return None if is_lemma or not lemmas else lemmas.most_common(1)[0][0]
 
     def _types(self, target: Target) -> list[int]:
-        """The types of one word. Part of speech and, in German, case decide where they can."""
+        """The types of one word. Part of speech, and a noun's capital, decide where they can."""
         lemma = self._lemma_of_form(target.text) or target.text
         matches = self._matches.get(lemma, [])
         matches = [m for m in matches if POS_NAMES[m.pos] == target.pos] or matches
-        if self.spelling.lang == "de":
+        if self.spelling.profile.capitalises_nouns:
             matches = [
                 m for m in matches if m.lemma[:1] == lemma[:1] or m.lemma.lower() != lemma.lower()
             ] or matches

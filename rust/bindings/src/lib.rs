@@ -28,7 +28,7 @@ mod _core {
     #[pymodule_export]
     use crate::text::{
         Paragraphs, PyAnnotator, PyLexicon, checksums, detect_language, first_bytes, head,
-        read_table, resemblances, split_line, tag_pos, unpack,
+        language_name, profiles, read_table, resemblances, split_line, tag_pos, unpack,
     };
     #[pymodule_export]
     use crate::vectors::{

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use wortfeld::TagSet;
 use wortfeld::annotate::{self, Annotator, Era, Lexicon};
 use wortfeld::read::{Source, TextFile, table};
+use wortfeld::{Profile, TagSet};
 
 use crate::convert::{Array, Data, from_json, from_name, raise};
 use crate::job::Job;
@@ -53,11 +53,26 @@ pub fn resemblances(forms: Vec<String>, lemmas: Vec<String>) -> (usize, usize) {
     (alike.len(), unlike.len())
 }
 
-/// The ISO 639-3 code and the name of the likeliest language, and whether it is clearly that.
+/// The shortest ISO 639 code of the likeliest language, and whether it is clearly that.
 #[pyfunction]
-pub fn detect_language(text: &str) -> Option<(&'static str, &'static str, bool)> {
-    whatlang::detect(text)
-        .map(|found| (found.lang().code(), found.lang().eng_name(), found.is_reliable()))
+pub fn detect_language(text: &str) -> Option<(&'static str, bool)> {
+    let found = whatlang::detect(text)?;
+    let short = isolang::Language::from_639_3(found.lang().code()).and_then(|lang| lang.to_639_1());
+    Some((short.unwrap_or(found.lang().code()), found.is_reliable()))
+}
+
+#[pyfunction]
+pub fn language_name(code: &str) -> Option<&'static str> {
+    isolang::Language::from_639_1(code)
+        .or(isolang::Language::from_639_3(code))
+        .map(|lang| lang.to_name())
+}
+
+/// As dicts: first the profile of any other language, then those that have a file.
+#[pyfunction]
+pub fn profiles(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    let all: Vec<_> = [Profile::of("")].into_iter().chain(Profile::all()).collect();
+    Ok(pythonize::pythonize(py, &all)?)
 }
 
 #[pyfunction]
@@ -126,7 +141,7 @@ impl PyAnnotator {
         modernise: bool,
         mappings: HashMap<String, String>,
     ) -> PyResult<Self> {
-        let (language, tagger) = (from_name(language)?, tagger.map(from_json).transpose()?);
+        let (language, tagger) = (Profile::of(language), tagger.map(from_json).transpose()?);
         let load = || {
             let shared =
                 |lexicon: Option<&PyLexicon>| lexicon.map(|l| l.0.clone()).unwrap_or_default();

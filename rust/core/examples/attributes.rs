@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use wortfeld::annotate::{Annotator, Lexicon};
 use wortfeld::count::Relation;
 use wortfeld::read::{Format, Source, TextFile};
-use wortfeld::{Language, Pattern, Runtime, bicluster};
+use wortfeld::{Pattern, Profile, Runtime, bicluster};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).ok_or("usage: attributes CORPUS.conllu")?;
     let runtime = Runtime::new(0)?;
     let source =
         Source { file: TextFile::new(path), format: Format::Conllu, skip_bad_lines: false };
-    let annotator = Annotator::new(Language::German, Lexicon::default());
+    let annotator = Annotator::new(Profile::of("de"), Lexicon::default());
     let pairs = Relation::Adjacent.count_files(&[source], &annotator, &runtime)?;
 
     let mut nouns_of = BTreeMap::<&str, BTreeSet<&str>>::new();

@@ -5,7 +5,7 @@ use wortfeld::annotate::{Annotator, Lexicon};
 use wortfeld::count::{WindowCounts, Windows};
 use wortfeld::index::{self, Index, Share};
 use wortfeld::read::{Format, Source, TextFile};
-use wortfeld::{Language, Matrix, Pos, Runtime, lsc};
+use wortfeld::{Matrix, Pos, Profile, Runtime, lsc};
 
 const CLASSES: usize = 4;
 
@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (runtime, folder) = (Runtime::new(0)?, tempfile::tempdir()?);
     let source =
         Source { file: TextFile::new(path), format: Format::Conllu, skip_bad_lines: false };
-    let annotator = Annotator::new(Language::German, Lexicon::default());
+    let annotator = Annotator::new(Profile::of("de"), Lexicon::default());
     index::build(&[source], &annotator, Default::default(), folder.path(), &runtime)?;
     let index = Index::open(folder.path(), &runtime)?;
 

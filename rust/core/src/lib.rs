@@ -7,6 +7,7 @@ mod error;
 pub mod index;
 mod interner;
 mod lanes;
+pub mod language;
 mod models;
 mod random;
 pub mod read;
@@ -17,8 +18,9 @@ mod token;
 mod varint;
 
 pub use error::{Error, Result};
+pub use language::Profile;
 pub use models::{bicluster, dense, jaccard, lda, lsc};
 pub use runtime::{Progress, Runtime, Vectors};
 pub use sparse::{Matrix, Pattern};
 pub use tagsets::TagSet;
-pub use token::{Fields, Language, Pos, Tag};
+pub use token::{Fields, Pos, Tag};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use crate::{Language, Tag};
+use crate::{Profile, Tag};
 
 /// What a tag says of its token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,12 +124,12 @@ pub enum TagSet {
     #[default]
     #[serde(rename = "UPOS")]
     Upos,
-    /// The tags of the Penn Treebank and of TreeTagger's English model.
+    /// The tags of the Penn Treebank and of TreeTagger.
     Penn,
     /// CLAWS 5 and 7.
     #[serde(rename = "CLAWS")]
     Claws,
-    /// The RFTagger's German tags.
+    /// The RFTagger's tags.
     #[serde(rename = "RFTagger")]
     RfTagger,
 }
@@ -287,13 +287,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 
 impl Tag {
     /// Reads an STTS, UPOS or Penn tag of `form`; `None` for any other.
-    pub fn parse(name: &str, form: &str, language: Language) -> Option<Self> {
-        let is_attributive = || language == Language::English || has_ending(form);
-        Short::of(name).role().map(|role| role.tag(form, is_attributive))
+    pub fn parse(name: &str, form: &str, language: &Profile) -> Option<Self> {
+        Short::of(name).role().map(|role| role.tag(form, || language.may_be_attributive(form)))
     }
-}
-
-/// Whether a German adjective has an ending, or is an ordinal or one of those that take none.
-pub(crate) fn has_ending(form: &str) -> bool {
-    matches!(form.as_bytes(), [.., b'e' | b'a' | b'.'] | [.., b'e', b'm' | b'n' | b'r' | b's'])
 }

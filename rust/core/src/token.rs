@@ -4,21 +4,10 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use crate::annotate::Era;
+use crate::language::Era;
 
 /// What is known of a document: names with plain values, in the order of the source.
 pub type Fields = Vec<(String, serde_json::Value)>;
-
-/// The language of a corpus.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
-pub enum Language {
-    /// German.
-    #[serde(rename = "de")]
-    German,
-    /// English.
-    #[serde(rename = "en")]
-    English,
-}
 
 /// The part of speech that, with its lemma, makes a word: *Essen* is not *essen*.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]

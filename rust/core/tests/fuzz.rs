@@ -9,7 +9,7 @@ use wortfeld::annotate::{Lexicon, tokenize};
 use wortfeld::count::Relation;
 use wortfeld::index::Share;
 use wortfeld::read::{Columns, ConllColumns, Format, Layer, Ngrams, table};
-use wortfeld::{Language, TagSet};
+use wortfeld::{Profile, TagSet};
 
 const ANYWHERE: &[&str] = &[
     "\n", "\n\n", "\r", "\t", " ", "ä", "ß", "ss", "İ", "ſ", "Thür", "u\u{308}", "\u{ad}",
@@ -107,7 +107,7 @@ proptest! {
             joined.extend(tokens.iter().copied());
             Ok(())
         };
-        tokenize(&text, if german { Language::German } else { Language::English }, collect).unwrap();
+        tokenize(&text, Profile::of(if german { "de" } else { "en" }), collect).unwrap();
         prop_assert_eq!(joined, text.replace(|c: char| c.is_whitespace() || c == '\u{feff}', ""));
     }
 

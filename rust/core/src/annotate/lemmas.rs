@@ -1,8 +1,9 @@
 //! Which lemma a token is counted under.
 
 use super::Annotator;
+use crate::language::Declension;
 use crate::token::{capitalise, is_capitalised};
-use crate::{Language, Pos, Tag};
+use crate::{Pos, Profile, Tag};
 
 /// Chooses between the lemma that the morphemes imply, `certain` if all were known, and the
 /// lexicon's. The first heeds the tag; the second knows more words.
@@ -13,27 +14,30 @@ pub(super) fn tagged(
     certain: bool,
     annotator: &Annotator,
 ) -> String {
-    let (lexicon, german) = (&annotator.lexicon, annotator.language == Language::German);
-    let keeps_case = tag == Tag::Name || (german && tag == Tag::Noun);
-    let is_german_adjective = german && tag == Tag::Attributive;
+    let (lexicon, language) = (&annotator.lexicon, annotator.language);
+    let keeps_case = tag == Tag::Name || (language.capitalises_nouns && tag == Tag::Noun);
+    let declined = language.declension.as_ref().filter(|_| tag == Tag::Attributive);
     // *Berliner* is an adjective that keeps its capital and its ending.
-    if is_german_adjective && is_of_place(form, annotator) {
+    if declined.is_some_and(|declension| is_of_place(form, declension, annotator)) {
         return form.into();
     }
     let cased = if keeps_case { as_name(form, annotator) } else { form.to_lowercase() };
-    if is_german_adjective && let Some(lemma) = cited_adjective(&cased, annotator) {
+    if let Some(lemma) =
+        declined.and_then(|declension| cited_adjective(&cased, declension, annotator))
+    {
         return lemma;
     }
     let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
     let listed = listed(&cased, tag, annotator);
-    let is_infinitive = |word: &str| word.ends_with('n') && lexicon.lemma(word) == Some(word);
-    let is_inflected = |lemma: &str| {
-        uninflected(&cased).is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem))
-    };
+    let is_infinitive =
+        |word: &str| language.infinitive_endings.ends(word) && lexicon.lemma(word) == Some(word);
+    let stem = declined.and_then(|declension| declension.stem(&cased));
+    let is_inflected =
+        |lemma: &str| stem.is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem));
     match (parsed, listed) {
         (Some(parsed), _) if certain && (lexicon.has(&parsed) || !lexicon.knows(&cased)) => parsed,
         // *das Herumsitzen*
-        _ if german
+        _ if language.capitalises_nouns
             && tag == Tag::Noun
             && !lexicon.has(&cased)
             && is_infinitive(&cased.to_lowercase()) =>
@@ -42,27 +46,28 @@ pub(super) fn tagged(
         }
         // Neither source has seen through the ending.
         (parsed, listed)
-            if is_german_adjective
+            if declined.is_some()
                 && listed.as_deref().or(parsed.as_deref()).is_none_or(is_inflected) =>
         {
-            uninflected(&cased).unwrap_or(&cased).into()
+            stem.unwrap_or(&cased).into()
         }
         (_, Some(listed)) => listed,
-        // The ending -n follows only -e, -el and -er.
-        (Some(parsed), None)
-            if german
-                && keeps_case
-                && cased.strip_suffix('n') == Some(&parsed)
-                && !["e", "el", "er"].iter().any(|end| parsed.ends_with(end)) =>
-        {
-            cased
-        }
+        (Some(parsed), None) if keeps_case && is_cut_wrongly(&cased, &parsed, language) => cased,
         (Some(parsed), None) if lexicon.has(&parsed) => parsed,
         (Some(parsed), None) if !keeps_case || (tag == Tag::Noun && !lexicon.knows(&cased)) => {
             parsed
         }
         _ => cased,
     }
+}
+
+/// Whether a noun has lost an ending that it cannot have had: *Macro-n*.
+fn is_cut_wrongly(form: &str, lemma: &str, language: &Profile) -> bool {
+    language.declension.as_ref().is_some_and(
+        |Declension { short_plural: (ending, after), .. }| {
+            form.strip_suffix(ending) == Some(lemma) && !after.ends(lemma)
+        },
+    )
 }
 
 /// The form with a capital, and with no more of them where it is an ordinary word in capitals.
@@ -73,29 +78,35 @@ fn as_name(form: &str, annotator: &Annotator) -> String {
 
 /// The lexicon's lemma, if it can be of this part of speech.
 fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
-    let german = annotator.language == Language::German;
+    let language = annotator.language;
     let lemma = match tag {
         Tag::Name => None,
         // The lexicon would make *interesting* the verb *interest*.
-        Tag::Attributive | Tag::Predicative if !german => None,
-        _ if german && tag.pos().is_content() => annotator.lexicon.compound_lemma(form),
+        Tag::Attributive | Tag::Predicative if !language.lists_adjectives => None,
+        _ if language.closes_compounds && tag.pos().is_content() => {
+            annotator.lexicon.compound_lemma(form)
+        }
         _ => annotator.lexicon.lemma(form).map(Into::into),
+    };
+    let may_be_infinitive = |lemma: &str| {
+        language.infinitive_endings.ends(lemma)
+            || language.infinitive_endings.iter().next().is_none()
     };
     lemma.map(|lemma| with_double_s_of(form, &lemma)).filter(|lemma| {
         is_capitalised(lemma) == is_capitalised(form)
-            && (!german || tag.pos() != Pos::Verb || lemma.ends_with('n'))
+            && (tag.pos() != Pos::Verb || may_be_infinitive(lemma))
     })
 }
 
-/// The lexicon's lemma for an inflected German adjective. A single form such as *weiße* or
+/// The lexicon's lemma for an inflected adjective. A single form such as *weiße* or
 /// *lange* may be listed as something else, so two cases must agree.
-fn cited_adjective(form: &str, annotator: &Annotator) -> Option<String> {
-    let stem = uninflected(form)?;
+fn cited_adjective(form: &str, declension: &Declension, annotator: &Annotator) -> Option<String> {
+    let (stem, (own, shared)) = (declension.stem(form)?, &declension.probes);
     let [dative, accusative] =
-        ["em", "en"].map(|ending| annotator.lexicon.lemma(&[stem, ending].concat()));
-    // Where it lacks the adjective, it has taken the form in *-en* for an infinitive.
+        [own, shared].map(|ending| annotator.lexicon.lemma(&[stem, ending].concat()));
+    // Where it lacks the adjective, it has taken the second form for an infinitive.
     let is_spurious =
-        |lemma: &str| lemma.strip_prefix(stem).is_some_and(|rest| rest.ends_with("en"));
+        |lemma: &str| lemma.strip_prefix(stem).is_some_and(|rest| rest.ends_with(shared));
     let lemma = dative.filter(|lemma| dative == accusative && !is_spurious(lemma))?;
     Some(with_double_s_of(form, lemma))
 }
@@ -112,20 +123,16 @@ fn with_double_s_of(form: &str, lemma: &str) -> String {
     }
 }
 
-fn uninflected(adjective: &str) -> Option<&str> {
-    ["em", "en", "er", "es", "e"].iter().find_map(|ending| adjective.strip_suffix(ending))
-}
-
 fn is_shouted(form: &str) -> bool {
     form.len() > 4 && !form.contains(char::is_lowercase)
 }
 
-fn is_of_place(form: &str, annotator: &Annotator) -> bool {
-    let inflects = |stem: &str| annotator.lexicon.has(&(stem.to_lowercase() + "em"));
-    let is_derived =
-        |stem: &str| ["isch", "lich", "ig", "end"].iter().any(|suffix| stem.ends_with(suffix));
-    let is_ordinary = |stem: &str| inflects(stem) || inflects(form) || is_derived(stem);
-    is_capitalised(form) && form.strip_suffix("er").is_some_and(|stem| !is_ordinary(stem))
+fn is_of_place(form: &str, declension: &Declension, annotator: &Annotator) -> bool {
+    let inflects = |stem: &str| annotator.lexicon.has(&declension.probe(&stem.to_lowercase()));
+    let is_ordinary =
+        |stem: &str| inflects(stem) || inflects(form) || declension.suffixes.ends(stem);
+    is_capitalised(form)
+        && form.strip_suffix(&declension.of_places).is_some_and(|stem| !is_ordinary(stem))
 }
 
 /// A lower-case lemma with the capitals of its form: *EU-Land*.
@@ -141,18 +148,16 @@ fn with_case_of(form: &str, lemma: &str) -> String {
         .collect()
 }
 
-/// Where a German adjective was given a verb's infinitive, the participle: *gesunken*.
-pub(super) fn participle(form: &str, lemma: &str, tag: Tag, language: Language) -> Option<String> {
-    let is_infinitive = ["en", "ln", "rn", "tun"].iter().any(|end| lemma.ends_with(end));
-    if language != Language::German || tag.pos() != Pos::Adjective || !is_infinitive {
-        return None;
-    }
+/// Where an adjective was given a verb's infinitive, the participle: *gesunken*.
+pub(super) fn participle(form: &str, lemma: &str, tag: Tag, language: &Profile) -> Option<String> {
+    let is_misfit = tag.pos() == Pos::Adjective && language.infinitive_endings.ends(lemma);
+    let declension = language.declension.as_ref().filter(|_| is_misfit)?;
     let form = form.to_lowercase();
-    let stem = if tag == Tag::Attributive { uninflected(&form)? } else { &form };
+    let stem = if tag == Tag::Attributive { declension.stem(&form)? } else { &form };
     let is_participle = match stem.strip_prefix(lemma) {
-        Some(rest) => rest == "d",
+        Some(rest) => rest == declension.present_participle,
         // *selten* is not *selt* with an ending.
-        None => form != lemma && ["t", "en", "an"].iter().any(|end| stem.ends_with(end)),
+        None => form != lemma && declension.past_participles.ends(stem),
     };
     is_participle.then(|| stem.to_owned())
 }

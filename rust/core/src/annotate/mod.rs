@@ -6,11 +6,9 @@
 //! never on other files.
 
 mod lemmas;
-mod lexicon;
 mod model;
 mod morphology;
 pub(crate) mod particles;
-mod spelling;
 pub(crate) mod stated;
 mod tagger;
 mod tokenizer;
@@ -19,13 +17,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::tagsets::has_ending;
+use crate::language::spelling::{self, Speller};
+pub use crate::language::{Era, Lexicon};
 use crate::token::{capitalise, composed, is_capitalised};
-use crate::{Error, Language, Result, Tag};
-pub use lexicon::Lexicon;
+use crate::{Error, Profile, Result, Tag};
 pub use model::TaggerModel;
-pub use spelling::Era;
-use spelling::Speller;
 pub use stated::resembles;
 use tagger::Tagger;
 pub(crate) use tagger::Tagging;
@@ -33,7 +29,7 @@ pub use tokenizer::tokenize;
 
 /// What is known about a language, and what the user wants done with its spelling.
 pub struct Annotator {
-    language: Language,
+    language: &'static Profile,
     lexicon: Arc<Lexicon>,
     foreign: Arc<Lexicon>,
     tagger: Option<Tagger>,
@@ -43,8 +39,8 @@ pub struct Annotator {
 
 impl Annotator {
     /// For tagged corpora. With an empty lexicon, words are taken as they are.
-    pub fn new(language: Language, lexicon: impl Into<Arc<Lexicon>>) -> Self {
-        let modernise = language == Language::German;
+    pub fn new(language: &'static Profile, lexicon: impl Into<Arc<Lexicon>>) -> Self {
+        let modernise = language.spelling.is_some();
         let (foreign, mappings) = Default::default();
         Self { language, lexicon: lexicon.into(), foreign, tagger: None, modernise, mappings }
     }
@@ -54,9 +50,9 @@ impl Annotator {
         Ok(Self { tagger: Some(Tagger::new(model)?), ..self })
     }
 
-    /// Sets whether old German spellings are modernised, and the user's mappings, which win.
+    /// Sets whether old spellings are modernised, and the user's mappings, which win.
     pub fn with_spelling(self, modernise: bool, mappings: HashMap<String, String>) -> Self {
-        Self { modernise: modernise && self.language == Language::German, mappings, ..self }
+        Self { modernise: modernise && self.language.spelling.is_some(), mappings, ..self }
     }
 
     /// Sets the foreign words that are not to be taken for old spellings: *Capital*, *that*.
@@ -65,7 +61,7 @@ impl Annotator {
     }
 
     /// The language.
-    pub fn language(&self) -> Language {
+    pub fn language(&self) -> &'static Profile {
         self.language
     }
 
@@ -75,7 +71,14 @@ impl Annotator {
     }
 
     fn speller(&self) -> Option<Speller<'_>> {
-        self.modernise.then_some(Speller { german: &self.lexicon, foreign: &self.foreign })
+        let (rules, declension) =
+            (self.language.spelling.as_ref()?, self.language.declension.as_ref());
+        self.modernise.then_some(Speller {
+            rules,
+            declension,
+            own: &self.lexicon,
+            foreign: &self.foreign,
+        })
     }
 
     /// What a text, or a list of words, shows of its age.
@@ -111,7 +114,7 @@ impl Annotator {
         let lemma = stated::lemma(&form, &lemma, tag)
             .unwrap_or_else(|| lemmas::tagged(&respelled(&form), tag, None, false, self).into());
         // Some corpora have all their lemmas in lower case.
-        let is_noun = self.language == Language::German && tag == Tag::Noun;
+        let is_noun = self.language.capitalises_nouns && tag == Tag::Noun;
         let lemma = match is_noun && is_capitalised(&form) && !is_capitalised(&lemma) {
             true => capitalise(&lemma).into(),
             false => lemma,
@@ -122,13 +125,15 @@ impl Annotator {
 
     /// Whether an adjective is attributive, where neither its tag nor a parse says.
     pub(crate) fn looks_attributive(&self, form: &str, lemma: &str) -> bool {
+        let Some(declension) = &self.language.declension else { return true };
         // The stem of *selten* or *sicher* only looks inflected, and takes endings itself.
         let is_bare = || {
             let is_own = |lemma: &str| lemma.eq_ignore_ascii_case(form);
             let is_listed = || lemma.len() < 2 && self.lexicon.lemma(form).is_some_and(is_own);
-            (is_own(lemma) || is_listed()) && self.lexicon.has(&(form.to_lowercase() + "em"))
+            (is_own(lemma) || is_listed())
+                && self.lexicon.has(&declension.probe(&form.to_lowercase()))
         };
-        self.language == Language::English || (has_ending(form) && !is_bare())
+        self.language.may_be_attributive(form) && !is_bare()
     }
 
     pub(crate) fn tagging(&self, era: Era) -> Result<Tagging<'_>> {

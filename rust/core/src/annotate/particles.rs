@@ -1,15 +1,15 @@
-//! Which verb a separated German particle belongs to: *sie hört heute auf*.
+//! Which verb a separated particle belongs to: *sie hört heute auf*.
 
 use super::{Annotator, stated};
 use crate::token::{Link, Token};
-use crate::{Language, Pos, Tag};
+use crate::{Pos, Tag};
 
 /// How many tokens a verb may stand before its particle.
 const MAX_DISTANCE: usize = 60;
 
 /// Each verb and its particle, as positions: by the parse if there is one, else by the clause.
 pub(crate) fn separated(tokens: &[Token], annotator: &Annotator) -> Vec<(usize, usize)> {
-    if annotator.language != Language::German {
+    if !annotator.language.separates_particles {
         return Vec::new();
     }
     let is_verb = |token: &Token| token.tag.pos() == Pos::Verb || token.tag == Tag::Auxiliary;

@@ -12,7 +12,7 @@ use super::{Annotator, Era, lemmas};
 use crate::error::require;
 use crate::interner::Interner;
 use crate::token::{Token, is_capitalised};
-use crate::{Language, Result, Tag};
+use crate::{Profile, Result, Tag};
 
 const MAX_READINGS: usize = 5;
 /// A reading this much less likely than a form's best is never chosen by context.
@@ -271,24 +271,25 @@ impl<'a> Tagging<'a> {
             })
             .collect();
         tokens.reverse();
-        if self.annotator.language == Language::English {
-            retag_participles(&mut tokens);
-        }
+        retag_participles(&mut tokens, self.annotator.language);
         tokens
     }
 }
 
-/// English models tag *the flooded valley* as a verb; we want the adjective, as in German.
-fn retag_participles(tokens: &mut [Token]) {
+/// Some models tag *the flooded valley* with a verb; we want the adjective.
+fn retag_participles(tokens: &mut [Token], language: &Profile) {
+    let Some(past) = language.participle_endings.iter().next() else { return };
     for at in 1..tokens.len().saturating_sub(1) {
         let (before, Token { form, tag, .. }) = (&tokens[at - 1], tokens[at].clone());
-        let opens_phrase = before.tag == Tag::Attributive
-            || ["a", "an", "the"].iter().any(|article| before.form.eq_ignore_ascii_case(article))
-            || (before.tag == Tag::Adposition && form.ends_with("ed"));
+        let opens_phrase = || {
+            before.tag == Tag::Attributive
+                || language.articles.has_in_any_case(before.form)
+                || (before.tag == Tag::Adposition && form.ends_with(past))
+        };
         let is_participle = matches!(tag, Tag::Finite | Tag::NonFinite)
-            && (form.ends_with("ed") || form.ends_with("ing"))
+            && language.participle_endings.ends(form)
             && !is_capitalised(form);
-        if is_participle && opens_phrase && tokens[at + 1].tag == Tag::Noun {
+        if is_participle && opens_phrase() && tokens[at + 1].tag == Tag::Noun {
             tokens[at] = Token::new(form, form, Tag::Attributive);
         }
     }

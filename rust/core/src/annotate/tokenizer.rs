@@ -1,7 +1,6 @@
 //! Tokens and sentences of a paragraph.
 
-use crate::token::is_capitalised;
-use crate::{Language, Result};
+use crate::{Profile, Result};
 
 /// Text with no full stops is tagged in stretches of this many tokens.
 const MAX_SENTENCE_TOKENS: usize = 2000;
@@ -9,7 +8,7 @@ const MAX_SENTENCE_TOKENS: usize = 2000;
 /// Shows `visit` each sentence as its tokens. Hyphenated words stay whole.
 pub fn tokenize<'a>(
     paragraph: &'a str,
-    language: Language,
+    language: &Profile,
     mut visit: impl FnMut(&[&'a str]) -> Result<()>,
 ) -> Result<()> {
     let is_space =
@@ -24,7 +23,7 @@ pub fn tokenize<'a>(
             false => first.len_utf8(),
         };
         let (token, after) = rest.split_at(length);
-        let (word, clitic) = token.split_at(clitic_start(token));
+        let (word, clitic) = token.split_at(clitic_start(token, language));
         sentence.push(word);
         sentence.extend(Some(clitic).filter(|clitic| !clitic.is_empty()));
         // Closing quotation marks and brackets still belong to the sentence.
@@ -44,7 +43,7 @@ pub fn tokenize<'a>(
     Ok(())
 }
 
-fn word_length(text: &str, language: Language) -> usize {
+fn word_length(text: &str, language: &Profile) -> usize {
     let mut end = 0;
     loop {
         end +=
@@ -72,127 +71,24 @@ fn ends_in_single_letter(word: &str) -> bool {
     backwards.next().is_some_and(char::is_alphabetic) && backwards.next().is_none_or(|c| c == '.')
 }
 
-/// Whether the full stop after `word` marks an abbreviation or a German ordinal.
-fn keeps_full_stop(word: &str, after: &str, language: Language) -> bool {
+/// Whether the full stop after `word` marks an abbreviation or an ordinal.
+fn keeps_full_stop(word: &str, after: &str, language: &Profile) -> bool {
     let next = after.trim_start().split(|letter: char| !letter.is_alphanumeric()).next();
-    let is_ordinal = language == Language::German
+    let is_ordinal = language.has_ordinals_with_stop
         && word.len() <= 3
         && (word.bytes().all(|b| b.is_ascii_digit()) || word.bytes().all(|b| b"IVX".contains(&b)));
     if is_ordinal || ends_in_single_letter(word) {
-        return !after.trim_start().is_empty() && !next.is_some_and(opens_sentence);
+        return !after.trim_start().is_empty()
+            && !next.is_some_and(|next| language.sentence_openers.has(next));
     }
-    match language {
-        Language::German => matches!(
-            word,
-            "Dr" | "Prof"
-                | "Hr"
-                | "Fr"
-                | "St"
-                | "Nr"
-                | "Abs"
-                | "Bd"
-                | "Jh"
-                | "Mio"
-                | "Mrd"
-                | "Chr"
-                | "Str"
-                | "Tel"
-                | "bzw"
-                | "ca"
-                | "vgl"
-                | "usw"
-                | "etc"
-                | "ggf"
-                | "evtl"
-                | "sog"
-                | "inkl"
-                | "geb"
-                | "gest"
-                | "lat"
-                | "engl"
-                | "griech"
-                | "franz"
-                | "ehem"
-                | "Hl"
-        ),
-        Language::English => matches!(
-            word,
-            "Mr" | "Mrs"
-                | "Ms"
-                | "Dr"
-                | "Prof"
-                | "St"
-                | "Jr"
-                | "Sr"
-                | "Mt"
-                | "No"
-                | "Inc"
-                | "Ltd"
-                | "Co"
-                | "Gen"
-                | "Col"
-                | "Lt"
-                | "Capt"
-                | "Rev"
-                | "vs"
-                | "etc"
-                | "cf"
-                | "ca"
-        ),
-    }
-}
-
-/// Function words, which have a capital only at the start of a sentence.
-fn opens_sentence(word: &str) -> bool {
-    is_capitalised(word)
-        && matches!(
-            word,
-            "Der"
-                | "Die"
-                | "Das"
-                | "Den"
-                | "Dem"
-                | "Ein"
-                | "Eine"
-                | "Er"
-                | "Sie"
-                | "Es"
-                | "Ich"
-                | "Wir"
-                | "In"
-                | "Im"
-                | "Am"
-                | "An"
-                | "Auf"
-                | "Bei"
-                | "Mit"
-                | "Nach"
-                | "Und"
-                | "Aber"
-                | "Auch"
-                | "Als"
-                | "Da"
-                | "Dann"
-                | "Diese"
-                | "Dies"
-                | "Für"
-                | "So"
-                | "The"
-                | "He"
-                | "She"
-                | "It"
-                | "They"
-                | "This"
-                | "We"
-                | "But"
-        )
+    language.abbreviations.has(word)
 }
 
 /// Where *'s*, *n't* and their like start, or the token's length.
-fn clitic_start(token: &str) -> usize {
-    match token.rsplit_once(['\'', '’']) {
-        Some((host, "t")) if host.len() > 1 && host.ends_with('n') => host.len() - 1,
-        Some((host, "s" | "re" | "ve" | "ll" | "d" | "m")) if !host.is_empty() => host.len(),
-        _ => token.len(),
-    }
+fn clitic_start(token: &str, language: &Profile) -> usize {
+    let start = token.rsplit_once(['\'', '’']).and_then(|(host, end)| {
+        let mut clitics = language.clitics.iter().filter_map(|clitic| clitic.split_once('\''));
+        clitics.find_map(|(before, after)| host.strip_suffix(before).filter(|_| after == end))
+    });
+    start.filter(|host| !host.is_empty()).map_or(token.len(), str::len)
 }

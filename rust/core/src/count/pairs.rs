@@ -11,7 +11,7 @@ use crate::index::{Index, Share};
 use crate::interner::{Counter, Interner};
 use crate::read::{self, Format, Piece, Source};
 use crate::token::{Link, Sink, Token};
-use crate::{Pos, Result, Runtime, Tag};
+use crate::{Pos, Profile, Result, Runtime, Tag};
 
 /// Pairs as `(first, second, count)`, in no particular order. A pair may be listed repeatedly.
 pub type WordPairs = Vec<(u32, u32, u64)>;
@@ -46,6 +46,7 @@ impl Relation {
             ends.as_ref().map(Vec::len) == weights.map(<[_]>::len),
             "there must be enough documents, and a weight for each"
         );
+        let language = index.language();
         let weight = |at: usize| {
             ends.as_ref()
                 .zip(weights)
@@ -63,6 +64,7 @@ impl Relation {
                     offset => at.checked_add_signed(offset.into()),
                 };
                 self.find(
+                    language,
                     ids.len(),
                     |at| tags[at],
                     |at| index.type_of(ids[at]).form,
@@ -86,7 +88,8 @@ impl Relation {
         annotator: &Annotator,
         runtime: &Runtime,
     ) -> Result<Pairs> {
-        let mut tallies: Vec<_> = (0..runtime.threads()).map(|_| Tally::new(self)).collect();
+        let mut tallies: Vec<_> =
+            (0..runtime.threads()).map(|_| Tally::new(self, annotator.language())).collect();
         let count = |tally: &mut Tally, piece: &Piece| tally.read(piece, annotator);
         let skipped_lines = read::in_parallel(sources, &mut tallies, runtime, count)?;
         let mut pairs = Pairs { skipped_lines, ..Pairs::default() };
@@ -119,6 +122,7 @@ impl Relation {
 /// One thread's counts, of tokens as the corpus gives them.
 struct Tally {
     relation: Relation,
+    language: &'static Profile,
     tokens: Interner,
     counts: HashMap<(u32, u32), u64>,
     /// From n-grams: `adjective TAB noun TAB view`.
@@ -130,9 +134,9 @@ struct Tally {
 const TAGGED_VIEW: &str = "T";
 
 impl Tally {
-    fn new(relation: Relation) -> Self {
+    fn new(relation: Relation, language: &'static Profile) -> Self {
         let (tokens, counts, views, key, era) = Default::default();
-        Self { relation, tokens, counts, views, key, era }
+        Self { relation, language, tokens, counts, views, key, era }
     }
 
     fn read(&mut self, piece: &Piece, annotator: &Annotator) -> Result<()> {
@@ -174,6 +178,7 @@ impl Sink for Tally {
             _ => None,
         };
         self.relation.find(
+            self.language,
             tokens.len(),
             |at| tokens[at].tag,
             |at| tokens[at].form,

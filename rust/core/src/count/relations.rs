@@ -2,19 +2,20 @@
 
 use serde::Deserialize;
 
-use crate::{Pos, Tag};
+use crate::language::Side;
+use crate::{Pos, Profile, Tag};
 
 /// The longest run of adjectives that is taken to modify one noun, with its commas.
 const MAX_STACK: usize = 12;
-const DISJUNCTIONS: [&str; 6] = ["oder", "noch", "bis", "or", "nor", "to"];
 
 /// What is counted as a pair.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum Relation {
-    /// An attributive adjective and the noun right after it, as in the paper.
+    /// An attributive adjective and the noun right after it, as in the paper. Where a language
+    /// has adjectives on either side, also one right after its noun.
     Adjacent,
-    /// Also the adjectives before that one: *ein altes, schiefes und leeres Haus*.
+    /// Also the adjectives beyond that one: *ein altes, schiefes und leeres Haus*.
     Stacked,
     /// An adjective and the noun that a dependency parse attaches it to.
     Amod,
@@ -30,6 +31,7 @@ impl Relation {
     #[inline]
     pub(super) fn find<'a>(
         self,
+        language: &Profile,
         length: usize,
         tag: impl Fn(usize) -> Tag,
         form: impl Fn(usize) -> &'a str,
@@ -43,16 +45,32 @@ impl Relation {
                 && tag(at) == tag(at + 2)
                 && matches!(tag(at).pos(), Pos::Adjective | Pos::Noun)
         };
+        let is_adjective = |at: usize| tag(at) == Tag::Attributive;
+        let reach = if self == Self::Stacked { MAX_STACK } else { 1 };
+        let is_two_sided = language.adjective_side == Side::Either;
+        // Between two nouns, an adjective goes with the second unless a parse says otherwise.
+        let precedes = |at: usize| {
+            is_noun(at + 1) && !(is_two_sided && head(at).is_some_and(|noun| noun != at + 1))
+        };
+        let follows = |at: usize| {
+            is_two_sided && at > 0 && is_noun(at - 1) && head(at).is_none_or(|noun| noun == at - 1)
+        };
         for at in 0..length {
             match self {
-                Self::Adjacent | Self::Stacked
-                    if tag(at) == Tag::Attributive && is_noun(at + 1) =>
-                {
-                    let reach = if self == Self::Stacked { MAX_STACK } else { 1 };
+                Self::Adjacent | Self::Stacked if is_adjective(at) && precedes(at) => {
                     let run = (0..=at).rev().take(reach);
-                    run.take_while(|&a| tag(a) == Tag::Attributive || (joins(a) && !joins(a + 1)))
-                        .filter(|&a| tag(a) == Tag::Attributive)
+                    run.take_while(|&a| is_adjective(a) || (joins(a) && !joins(a + 1)))
+                        .take_while(|&a| a == at || !(is_adjective(a) && follows(a)))
+                        .filter(|&a| is_adjective(a))
                         .for_each(|adjective| found(adjective, at + 1));
+                }
+                Self::Adjacent | Self::Stacked if is_adjective(at) && follows(at) => {
+                    let run = (at..length).take(reach);
+                    run.take_while(|&a| {
+                        (is_adjective(a) && !precedes(a)) || (joins(a) && !joins(a - 1))
+                    })
+                    .filter(|&a| is_adjective(a))
+                    .for_each(|adjective| found(adjective, at - 1));
                 }
                 Self::Amod if tag(at).pos() == Pos::Adjective => {
                     head(at)
@@ -61,7 +79,7 @@ impl Relation {
                         .for_each(|noun| found(at, noun));
                 }
                 Self::Coordination if are_alike(at) && joins(at + 1) => found(at, at + 2),
-                Self::Disjunction if are_alike(at) && DISJUNCTIONS.contains(&form(at + 1)) => {
+                Self::Disjunction if are_alike(at) && language.disjunctions.has(form(at + 1)) => {
                     found(at, at + 2)
                 }
                 _ => {}

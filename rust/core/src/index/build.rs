@@ -18,13 +18,18 @@ use crate::{Error, Fields, Pos, Result, Runtime, Tag};
 const PARTICLE_MARK: char = '\0';
 
 /// Indexes `sources`, in this order, into the empty folder `folder`.
+///
+/// `settings` is recorded, with the annotator's language as `lang` unless it has one.
 pub fn build(
     sources: &[Source],
     annotator: &Annotator,
-    settings: serde_json::Value,
+    mut settings: serde_json::Value,
     folder: &Path,
     runtime: &Runtime,
 ) -> Result<()> {
+    if settings.is_null() || settings.is_object() && settings.get("lang").is_none() {
+        settings["lang"] = annotator.language().code.clone().into();
+    }
     let encoder = |number| Encoder::new(number, folder.join(format!("thread-{number}")), annotator);
     let mut encoders = (0..runtime.threads()).map(encoder).collect::<Result<Vec<_>>>()?;
     let skipped = read::in_parallel(sources, &mut encoders, runtime, Encoder::encode)?;

@@ -23,7 +23,7 @@ use std::sync::OnceLock;
 
 use crate::interner::{Interner, Strings};
 use crate::runtime::pieces;
-use crate::{Error, Pos, Result, Runtime, Tag};
+use crate::{Error, Pos, Profile, Result, Runtime, Tag};
 pub use build::build;
 pub use derive::{deduplicate, merge, select};
 pub use documents::Document;
@@ -124,6 +124,11 @@ impl Index {
         self.words = words.strings;
         let has_boundaries = self.tags.starts_with(&[Tag::Punctuation; 2]);
         (has_boundaries && self.types.len() == self.type_counts.len()).then_some(())
+    }
+
+    /// The language that its settings name as `lang`.
+    pub fn language(&self) -> &'static Profile {
+        Profile::of(self.manifest.settings["lang"].as_str().unwrap_or(""))
     }
 
     /// How the index was made, and from what.

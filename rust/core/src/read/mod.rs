@@ -27,7 +27,7 @@ use serde::Deserialize;
 
 use crate::annotate::{Annotator, Era, Lexicon};
 use crate::token::Sink;
-use crate::{Error, Fields, Language, Result, Runtime};
+use crate::{Error, Fields, Profile, Result, Runtime};
 pub use conll::ConllColumns;
 pub use convert::Conversion;
 pub use ngrams::{Layer, Ngrams};
@@ -186,7 +186,7 @@ impl<'a> Piece<'a> {
     fn plain_text(&self) -> Result<Vec<String>> {
         let mut plain = sinks::Plain::default();
         if self.source.format.has_tokens() {
-            self.tokens(&Annotator::new(Language::English, Lexicon::default()), &mut plain)?;
+            self.tokens(&Annotator::new(Profile::of(""), Lexicon::default()), &mut plain)?;
         } else {
             self.prose(&mut plain)?;
         }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Piece;
 use super::fields::{Fields, for_each_line};
 use crate::token::is_capitalised;
-use crate::{Language, Result};
+use crate::{Profile, Result};
 
 /// Which listings of a pair count.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
@@ -39,15 +39,12 @@ pub(crate) struct View {
     pub length: usize,
 }
 
-const ARTICLES: [&str; 12] =
-    ["der", "die", "das", "des", "dem", "den", "ein", "eine", "eines", "einem", "einen", "einer"];
-
 impl Ngrams {
     /// Shows `visit` each candidate adjective and noun, as forms, with its view and count.
     pub(crate) fn read(
         &self,
         piece: &Piece,
-        language: Language,
+        language: &Profile,
         mut visit: impl FnMut(&str, &str, View, u64),
     ) -> Result<()> {
         let bad_line = |line| {
@@ -84,7 +81,7 @@ impl Ngrams {
     }
 
     /// The pair at the start of an n-gram. Looking only there counts each occurrence once.
-    fn pair<'a>(&self, ngram: &'a str, language: Language) -> Option<(&'a str, &'a str, View)> {
+    fn pair<'a>(&self, ngram: &'a str, language: &Profile) -> Option<(&'a str, &'a str, View)> {
         let mut words = ngram.split(' ');
         let (first, second) = (words.next()?, words.next()?);
         let view = |tagged, after_article| View {
@@ -103,13 +100,12 @@ impl Ngrams {
         if self.layer == Layer::Tagged || ngram.contains('_') {
             return None;
         }
-        let german = language == Language::German;
-        let after_article = german && ARTICLES.iter().any(|a| a.eq_ignore_ascii_case(first));
+        let after_article = language.capitalises_nouns && language.articles.has_in_any_case(first);
         let (adjective, noun) =
             if after_article { (second, words.next()?) } else { (first, second) };
         let wanted = (after_article || self.layer == Layer::Any)
             && !is_capitalised(adjective)
-            && is_capitalised(noun) == german
+            && is_capitalised(noun) == language.capitalises_nouns
             && is_word(adjective)
             && is_word(noun);
         wanted.then(|| (adjective, noun, view(false, after_article)))

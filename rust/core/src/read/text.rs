@@ -6,7 +6,7 @@ use super::source::after_last_line;
 use super::{Piece, Prose};
 use crate::annotate::{Tagging, tokenize};
 use crate::token::{Sink, composed};
-use crate::{Fields, Language, Result};
+use crate::{Fields, Profile, Result};
 
 /// What breaks a word at the margin: in typed text, PDFs, OCR and Fraktur.
 pub(super) const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
@@ -15,7 +15,7 @@ pub(super) const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
 pub(super) struct Tagger<'a, S> {
     pub piece: &'a Piece<'a>,
     pub tagging: Tagging<'a>,
-    pub language: Language,
+    pub language: &'static Profile,
     pub sink: &'a mut S,
 }
 
@@ -98,7 +98,9 @@ pub(super) fn prepare_for(paragraph: &mut String, line: &str) {
     }
     if paragraph.strip_suffix(HYPHENS).is_some_and(|rest| rest.ends_with(char::is_alphabetic)) {
         paragraph.pop();
-        if matches!(line.split(' ').next(), Some("und" | "oder" | "bzw." | "and" | "or")) {
+        // Lines are joined before the language is known.
+        let next = line.split(' ').next().unwrap_or("");
+        if Profile::all().iter().any(|language| language.conjunctions.has(next)) {
             paragraph.push_str("- ");
         } else if !line.starts_with(char::is_lowercase) {
             paragraph.push('-');

@@ -5,6 +5,8 @@
 
 use memchr::memmem;
 
+use crate::language::{Profile, Words};
+
 const MAX_DEPTH: usize = 1000;
 /// How far the end of an HTML tag may be from its start.
 const MAX_TAG_BYTES: usize = 1000;
@@ -16,9 +18,6 @@ const BLOCK_ELEMENTS: &str = "blockquote center dd div dl dt hr li ol p poem ul"
 const UNSEEN_ELEMENTS: &str = "ref sup includeonly section templatestyles";
 /// Each search for an end that does not come reads the rest of the page.
 const MAX_UNCLOSED: usize = 32;
-/// The namespaces of images and of categories, in the canonical and the German spelling.
-const IMAGES: &str = "file image datei bild";
-const CATEGORIES: &str = "category kategorie";
 /// Stands where something was dropped, so that its neighbours do not become a pair.
 const GAP: char = '\u{1}';
 
@@ -171,9 +170,12 @@ fn link_label(link: &str) -> &str {
     let (target, label) = link.split_once('|').map_or((link, None), |(t, label)| (t, Some(label)));
     let prefix = target.split_once(':').map_or("", |(prefix, _)| prefix.trim());
     let is_lower_case = prefix.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    let is_namespace = |names: fn(&Profile) -> &Words| {
+        Profile::all().iter().any(|language| names(language).has_in_any_case(prefix))
+    };
     match label.filter(|label| !label.is_empty()) {
-        _ if is_among(prefix, IMAGES) => "\u{1}",
-        _ if is_among(prefix, CATEGORIES) => "",
+        _ if is_namespace(|language| &language.wiki_images) => "\u{1}",
+        _ if is_namespace(|language| &language.wiki_categories) => "",
         Some(label) => label,
         // The same page in another language, or the bare address of one in another wiki.
         None if target.starts_with(':') && target[1..].contains(':') => "\u{1}",

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use wortfeld::annotate::{Annotator, Lexicon};
 use wortfeld::index::{self, Index};
 use wortfeld::read::{Format, Source, TextFile};
-use wortfeld::{Language, Pattern, Runtime, Vectors};
+use wortfeld::{Pattern, Profile, Runtime, Vectors};
 
 /// Every vector path, each on another number of threads.
 pub static RUNTIMES: LazyLock<[Runtime; 3]> = LazyLock::new(|| {
@@ -47,7 +47,7 @@ pub fn source(folder: &Path, bytes: &[u8], format: Format, skip_bad_lines: bool)
 
 pub fn annotator() -> Annotator {
     let lexicon = Lexicon::from_iter([("Tür", "Tür"), ("nass", "nass"), ("aufhören", "aufhören")]);
-    Annotator::new(Language::German, lexicon)
+    Annotator::new(Profile::of("de"), lexicon)
 }
 
 pub fn indexed(source: Source, folder: &Path, runtime: &Runtime) -> wortfeld::Result<Index> {

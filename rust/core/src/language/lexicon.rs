@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::interner::{Interner, Strings};
-use crate::token::{capitalise, composed, is_capitalised};
+use crate::token::{capitalise, is_capitalised};
 use crate::{Error, Result, varint};
 
 /// Shorter parts would let nearly any string pass for a compound.
@@ -77,38 +77,6 @@ impl Lexicon {
             || self.has(&if is_capitalised(word) { word.to_lowercase() } else { capitalise(word) })
     }
 
-    /// Whether the word exists other than as a name, which takes no ending but *-s*.
-    pub(crate) fn is_common(&self, word: &str) -> bool {
-        self.has(&word.to_lowercase()) || (is_capitalised(word) && self.is_common_noun(word))
-    }
-
-    fn is_common_noun(&self, word: &str) -> bool {
-        self.lemma(word).is_some_and(|lemma| {
-            let takes = |stem: &str, ending| self.lemma(&[stem, ending].concat()) == Some(lemma);
-            !matches!(word.strip_prefix(lemma), Some("" | "s"))
-                || has_noun_suffix(lemma)
-                || ["e", "n", "en", "es", "er", "nen", "se"]
-                    .into_iter()
-                    .any(|ending| takes(lemma, ending))
-                || umlauted(lemma).is_some_and(|stem| {
-                    ["", "e", "er"].into_iter().any(|ending| takes(&stem, ending))
-                })
-        })
-    }
-
-    /// Whether the word is made of two, of which the last has its part of speech. Admitting
-    /// `names` also admits the nouns that take no ending either: *Wut*.
-    pub(crate) fn is_compound(&self, word: &str, names: bool) -> bool {
-        let is_noun = |part: &str| if names { self.has(part) } else { self.is_common_noun(part) };
-        let is_head = |part: &str| match is_capitalised(word) {
-            true => is_noun(&capitalise(part)),
-            false => self.has(part),
-        };
-        let is_word = |part: &str| self.has(&part.to_lowercase()) || is_noun(&capitalise(part));
-        let is_modifier = |part: &str| is_word(part) || part.strip_suffix('s').is_some_and(is_word);
-        splits(word).any(|(first, last)| is_head(last) && is_modifier(first.trim_end_matches('-')))
-    }
-
     /// The lemma of a form, or of a compound that inflects like its longest known last part.
     pub(crate) fn compound_lemma<'a>(&'a self, form: &str) -> Option<Cow<'a, str>> {
         if let Some(lemma) = self.lemma(form) {
@@ -126,22 +94,8 @@ impl Lexicon {
     }
 }
 
-/// Whether a lemma ends as derived nouns do, and names do not.
-pub(super) fn has_noun_suffix(lemma: &str) -> bool {
-    const SUFFIXES: &str = "chen lein heit keit ung nis ur um ion tät ment ismus enz erei";
-    SUFFIXES.split(' ').any(|suffix| lemma.ends_with(suffix))
-}
-
-/// With an umlaut on its last *a*, *o*, *u* or *au*, as in many plurals.
-fn umlauted(noun: &str) -> Option<String> {
-    let last = noun.rfind(['a', 'o', 'u', 'A', 'O', 'U'])?;
-    let at =
-        last - usize::from(noun[last..].starts_with('u') && noun[..last].ends_with(['a', 'A']));
-    Some(composed(&[&noun[..=at], "\u{308}", &noun[at + 1..]].concat()).into_owned())
-}
-
 /// The ways to cut a word in two, longest last part first.
-fn splits(word: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn splits(word: &str) -> impl Iterator<Item = (&str, &str)> {
     let cuts = (word.chars().count() + 1).saturating_sub(2 * MIN_PART_LETTERS);
     word.char_indices().skip(MIN_PART_LETTERS).take(cuts).map(|(at, _)| word.split_at(at))
 }

@@ -1,14 +1,12 @@
-//! Today's German spelling of a word, from before 1901 or 1996, from Switzerland or from a scan.
+//! Today's spelling of a word, by the [`SpellingRules`] of its language.
 //!
 //! Rules only propose. A respelling is taken if it gives a common word of the lexicon, with as few
-//! changes as will do. A word that could be right today (*Rath* is a name, *Doctor* English) is
+//! changes as will do. A word that could be right today (*Rath* is a name, *Doctor* foreign) is
 //! respelled only in a text that is evidently old.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use super::Lexicon;
-use super::lexicon::has_noun_suffix;
+use super::{Declension, Lexicon, SpellingRules};
 use crate::token::{composed, is_capitalised};
 
 const MAX_WORD_BYTES: usize = 64;
@@ -17,48 +15,6 @@ const MAX_SITES: usize = 5;
 const DATING_SAMPLE: usize = 60;
 const ONE_OLD_IN: usize = 6;
 const LONG_TEXT_BYTES: usize = 1 << 16;
-
-/// The native stems that lost their *h* in 1901. Any other *th* is Greek, a name, or two words.
-const TH_STEMS: [&str; 50] = [
-    "thal", "thäl", "than", "that", "thät", "thau", "thee", "theid", "theil", "theu", "thier",
-    "thon", "thön", "thor", "thör", "thran", "thrän", "thu", "thüm", "thür", "athem", "athm",
-    "blüth", "fluth", "gluth", "heimath", "koth", "loth", "löth", "mieth", "muth", "müth", "noth",
-    "nöth", "rath", "räth", "rieth", "roth", "röth", "ruthe", "werth", "wirth", "wuth", "wüth",
-    "parthei", "parthie", "thän", "pathe", "huth", "geboth",
-];
-
-/// Old, new, and what must follow (anything, if nothing is listed).
-const RULES: [(&str, &str, &[&str]); 12] = [
-    ("niß", "nis", &[]),
-    ("ey", "ei", &[]),
-    ("c", "k", HARD),
-    ("C", "K", HARD),
-    ("c", "z", SOFT),
-    ("C", "Z", SOFT),
-    ("ir", "ier", &["en", "t", "ung"]),
-    ("gie", "gi", &["b", "ng"]),
-    ("odt", "ot", &[]),
-    ("ödt", "öt", &[]),
-    ("aa", "a", &["r", "ß"]),
-    ("ammt", "amt", &[]),
-];
-const HARD: &[&str] = &["a", "o", "u", "l", "r", "t", "c"];
-const SOFT: &[&str] = &["e", "i", "ä", "y"];
-/// Fraktur had no capital umlauts, and one letter for I and J.
-const INITIAL: [(&str, &str); 7] =
-    [("Ae", "Ä"), ("Oe", "Ö"), ("Ue", "Ü"), ("Ia", "Ja"), ("Ie", "Je"), ("Io", "Jo"), ("Iu", "Ju")];
-
-// The lexicon lists ß and ss alike, but the stems with a long vowel before ß are a closed class.
-const LONG_STEMS: [&str; 22] = [
-    "gro", "grö", "blo", "blö", "sto", "stö", "fu", "fü", "gru", "grü", "spa", "spä", "stra",
-    "strä", "sü", "mä", "sä", "gefä", "bü", "klo", "flö", "verga",
-];
-/// Long too, but their spelling with ss is another word: *Maße* and *Masse*.
-const LONG_STEMS_WITH_TWINS: [&str; 5] = ["ma", "sa", "fra", "bu", "ru"];
-/// Long as nouns (*Floß*), short as verbs (*floss*).
-const LONG_NOUN_STEMS: [&str; 2] = ["flo", "scho"];
-const LONG_VOWELS: [&str; 7] = ["ei", "ai", "au", "äu", "eu", "ie", "oo"];
-const ENDINGS: [&str; 8] = ["e", "em", "en", "er", "es", "et", "t", "te"];
 
 /// What a text shows of its age.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,7 +53,7 @@ impl Site {
         self.old.ends_with('h')
     }
 
-    /// The other rules would turn many foreign words into German ones by chance.
+    /// The other rules would turn many foreign words into native ones by chance.
     fn is_native(&self) -> bool {
         self.is_sharp_s() || self.is_th() || self.new.starts_with(['Ä', 'Ö', 'Ü', 'J'])
     }
@@ -105,9 +61,11 @@ impl Site {
 
 /// The rules, with the words that confirm or forbid what they propose.
 #[derive(Clone, Copy)]
-pub(super) struct Speller<'a> {
-    pub german: &'a Lexicon,
-    /// The foreign words that German text of today is full of.
+pub(crate) struct Speller<'a> {
+    pub rules: &'static SpellingRules,
+    pub declension: Option<&'static Declension>,
+    pub own: &'a Lexicon,
+    /// The foreign words that text of today is full of.
     pub foreign: &'a Lexicon,
 }
 
@@ -122,7 +80,7 @@ impl Speller<'_> {
         let words: foldhash::HashSet<_> = places.map(|at| word_around(text, at)).collect();
         let old = words
             .iter()
-            .filter(|word| th_sites(word).next().is_some() && self.loses_an_h(word))
+            .filter(|word| self.th_sites(word).next().is_some() && self.loses_an_h(word))
             .count();
         if old > 0 && old * ONE_OLD_IN >= words.len() { Era::Old } else { Era::Unknown }
     }
@@ -144,7 +102,7 @@ impl Speller<'_> {
         if sites.is_empty() {
             return None;
         }
-        if self.german.knows(word) {
+        if self.own.knows(word) {
             return self.respell_listed(word, sites, era);
         }
         if era == Era::Unknown && self.foreign.knows(word) {
@@ -156,12 +114,15 @@ impl Speller<'_> {
 
     /// The lexicon has some old spellings too: *daß*, *thun*, *Rath*.
     fn respell_listed(self, word: &str, mut sites: Vec<Site>, era: Era) -> Option<String> {
-        let before_vowel = |site: &Site| word[site.at + site.old.len()..].starts_with(is_vowel);
-        let inflects = |lemma: &str| self.german.has(&[lemma, "em"].concat());
+        let before_vowel = |site: &Site| {
+            word[site.at + site.old.len()..]
+                .starts_with(|letter| self.rules.vowels.contains(letter))
+        };
+        let inflects = |lemma: &str| self.declension.is_some_and(|d| self.own.has(&d.probe(lemma)));
         let may_be_right = || {
             is_capitalised(word)
                 || self.foreign.has(word)
-                || self.german.lemma(word).is_some_and(inflects)
+                || self.own.lemma(word).is_some_and(inflects)
         };
         sites.retain(|site| match site.old {
             "ß" => !before_vowel(site),
@@ -170,8 +131,8 @@ impl Speller<'_> {
         });
         let modern = apply(word, &sites, u32::MAX).filter(|_| !sites.is_empty())?;
         let shortens = sites.iter().all(|site| site.old == "ß");
-        (self.german.is_common(&modern)
-            || (shortens && (!is_capitalised(word) || self.german.is_compound(&modern, false))))
+        (self.is_common(&modern)
+            || (shortens && (!is_capitalised(word) || self.is_compound(&modern, false))))
         .then_some(modern)
     }
 
@@ -184,20 +145,22 @@ impl Speller<'_> {
             || choices.iter().filter_map(|&choice| Some((choice, apply(word, &sites, choice)?)));
         let may_be_name = era == Era::Unknown && is_capitalised(word);
         let simple = respellings().find(|(choice, modern)| {
-            (self.german.is_common(modern)
-                || (all(*choice, Site::is_th) && self.german.knows(modern)))
+            (self.is_common(modern) || (all(*choice, Site::is_th) && self.own.knows(modern)))
                 && (!may_be_name
                     || all(*choice, Site::is_native)
-                    || self.german.lemma(modern).is_some_and(has_noun_suffix))
+                    || self
+                        .own
+                        .lemma(modern)
+                        .is_some_and(|lemma| self.rules.noun_suffixes.ends(lemma)))
         });
         // A compound with an old part, unless it is one as it stands: *Gasthof*.
         let compound = || {
             let may_change = if may_be_name { Site::is_sharp_s } else { Site::is_native };
             respellings()
                 .find(|(choice, modern)| {
-                    all(*choice, may_change) && self.german.is_compound(modern, era == Era::Old)
+                    all(*choice, may_change) && self.is_compound(modern, era == Era::Old)
                 })
-                .filter(|_| word.contains('ß') || !self.german.is_compound(word, false))
+                .filter(|_| word.contains('ß') || !self.is_compound(word, false))
         };
         simple.or_else(compound).map(|(_, modern)| modern)
     }
@@ -206,65 +169,79 @@ impl Speller<'_> {
         // In *Streithandel* the h starts a word.
         let is_joint = |site: &Site| {
             let (first, last) = word.split_at(site.at + 1);
-            first.len() > 2 && last.len() > 3 && self.german.knows(first) && self.german.knows(last)
+            first.len() > 2 && last.len() > 3 && self.own.knows(first) && self.own.knows(last)
         };
-        let mut sites: Vec<_> = th_sites(word).filter(|site| !is_joint(site)).collect();
-        let initial = INITIAL.iter().filter(|(old, _)| word.starts_with(old));
-        sites.extend(initial.map(|&(old, new)| Site { at: 0, old, new }));
+        let mut sites: Vec<_> = self.th_sites(word).filter(|site| !is_joint(site)).collect();
+        let initial = self.rules.initials.iter().filter(|(old, _)| word.starts_with(old));
+        sites.extend(initial.map(|(old, new)| Site { at: 0, old, new }));
         for (at, _) in word.char_indices() {
             let rest = &word[at..];
             // Comparing first bytes spares nearly every call to compare strings.
-            for &(old, new, before) in
-                RULES.iter().filter(|rule| rule.0.as_bytes()[0] == rest.as_bytes()[0])
+            for (old, new, before) in
+                self.rules.rules.iter().filter(|rule| rule.0.as_bytes()[0] == rest.as_bytes()[0])
             {
                 let Some(after) = rest.strip_prefix(old) else { continue };
-                if before.is_empty() || before.iter().any(|next| after.starts_with(next)) {
+                if before.iter().next().is_none()
+                    || before.iter().any(|next| after.starts_with(next))
+                {
                     sites.push(Site { at, old, new });
                 }
             }
             let stem = || word[..at].to_lowercase();
             // In *aussetzen* and *Eissee* the second s starts a word.
-            let joins_words = || !ENDINGS.contains(&&rest[2..]) && self.german.knows(&rest[1..]);
-            if rest.starts_with('ß') && is_short(&stem(), word) {
+            let joins_words = || !self.rules.endings.has(&rest[2..]) && self.own.knows(&rest[1..]);
+            if rest.starts_with('ß') && self.is_short(&stem(), word) {
                 sites.push(Site { at, old: "ß", new: "ss" });
-            } else if rest.starts_with("ss") && is_surely_long(&stem()) && !joins_words() {
+            } else if rest.starts_with("ss")
+                && self.rules.long_stems.ends(&stem())
+                && !joins_words()
+            {
                 sites.push(Site { at, old: "ss", new: "ß" });
             }
         }
         sites.sort_by_key(|site| site.at);
         sites
     }
+
+    fn th_sites(self, word: &str) -> impl Iterator<Item = Site> {
+        let stems = &self.rules.th_stems;
+        let in_stem = move |at: usize| {
+            let (front, back) = (&word.as_bytes()[..at], &word.as_bytes()[at + 2..]);
+            // Letter by letter, nearly every comparison ends at the first.
+            stems.iter().any(|(before, after)| {
+                let mut front = front.iter().rev().map(u8::to_ascii_lowercase);
+                before.bytes().rev().all(|byte| front.next() == Some(byte))
+                    && back.iter().copied().take(after.len()).eq(after.bytes())
+            })
+        };
+        memchr::memchr_iter(b'h', word.as_bytes()).filter_map(move |h| {
+            let at = h.checked_sub(1)?;
+            let (old, new) = match word.as_bytes()[at] {
+                b't' => ("th", "t"),
+                b'T' => ("Th", "T"),
+                _ => return None,
+            };
+            in_stem(at).then_some(Site { at, old, new })
+        })
+    }
+
+    fn is_short(self, stem: &str, word: &str) -> bool {
+        let rules = self.rules;
+        let long = rules.long_stems.ends(stem)
+            || rules.long_whole_stems.has(stem)
+            || (rules.long_stems_with_twins.ends(stem)
+                && !rules.short_words.iter().any(|short| word.contains(short)))
+            || (rules.long_noun_stems.has(stem) && is_capitalised(word));
+        stem.ends_with(|letter| rules.vowels.contains(letter)) && !long
+    }
 }
 
 /// Old type is not old spelling: the long s, and an e above a vowel for its umlaut.
-pub(super) fn retyped(word: &str) -> Cow<'_, str> {
+pub(crate) fn retyped(word: &str) -> Cow<'_, str> {
     match word.contains(['ſ', '\u{364}']) {
         true => composed(&word.replace('ſ', "s").replace('\u{364}', "\u{308}")).into_owned().into(),
         false => word.into(),
     }
-}
-
-fn th_sites(word: &str) -> impl Iterator<Item = Site> {
-    static AROUND_TH: LazyLock<[(&str, &str); TH_STEMS.len()]> =
-        LazyLock::new(|| TH_STEMS.map(|stem| stem.split_once("th").expect("each has one")));
-    let in_stem = |at: usize| {
-        let (front, back) = (&word.as_bytes()[..at], &word.as_bytes()[at + 2..]);
-        // Letter by letter, nearly every comparison ends at the first.
-        AROUND_TH.iter().any(|(before, after)| {
-            let mut front = front.iter().rev().map(u8::to_ascii_lowercase);
-            before.bytes().rev().all(|byte| front.next() == Some(byte))
-                && back.iter().copied().take(after.len()).eq(after.bytes())
-        })
-    };
-    memchr::memchr_iter(b'h', word.as_bytes()).filter_map(move |h| {
-        let at = h.checked_sub(1)?;
-        let (old, new) = match word.as_bytes()[at] {
-            b't' => ("th", "t"),
-            b'T' => ("Th", "T"),
-            _ => return None,
-        };
-        in_stem(at).then_some(Site { at, old, new })
-    })
 }
 
 /// The letters around `at`, as far as a word can reach.
@@ -273,23 +250,6 @@ fn word_around(text: &str, at: usize) -> &str {
         letters.take(MAX_WORD_BYTES).take_while(|c| c.is_alphabetic()).map(char::len_utf8).sum()
     };
     &text[at - bytes(&mut text[..at].chars().rev())..at + bytes(&mut text[at..].chars())]
-}
-
-fn is_surely_long(stem: &str) -> bool {
-    LONG_VOWELS.iter().chain(&LONG_STEMS).any(|long| stem.ends_with(long))
-}
-
-fn is_short(stem: &str, word: &str) -> bool {
-    let ends_in = |stems: &[&str]| stems.iter().any(|long| stem.ends_with(long));
-    let long = is_surely_long(stem)
-        || stem == "a"
-        || (ends_in(&LONG_STEMS_WITH_TWINS) && !word.contains("ußland"))
-        || (LONG_NOUN_STEMS.contains(&stem) && word.starts_with(char::is_uppercase));
-    stem.ends_with(is_vowel) && !long
-}
-
-fn is_vowel(letter: char) -> bool {
-    "aeiouäöü".contains(letter)
 }
 
 /// The sites whose bits are set in `choice`.

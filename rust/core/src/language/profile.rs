@@ -1,0 +1,221 @@
+//! A language as data. Each file in `profiles/` is one, under its ISO 639 code.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use include_dir::include_dir;
+use serde::{Deserialize, Serialize};
+
+/// A language's word lists, word order and rules. What a profile leaves out does not apply.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Profile {
+    /// Its file's name.
+    pub code: String,
+    /// The tag sets that were made for it alone.
+    pub tag_sets: Words,
+    /// Where an attributive adjective stands.
+    pub adjective_side: Side,
+    /// Whether all nouns have a capital.
+    pub capitalises_nouns: bool,
+    /// Whether a compound is one word, which inflects like its last part.
+    pub closes_compounds: bool,
+    /// Whether a verb and its particle are one word that a main clause separates.
+    pub separates_particles: bool,
+    /// Whether the lexicon's lemma is trusted for an adjective, and is not that of a verb.
+    pub lists_adjectives: bool,
+    /// Whether *3.* is an ordinal.
+    pub has_ordinals_with_stop: bool,
+
+    /// What stands before an adjective and its noun.
+    pub articles: Words,
+    /// What joins alternatives, or the ends of a range.
+    pub disjunctions: Words,
+    /// What follows a suspended hyphen, as in *Ein- und Ausgang*.
+    pub conjunctions: Words,
+    /// The particles of verbs.
+    pub particles: Words,
+    /// What keeps a full stop after it.
+    pub abbreviations: Words,
+    /// Function words, which have a capital only at the start of a sentence.
+    pub sentence_openers: Words,
+    /// What is a word of its own after an apostrophe, or around one: *'s*, *n't*.
+    pub clitics: Words,
+    /// What a wiki calls the namespace of images.
+    pub wiki_images: Words,
+    /// What a wiki calls the namespace of categories.
+    pub wiki_categories: Words,
+
+    /// How infinitives end.
+    pub infinitive_endings: Words,
+    /// What makes an infinitive of a stem, each as `end of the stem+ending`.
+    pub stem_to_infinitive: Words,
+    /// What stands between the parts of a compound.
+    pub linking_elements: Words,
+    /// What a noun may lose as the first part of a compound.
+    pub dropped_endings: Words,
+    /// The endings of a verb form that is an adjective after an article or another adjective.
+    /// The first is one after a preposition too.
+    pub participle_endings: Words,
+    /// Where the tags do not tell attributive adjectives from others, but their endings do.
+    pub declension: Option<Declension>,
+    /// How old spellings are modernised.
+    pub spelling: Option<SpellingRules>,
+    /// The model that tags raw text.
+    pub hanta: Option<HanTa>,
+}
+
+/// Where an attributive adjective stands, seen from its noun.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// Before it.
+    Before,
+    /// Before it or after it.
+    #[default]
+    Either,
+}
+
+/// The endings of attributive adjectives.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Declension {
+    /// Longest first.
+    pub endings: Words,
+    /// How those end that take no ending: *rosa*, *3.*
+    pub uninflected_ends: Words,
+    /// An ending that only adjectives have, and another to confirm what the lexicon says of it.
+    pub probes: (String, String),
+    /// What makes an uninflected adjective of a place's name: *Berliner*.
+    pub of_places: String,
+    /// The suffixes that derive ordinary adjectives.
+    pub suffixes: Words,
+    /// What a present participle adds to its infinitive.
+    pub present_participle: String,
+    /// How past participles end.
+    pub past_participles: Words,
+    /// A noun's ending, and how the nouns end that take it.
+    pub short_plural: (String, Words),
+}
+
+/// What the rules of respelling work on.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct SpellingRules {
+    /// The language whose words, in a text of today, are not old spellings.
+    pub foreign: String,
+    /// The stems that lost the *h* of their *th*, each as what stands before it and after it.
+    #[serde(deserialize_with = "around_th")]
+    pub th_stems: Vec<(String, String)>,
+    /// Old, new, and what must follow (anything, if nothing is listed).
+    pub rules: Vec<(String, String, Words)>,
+    /// Old and new, at the start of a word.
+    pub initials: Vec<(String, String)>,
+    /// The stems with a long vowel before *ß*.
+    pub long_stems: Words,
+    /// Long too, but their spelling with *ss* is another word.
+    pub long_stems_with_twins: Words,
+    /// Long as nouns, short as verbs.
+    pub long_noun_stems: Words,
+    /// Long where they are all that precedes the *ß*.
+    pub long_whole_stems: Words,
+    /// Words that have a short vowel in spite of these stems.
+    pub short_words: Words,
+    /// The vowels.
+    pub vowels: String,
+    /// What follows *ss* as an ending, and is no word.
+    pub endings: Words,
+    /// The endings that a common noun takes, and a name does not.
+    pub noun_endings: Words,
+    /// How derived nouns end, and names do not.
+    pub noun_suffixes: Words,
+}
+
+fn around_th<'de, D: serde::Deserializer<'de>>(
+    stems: D,
+) -> Result<Vec<(String, String)>, D::Error> {
+    let parts =
+        |stem: &str| stem.split_once("th").map(|(before, after)| (before.into(), after.into()));
+    Ok(Words::deserialize(stems)?.iter().filter_map(parts).collect())
+}
+
+/// One of HanTa's models.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct HanTa {
+    /// Its file.
+    pub model: String,
+    /// For tags of STTS or Penn, how the model's own begin. The longest match wins.
+    pub tags: BTreeMap<String, Words>,
+}
+
+/// A list that a profile writes as one string, with spaces between its entries.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(from = "String")]
+pub struct Words(Vec<String>);
+
+impl From<String> for Words {
+    fn from(text: String) -> Self {
+        Self(text.split_whitespace().map(String::from).collect())
+    }
+}
+
+impl Words {
+    /// The entries.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub(crate) fn has(&self, word: &str) -> bool {
+        self.iter().any(|entry| entry == word)
+    }
+
+    pub(crate) fn has_in_any_case(&self, word: &str) -> bool {
+        self.iter().any(|entry| entry.eq_ignore_ascii_case(word))
+    }
+
+    /// Whether an entry is the end of `word`.
+    pub(crate) fn ends(&self, word: &str) -> bool {
+        self.iter().any(|entry| word.ends_with(entry))
+    }
+}
+
+static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
+    let read = |file: &include_dir::File| {
+        let profile = toml::from_str(file.contents_utf8()?);
+        let profile = profile.unwrap_or_else(|fault| panic!("{:?}: {fault}", file.path()));
+        Some(Profile { code: file.path().file_stem()?.to_str()?.into(), ..profile })
+    };
+    include_dir!("$CARGO_MANIFEST_DIR/src/language/profiles").files().filter_map(read).collect()
+});
+
+impl Profile {
+    /// All that have a file.
+    pub fn all() -> &'static [Self] {
+        &PROFILES
+    }
+
+    /// For a language with no file, one that takes a tagged corpus at its word.
+    pub fn of(code: &str) -> &'static Self {
+        static OTHER: LazyLock<Profile> = LazyLock::new(Profile::default);
+        PROFILES.iter().find(|profile| profile.code == code).unwrap_or(&OTHER)
+    }
+
+    /// Whether an adjective has the form of an attributive one.
+    pub(crate) fn may_be_attributive(&self, form: &str) -> bool {
+        self.declension
+            .as_ref()
+            .is_none_or(|d| d.endings.ends(form) || d.uninflected_ends.ends(form))
+    }
+}
+
+impl Declension {
+    pub(crate) fn stem<'a>(&self, adjective: &'a str) -> Option<&'a str> {
+        self.endings.iter().find_map(|ending| adjective.strip_suffix(ending))
+    }
+
+    /// The form of a stem that the lexicon has only if this is an adjective.
+    pub(crate) fn probe(&self, stem: &str) -> String {
+        [stem, &self.probes.0].concat()
+    }
+}
