@@ -1,5 +1,7 @@
 import itertools
 import logging
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 import wortfeld
-from toy import pairs_of
+from toy import conllu, pairs_of
 from wortfeld.languages.spelling import Spelling
 
 OLD = """Alterthum Thür roth naß Iahr daß Schloß Rathhaus Alterthumsforscher Ueberfluß Cultur
@@ -109,3 +111,53 @@ def test_any_text_can_be_tagged(words):
     text = wortfeld.texts(" ".join(words) + "\nEin altes Haus.")
     assert pairs_of(text, lang="de")["alt Haus"] == 1
     assert wortfeld.index(text, lang="en").n_words >= 3
+
+
+FRENCH = conllu(
+    "Le le DET _ 3 det", "petit petit ADJ _ 3 amod", "chat chat NOUN _ 7 nsubj",
+    "noir noir ADJ _ 3 amod", "et et CCONJ _ 6 cc", "blanc blanc ADJ _ 4 conj",
+    "rend rendre VERB _ 0 root", "les le DET _ 9 det", "enfants enfant NOUN _ 7 obj",
+    "heureux heureux ADJ _ 7 xcomp", "dans dans ADP _ 13 case", "la le DET _ 13 det",
+    "maison maison NOUN _ 7 obl",
+)  # fmt: skip
+
+
+def test_a_language_without_a_profile_has_adjectives_on_either_side(write):
+    path = write("corpus", FRENCH * 5)
+    corpus = wortfeld.index(path)
+    assert corpus.spelling.lang == "fr"
+    for source in (path, corpus):
+        assert pairs_of(source) == {"noir chat": 5, "petit chat": 5}
+        assert pairs_of(source, relation="stacked").keys() == {
+            "blanc chat",
+            "noir chat",
+            "petit chat",
+        }
+    with pytest.raises(wortfeld.InputError, match=r"\(French\).*spacy:MODEL"):
+        wortfeld.pairs(wortfeld.texts("Le chat noir."), lang="fr")
+
+
+def test_another_language_through_spacy():
+    pipeline = pytest.importorskip("spacy").blank("fr")
+    rules = pipeline.add_pipe("attribute_ruler")
+    rules.add([[{"ORTH": "chats"}]], {"POS": "NOUN", "LEMMA": "chat"})
+    rules.add([[{"ORTH": "noirs"}]], {"POS": "ADJ", "LEMMA": "noir"})
+    pipeline.to_disk("french")
+    text = wortfeld.texts("Les chats noirs.")
+    assert pairs_of(text, lang="fr", annotator="spacy:french") == {"noir chat": 1}
+
+
+def test_dutch_from_raw_text_for_both_jobs():
+    text = wortfeld.texts("Hij belt zijn moeder op. De grote huizen staan bij de voetbalwedstrijd.")
+    assert pairs_of(text) == {"groot huis": 1}
+    scores = wortfeld.compositionality(
+        text, ["opbellen", "voetbalwedstrijd", "verkiezingscampagne"]
+    )
+    assert scores["modifier"] == ["op", "voetbal", "verkiezing"]
+    assert (scores["head"], scores["frequency"]) == (["bellen", "wedstrijd", "campagne"], [1, 1, 0])
+
+
+def test_only_the_profiles_name_a_language():
+    root = Path(__file__).parents[1]
+    for path in [*root.glob("python/**/*.py"), *root.glob("rust/*/src/**/*.rs")]:
+        assert not re.search(r'"(de|en|nl)"', path.read_text("utf-8")), path

@@ -116,3 +116,22 @@ def test_a_model_with_right_checksums_and_wrong_parts_is_refused_or_usable(name)
         else:
             assert "<table>" in model._repr_html_()
     assert refused > 50
+
+
+def test_an_index_of_format_1_has_its_files_as_documents_and_can_grow(write):
+    shutil.copytree(SAVED / "index-1", "index")
+    before = wortfeld.documents("index")
+    assert (before["document"], before["words"]) == (["texts"], [wortfeld.Corpus("index").n_words])
+    grown = wortfeld.index(write("wider", "Das ist ein neues Dach."), "index", add=True)
+    assert next(iter(before)) in list(grown.documents()) and len(pairs_of(grown)) == 3
+    assert pairs_of(SAVED / "index-1", where="document=texts") == pairs_of(SAVED / "index-1")
+
+
+def test_format_2_opens_whole():
+    corpus = wortfeld.Corpus(SAVED / "index-2")
+    assert list(corpus.documents().select("document", "words", "year")) == [
+        {"document": "a", "words": 5, "year": 1900},
+        {"document": "b", "words": 5, "year": 2000},
+    ]
+    assert pairs_of(corpus, where="year>1950") == {"rot Tür": 1}
+    assert str(corpus.examples("Haus")[0]) == "Das ist ein altes [Haus]. (texts)"

@@ -105,6 +105,8 @@ pub(crate) struct Token<'a> {
     pub lemma: &'a str,
     pub tag: Tag,
     pub link: Link,
+    /// From the tagger, a number that only tokens with this form, lemma and tag have.
+    pub reading: Option<u32>,
 }
 
 impl<'a> Token<'a> {
@@ -112,7 +114,7 @@ impl<'a> Token<'a> {
     pub const GAP: Self = Self::new("\u{fffd}", "\u{fffd}", Tag::Punctuation);
 
     pub const fn new(form: &'a str, lemma: &'a str, tag: Tag) -> Self {
-        Self { form, lemma, tag, link: Link::Unparsed }
+        Self { form, lemma, tag, link: Link::Unparsed, reading: None }
     }
 }
 

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use wortfeld::annotate::{Lexicon, tokenize};
 use wortfeld::count::Relation;
 use wortfeld::index::Share;
-use wortfeld::read::{Columns, ConllColumns, Format, Layer, Ngrams, table};
+use wortfeld::read::{Columns, ConllColumns, Conversion, Format, Layer, Ngrams, table};
 use wortfeld::{Profile, TagSet};
 
 const ANYWHERE: &[&str] = &[
@@ -24,6 +24,8 @@ const CONLL: &[&str] = &[
     "\n5\t\t\t_\tADJA\t_\t4294967295\tamod\t_\t_",
     "\n6\thört\thören\t_\tVVFIN\t_\t_\t_\t_\t_",
     "\n# newpar",
+    "\n# newdoc id = ",
+    "\n# meta::a=",
 ];
 const VERTICAL: &[&str] = &[
     "\nalte\tADJA\talt",
@@ -32,6 +34,7 @@ const VERTICAL: &[&str] = &[
     "\n</s>\t$.\t</s>",
     "\n<s>",
     "\n</p>",
+    "\n<text a=",
     "\nhört\tVVFIN\t",
     "\nauf\tPTKVZ\tauf",
 ];
@@ -47,6 +50,31 @@ const WIKI: &[&str] = &[
     "{{", "}}", "[[", "]]", "{|", "|}", "[http", "]", "''", "__", "NOTOC", "Datei:", "==", "*",
     "&lt;ref", "&gt;", "&lt;/ref", "&lt;!--", "--&gt;", "&lt;br/", "&amp;#0;", "&amp;", "&lt;",
     "</text>", "</page>", "<page>",
+];
+
+const PUBLISHED: &[&str] = &[
+    "<p>",
+    "</p>",
+    "<p>a</p>",
+    "<lb/>",
+    "<lb break='no'/>",
+    "<choice>",
+    "</choice>",
+    "<sic>a b</sic>",
+    "<corr>ü-</corr>",
+    "<choice><sic>a<lb/>b </sic><corr>-<lb/>c</corr></choice>",
+    "<note>",
+    "</note>",
+    "<w lemma='a' pos='NN'>",
+    "</w>",
+    "<gap/>",
+    "&#0;",
+    "{\"text\":\"a\\n\\nb\\u001e\"}\n",
+    "text,id\n",
+    "\"\"",
+    "\u{1e}",
+    "\u{15}",
+    "*** START OF PROJECT GUTENBERG\n",
 ];
 
 fn text_of(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
@@ -95,6 +123,18 @@ proptest! {
         let (folder, page) = (tempfile::tempdir().unwrap(), format!("<page><text>{markup}</text></page>"));
         let format = [Format::Wiki, Format::Wrapped, Format::DoubleSpaced, Format::Marked, Format::Numbered][layout].clone();
         for batch in source(folder.path(), page.as_bytes(), format, false).paragraphs().unwrap().map_while(Result::ok) {
+            prop_assert!(batch.iter().all(|paragraph| !paragraph.contains(['\n', '\0'])));
+        }
+    }
+
+    #[test]
+    fn converters(text in text_of(PUBLISHED), kind in 0..5usize) {
+        let (folder, column) = (tempfile::tempdir().unwrap(), || "text".to_owned());
+        let conversion = [Conversion::Tei, Conversion::TeiTokens, Conversion::Json { text: column() }, Conversion::Delimited { text: column(), delimiter: ',' }, Conversion::Gutenberg][kind].clone();
+        let text = if kind < 2 { format!("<TEI><text>{text}</text></TEI>") } else { text };
+        let mut corpus = source(folder.path(), text.as_bytes(), Format::Documents, true);
+        corpus.file.conversion = Some(conversion);
+        for batch in corpus.paragraphs().unwrap().map_while(Result::ok) {
             prop_assert!(batch.iter().all(|paragraph| !paragraph.contains(['\n', '\0'])));
         }
     }

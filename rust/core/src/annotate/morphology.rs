@@ -98,8 +98,13 @@ impl Morphology {
             for start in (0..end).filter(|&start| !live[start].is_empty()) {
                 let morpheme = &word[cuts[start]..cuts[end]];
                 self.emissions(morpheme, end - start, letters, &endings, &mut emissions);
+                let likeliest = emissions.iter().map(|e| e.1).fold(f32::NEG_INFINITY, f32::max);
                 for &(index, next) in &live[start] {
                     let before: Step = lattice[start][index];
+                    // No transition has a score above 0.
+                    if before.score + likeliest < best - beam.min(100.0) {
+                        continue;
+                    }
                     for &(class, emission, unseen) in &emissions {
                         let score = before.score + next[class as usize] + emission;
                         if score < best - beam.min(100.0) {

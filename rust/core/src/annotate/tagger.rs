@@ -1,7 +1,7 @@
 //! The readings of each form, and the choice among them in a sentence.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use dashmap::DashMap;
 use foldhash::HashMap;
@@ -21,6 +21,10 @@ const READING_BEAM: f32 = 9.0;
 const MAX_ANALYSED_BYTES: usize = 80;
 /// The cache is emptied beyond this many forms, so that it cannot grow with the corpus.
 const MAX_CACHED_FORMS: usize = 1_500_000;
+/// More forms would push a thread's own table out of the processor's cache.
+const MAX_MET_FORMS: usize = 60_000;
+/// The frequent readings are among the first, and later ones need no number.
+const MAX_NUMBER: usize = 1 << 23;
 const UNSEEN_TRIGRAM: f32 = -20.0;
 
 #[derive(Clone)]
@@ -30,9 +34,12 @@ struct Reading {
     /// P(form | tag), without regard to case and with it.
     scores: [f32; 2],
     lemma: Box<str>,
+    number: u32,
 }
 
 type Readings = Arc<[Reading]>;
+
+type Met = (Interner, Vec<Readings>);
 
 pub(super) struct Tagger {
     tags: Vec<WordTag>,
@@ -43,6 +50,9 @@ pub(super) struct Tagger {
     /// For each form, its readings in either era.
     cache: DashMap<Box<str>, [Readings; 2], foldhash::fast::RandomState>,
     cached_forms: AtomicUsize,
+    next_number: AtomicUsize,
+    /// What threads have met in earlier pieces of text, for either era.
+    idle: [Mutex<Vec<Met>>; 2],
 }
 
 impl Tagger {
@@ -68,6 +78,8 @@ impl Tagger {
             frequent_words: model.frequent_words,
             cache: DashMap::default(),
             cached_forms: AtomicUsize::new(0),
+            next_number: AtomicUsize::new(0),
+            idle: Default::default(),
         })
     }
 
@@ -83,11 +95,20 @@ impl Tagger {
         if self.cached_forms.fetch_add(1, Relaxed) % MAX_CACHED_FORMS == MAX_CACHED_FORMS - 1 {
             self.cache.clear();
         }
-        let usual: Readings = self.respelled(form, Era::Unknown, annotator).into();
-        let old = match annotator.normalise_in(form, Era::Old) == form {
-            true => usual.clone(),
-            false => self.respelled(form, Era::Old, annotator).into(),
+        let numbered = |modern: &str, era| -> Readings {
+            let readings = self.respelled(form, modern, era, annotator).into_iter();
+            readings
+                .map(|reading| Reading {
+                    number: self.next_number.fetch_add(1, Relaxed).min(MAX_NUMBER) as u32,
+                    ..reading
+                })
+                .collect()
         };
+        // What an old text does not respell, no text does.
+        let old = annotator.normalise_in(form, Era::Old);
+        let modern = if old == form { old.clone() } else { annotator.normalise(form) };
+        let usual = numbered(&modern, Era::Unknown);
+        let old = if old == form { usual.clone() } else { numbered(&old, Era::Old) };
         let by_era = [usual, old];
         let readings = by_era[era as usize].clone();
         self.cache.insert(form.into(), by_era);
@@ -95,9 +116,8 @@ impl Tagger {
     }
 
     /// A word is read in its modern spelling, but as a name in its own.
-    fn respelled(&self, form: &str, era: Era, annotator: &Annotator) -> Vec<Reading> {
-        let modern = annotator.normalise_in(form, era);
-        let respelled = self.analyse(&modern, annotator);
+    fn respelled(&self, form: &str, modern: &str, era: Era, annotator: &Annotator) -> Vec<Reading> {
+        let respelled = self.analyse(modern, annotator);
         if modern == form || !is_capitalised(form) || annotator.mappings.contains_key(form) {
             return respelled;
         }
@@ -142,6 +162,7 @@ impl Tagger {
                 tag: Tag::Other,
                 scores: [0.0; 2],
                 lemma: form.into(),
+                number: 0,
             }];
         };
         joint.retain(|reading| rank(reading) >= best - READING_BEAM);
@@ -159,7 +180,7 @@ impl Tagger {
             let certain = parse.is_some_and(|parse| !parse.guessed);
             let lemma = lemmas::tagged(form, tag, parsed, certain, annotator).into();
             let score = score - word_tag.prior;
-            Reading { model_tag, tag, scores: [score, score + case(model_tag)], lemma }
+            Reading { model_tag, tag, scores: [score, score + case(model_tag)], lemma, number: 0 }
         };
         joint.into_iter().map(reading).collect()
     }
@@ -197,16 +218,21 @@ pub(crate) struct Tagging<'a> {
     paths: Vec<Path>,
 }
 
+impl Drop for Tagging<'_> {
+    fn drop(&mut self) {
+        if self.readings.len() < MAX_MET_FORMS
+            && let Ok(mut idle) = self.tagger.idle[self.era as usize].lock()
+        {
+            idle.push((std::mem::take(&mut self.forms), std::mem::take(&mut self.readings)));
+        }
+    }
+}
+
 impl<'a> Tagging<'a> {
     pub(super) fn new(annotator: &'a Annotator, tagger: &'a Tagger, era: Era) -> Self {
-        Self {
-            annotator,
-            tagger,
-            era,
-            forms: Interner::default(),
-            readings: Vec::new(),
-            paths: Vec::new(),
-        }
+        let met = tagger.idle[era as usize].lock().ok().and_then(|mut idle| idle.pop());
+        let (forms, readings) = met.unwrap_or_default();
+        Self { annotator, tagger, era, forms, readings, paths: Vec::new() }
     }
 
     fn look_up(&mut self, form: &str) -> usize {
@@ -267,7 +293,8 @@ impl<'a> Tagging<'a> {
             .zip(forms.iter().zip(ids).rev())
             .map(|(path, (form, id))| {
                 let reading = &readings[id][path.reading as usize];
-                Token::new(form, &reading.lemma, reading.tag)
+                let number = Some(reading.number).filter(|&number| (number as usize) < MAX_NUMBER);
+                Token { reading: number, ..Token::new(form, &reading.lemma, reading.tag) }
             })
             .collect();
         tokens.reverse();

@@ -86,6 +86,10 @@ fn keeps_full_stop(word: &str, after: &str, language: &Profile) -> bool {
 
 /// Where *'s*, *n't* and their like start, or the token's length.
 fn clitic_start(token: &str, language: &Profile) -> usize {
+    // In UTF-8, 0xe2 starts the curly apostrophe.
+    if !token.bytes().any(|byte| byte == b'\'' || byte == 0xe2) {
+        return token.len();
+    }
     let start = token.rsplit_once(['\'', '’']).and_then(|(host, end)| {
         let mut clitics = language.clitics.iter().filter_map(|clitic| clitic.split_once('\''));
         clitics.find_map(|(before, after)| host.strip_suffix(before).filter(|_| after == end))

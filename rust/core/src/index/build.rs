@@ -120,6 +120,8 @@ struct Encoder<'a> {
     written: usize,
     pieces: Vec<EncodedPiece>,
     types: Counter,
+    /// The type of each of the tagger's readings that has been met, which spares hashing it.
+    of_reading: Vec<u32>,
     ids: Vec<u32>,
     key: String,
     era: Era,
@@ -138,6 +140,7 @@ impl<'a> Encoder<'a> {
             written: 0,
             pieces,
             types: vocabulary(),
+            of_reading: Vec::new(),
             ids,
             key,
             era,
@@ -199,7 +202,18 @@ impl Sink for Encoder<'_> {
     fn sentence(&mut self, tokens: &[Token]) {
         let separated = particles::separated(tokens, self.annotator);
         for (at, token) in tokens.iter().enumerate() {
-            let Token { form, mut lemma, mut tag, link } = *token;
+            let Token { form, mut lemma, mut tag, link, reading } = *token;
+            let is_separated =
+                separated.iter().any(|&(verb, particle)| at == verb || at == particle);
+            let reading = reading.filter(|_| !is_separated).map(|number| number as usize);
+            if let Some(&id) = reading
+                .and_then(|number| self.of_reading.get(number))
+                .filter(|&&id| id != SENTENCE_END)
+            {
+                self.types.counts[id as usize] += 1;
+                self.ids.push(id);
+                continue;
+            }
             let rejoined;
             if let Some(&(_, particle)) = separated.iter().find(|&&(verb, _)| verb == at) {
                 rejoined =
@@ -219,7 +233,12 @@ impl Sink for Encoder<'_> {
             self.key.clear();
             Type { form, lemma, tag, head_offset }.write(&mut self.key);
             self.key.push_str(self.era.mark());
-            self.ids.push(self.types.add(&self.key, 1));
+            let id = self.types.add(&self.key, 1);
+            if let Some(number) = reading {
+                self.of_reading.resize(self.of_reading.len().max(number + 1), SENTENCE_END);
+                self.of_reading[number] = id;
+            }
+            self.ids.push(id);
         }
         self.ids.push(SENTENCE_END);
     }

@@ -172,7 +172,7 @@ impl ConllColumns {
         // Penn tags do not tell auxiliaries from full verbs.
         let is_auxiliary = matches!(tag, Tag::Finite | Tag::NonFinite) & (upos == AUXILIARY);
         let tag = if is_auxiliary { Tag::Auxiliary } else { tag };
-        Token { form, lemma, tag, link: self.link(fields, tag) }
+        Token { form, lemma, tag, link: self.link(fields, tag), reading: None }
     }
 
     /// Whether an adjective is attributive, if the parse says so.

@@ -16,7 +16,7 @@ impl<S: Sink> Sink for Tagged<'_, '_, S> {
         let forms: Vec<_> = forms.iter().map(|form| &**form).collect();
         let mut tagged = self.0.tag(&forms);
         for (token, given) in tagged.iter_mut().zip(tokens) {
-            token.link = given.link;
+            (token.link, token.reading) = (given.link, None);
             if crate::annotate::stated::lemma(given.form, given.lemma, token.tag).is_some() {
                 token.lemma = given.lemma;
             }
@@ -70,6 +70,7 @@ impl<S: Sink> Sink for Unescaped<'_, S> {
         self.sink.sentence(&Vec::from_iter(tokens.map(|(t, (form, lemma))| Token {
             form,
             lemma,
+            reading: None,
             ..*t
         })));
     }
