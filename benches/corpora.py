@@ -59,7 +59,7 @@ def file_sizes(study):
     )
     for title, path in zip(titles, (whole, pieces), strict=True):
         elapsed, peak = command(
-            "index", path, "-o", study.work / "sized.idx", "--threads", 2, "--quiet"
+            "index", path, "-o", study.work / "sized.idx", "--replace", "--threads", 2, "--quiet"
         )
         yield Row(f"`index` of corpus-en as {title}", seconds(elapsed), notes=f"{peak:,.0f} MB")
 
@@ -125,6 +125,34 @@ def accuracy(study):
     yield Row(
         "F1 of lemma pairs from the treebank's raw text", f"{fast:.3f}", peers, None, "0.89", notes
     )
+
+
+def other_languages(study):
+    """Pairs by word order, against those that a treebank's parse has."""
+
+    def counted(source, relation):
+        rows = wortfeld.pairs(source, relation=relation).table()
+        return Counter({(row["adjective"], row["noun"]): row["count"] for row in rows})
+
+    dutch, french = (
+        study.treebank.with_name(f"{name}-ud-dev.conllu") for name in ("nl_alpino", "fr_sequoia")
+    )
+    lines = dutch.read_text("utf-8").splitlines()
+    raw = wortfeld.texts(line[9:] for line in lines if line.startswith("# text = "))
+    for title, source, parsed, target in (
+        ("Dutch raw text", raw, dutch, "0.82"),
+        ("French CoNLL-U", french, french, ""),
+    ):
+        found, expected = (
+            Counter(f"{a} {n}".lower() for a, n in counted(*how).elements())
+            for how in ((source, "stacked"), (parsed, "amod"))
+        )
+        precision, recall = precision_recall(found, expected)
+        yield Row(
+            f"F1 of stacked pairs against `amod`, {title}",
+            f"{2 * precision * recall / (precision + recall):.3f}",
+            target=target,
+        )
 
 
 def tagged_files(study):
@@ -206,7 +234,9 @@ def tagged_pairs(study):
         shards.mkdir()
         for number in range(2000):
             (shards / f"{number}.conllu").write_bytes(
-                b"\n\n".join(study.treebank.read_bytes().split(b"\n\n")[:40])
+                # Identical files would count once.
+                f"# sent_id = {number}\n".encode()
+                + b"\n\n".join(study.treebank.read_bytes().split(b"\n\n")[:40])
             )
 
     def unpack():

@@ -21,6 +21,7 @@ GROUPS = [
     corpora.indexing,
     corpora.file_sizes,
     corpora.accuracy,
+    corpora.other_languages,
     corpora.tagged_pairs,
     corpora.windows,
     commands.paper,

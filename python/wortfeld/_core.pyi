@@ -5,6 +5,9 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
+from wortfeld.corpus.corpus import WindowRequest
+from wortfeld.numeric.kernels import Bidirectional, Lda, Lsc
+
 __all__ = [
     "INDEX_FILES",
     "MAX_WINDOW",
@@ -52,7 +55,6 @@ _U32: TypeAlias = NDArray[np.uint32]
 _U64: TypeAlias = NDArray[np.uint64]
 _Csr: TypeAlias = tuple[NDArray[np.uintp], _U32, int]
 _Merges: TypeAlias = list[tuple[list[int], int, float]]
-_Lda: TypeAlias = tuple[int, float, float, int, int]
 _Pairs: TypeAlias = tuple[_U32, _U32, _U64]
 _Phrases: TypeAlias = Sequence[tuple[Sequence[Sequence[int]], int, int]]
 
@@ -83,6 +85,9 @@ class Annotator:
     ) -> Annotator: ...
     def is_old(self, text: str) -> bool: ...
     def normalise(self, words: Sequence[str], old: bool) -> list[str]: ...
+    def split(
+        self, requests: Sequence[_Data], count: Callable[[list[str]], Any]
+    ) -> list[dict[str, Any]]: ...
     def lemma(self, form: str) -> str | None: ...
     def tokenize(self, paragraph: str) -> list[list[str]]: ...
 
@@ -147,9 +152,7 @@ class Index:
     def count_windows(
         self,
         job: Job,
-        window: tuple[Sequence[int], bool, bool],
-        features: _U32,
-        targets: tuple[_U32, _Phrases, int],
+        request: WindowRequest,
         share: tuple[int, int],
     ) -> tuple[tuple[_F64, _U32, NDArray[Any]], _U64, _U64]: ...
     def examples(
@@ -187,13 +190,11 @@ def mean_jaccard(job: Job, rows: _Csr, runs: Sequence[tuple[int, int]]) -> list[
 def bicluster(
     job: Job,
     pairs: _Csr,
-    merging: tuple[int, float],
-    limits: tuple[int | None, float | None],
-    topics: tuple[_Lda, int | None] | None,
+    settings: Bidirectional,
 ) -> tuple[_Merges, _Merges, int, str]: ...
-def fit_lda(job: Job, pattern: _Csr, counts: _U32, settings: _Lda) -> tuple[_F32, _F32, float]: ...
+def fit_lda(job: Job, pattern: _Csr, counts: _U32, settings: Lda) -> tuple[_F32, _F32, float]: ...
 def fit_lsc(
-    job: Job, pattern: _Csr, weights: _F64, settings: tuple[int, int, float, int, int]
+    job: Job, pattern: _Csr, weights: _F64, settings: Lsc
 ) -> tuple[list[_F32], list[float], bool]: ...
 def class_shares(job: Job, pattern: _Csr, weights: _F64, columns: _F32, prior: float) -> _F32: ...
 def dot_rows(job: Job, left: _F32, right: _F32) -> _F32: ...

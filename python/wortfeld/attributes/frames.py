@@ -8,9 +8,9 @@ from scipy import sparse
 
 from wortfeld.attributes.overlap import Senses, pair_classes
 from wortfeld.attributes.partition import Partition
-from wortfeld.base.arrays import Ints
+from wortfeld.base.arrays import Floats, Ints
 from wortfeld.io.tables.table import Table
-from wortfeld.numeric.sparse import row
+from wortfeld.numeric.sparse import per_entry, row
 
 COLUMNS = ("noun", "class", "adjective", "count", "strength", "class_strength")
 
@@ -37,11 +37,9 @@ def frame_rows(
             np.concatenate(parts) for parts in zip(*(row(entries, n) for n in members), strict=True)
         )
         values, value_of = np.unique(labels[at] * len(side.words) + words, return_inverse=True)
-        (classes, words), counts = (
-            np.divmod(values, len(side.words)),
-            np.bincount(value_of, side.counts.data[at]),
-        )
-        strengths = np.sqrt(np.maximum(counts * np.log(counts / (counts.sum() * shares[words])), 0))
+        classes, words = np.divmod(values, len(side.words))
+        counts = np.bincount(value_of, side.counts.data[at]).astype(float)
+        strengths = _strengths(counts, counts.sum() * shares[words])
         totals = np.bincount(classes, strengths)[classes]
         order = np.lexsort((-counts, -strengths, classes, -totals))
         rank = np.cumsum(np.diff(classes[order], prepend=-1) != 0)
@@ -61,6 +59,18 @@ def frame_rows(
             )
         ]
     return rows
+
+
+def _strengths(counts: Floats, expected: Floats) -> Floats:
+    return np.sqrt(np.maximum(counts * np.log(counts / expected), 0))
+
+
+def pair_values(adjectives: Partition, senses: Senses) -> tuple[Ints, Floats]:
+    """For each entry of the counts, the class and the strength that it has in its noun's frame."""
+    side = adjectives.side
+    shares = per_entry(side.counts, side.frequencies / side.frequencies.sum())
+    strengths = _strengths(side.counts.data, side.counts.sum(axis=0)[side.counts.indices] * shares)
+    return pair_classes(adjectives, senses, np.arange(len(side.words))), strengths
 
 
 def phrase_row(

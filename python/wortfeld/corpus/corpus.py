@@ -58,6 +58,19 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True)
+class WindowRequest:
+    """As the core's `Windows`."""
+
+    sizes: Sequence[int]
+    within_sentence: bool
+    features: Ints
+    words: Ints
+    phrases: Sequence[Phrase]
+    folds: int
+    once: bool
+
+
+@dataclass(frozen=True)
 class WindowCounts:
     counts: Csr
     frequencies: Ints
@@ -190,8 +203,9 @@ class Corpus:
 
         With `once`, a paragraph or a long sentence counts only where it first stands.
         """
-        targets = np.asarray([] if words is None else words, dtype=np.uint32), list(phrases), folds
-        request = (list(sizes), within_sentence, once), features.astype(np.uint32), targets
+        rows = np.asarray([] if words is None else words, dtype=np.uint32)
+        columns = np.asarray(features, dtype=np.uint32)
+        request = WindowRequest(sizes, within_sentence, columns, rows, phrases, folds, once)
         parts = self._over_shares(_count_windows, request, "counting contexts")
         counts, frequencies, totals = functools.reduce(
             lambda sums, part: tuple(a + b for a, b in zip(sums, part, strict=True)), parts
@@ -265,9 +279,9 @@ def _count_pairs(task: Any) -> tuple[Ints, Ints, Ints]:
 
 
 def _count_windows(task: Any) -> tuple[Any, ...]:
-    corpus, (window, features, targets), share, label = task
-    counts, *totals = corpus._index.count_windows(job(label), window, features, targets, share)
-    return from_parts(counts, len(features)), *totals
+    corpus, request, share, label = task
+    counts, *totals = corpus._index.count_windows(job(label), request, share)
+    return from_parts(counts, len(request.features)), *totals
 
 
 def _example(source: str, forms: list[str], start: int, end: int) -> Example:

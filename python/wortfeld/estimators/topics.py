@@ -83,7 +83,7 @@ class GibbsLDA(_TopicModel):
             self.doc_topic_, words, self.log_likelihood_ = model.fit(counts)
         smoothed = words.T.astype(np.float64) + self.beta
         self.components_ = smoothed / smoothed.sum(axis=1, keepdims=True)
-        self.alpha_, self.n_iter_ = model.for_core()[1], self.max_iter
+        self.alpha_, self.n_iter_ = model.row_prior, self.max_iter
         return self
 
     def _shares(self, counts: Csr) -> Floats:

@@ -4,23 +4,26 @@ from typing import Any
 
 import numpy as np
 
+from wortfeld.attributes.frames import pair_values
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.attributes.partition import Partition
-from wortfeld.base.arrays import Csr
 from wortfeld.base.errors import InputError
 from wortfeld.corpus.reading import Reading
 from wortfeld.evaluation.loading import Loader
 from wortfeld.io import schemas
 from wortfeld.io.tables.parsing import as_table
-from wortfeld.numeric.sparse import row, strongest, where
+from wortfeld.numeric.sparse import strongest, where
 
 _ADJECTIVES_PER_NOUN = 30
 _NOUNS_PER_ADJECTIVE = 15
+_NOUNS_PER_SENSE = 8
 
 
 def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
     partitions = [model.partition(cut, side, resolution) for side in SIDES]
-    pairs = _strongest_pairs(model)
+    shown = _strongest_pairs(model)
+    pairs = where(model.adjectives.counts, shown)
+    labels, strengths = pair_values(partitions[0], model.senses(partitions[0]))
     senses = model.senses(partitions[0]).of(range(len(model.adjectives.words)))
     return {
         "summary": model.summary(0),
@@ -29,20 +32,18 @@ def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
             "offsets": pairs.indptr.tolist(),
             "nouns": pairs.indices.tolist(),
             "counts": _compact(pairs.data),
+            "classes": labels[shown].tolist(),
+            "strengths": _compact(strengths[shown].round(2)),
         },
         "senses": {
             word: [
-                [sense.label, round(sense.weight, 2), _listed(sense.partners, row(pairs, word)[0])]
+                [sense.label, round(sense.weight, 2), sense.partners[:_NOUNS_PER_SENSE].tolist()]
                 for sense in found
             ]
             for word, found in enumerate(senses)
             if len(found) > 1
         },
     }
-
-
-def _listed(partners: Any, on_page: Any) -> list[int]:
-    return partners[np.isin(partners, on_page) | (np.arange(len(partners)) < 8)].tolist()
 
 
 def _compact(values: Any) -> list[float]:
@@ -64,8 +65,8 @@ def _side_data(classes: Partition) -> dict[str, Any]:
     }
 
 
-def _strongest_pairs(model: Model) -> Csr:
-    """The counts of each word's most typical pairs. All of them would be too much to mail."""
+def _strongest_pairs(model: Model) -> Any:
+    """Which entries are each word's most typical pairs. All of them would be too much to mail."""
     adjectives, nouns = model.adjectives, model.nouns
     width = len(nouns.words)
     kept = [
@@ -77,10 +78,7 @@ def _strongest_pairs(model: Model) -> Csr:
         for n in range(width)
     ]
     entries = adjectives.counts.tocoo()
-    return where(
-        adjectives.counts,
-        np.isin(entries.row.astype(np.int64) * width + entries.col, np.concatenate(kept)),
-    )
+    return np.isin(entries.row.astype(np.int64) * width + entries.col, np.concatenate(kept))
 
 
 def score_data(scores: Any, gold: Any, reading: Reading) -> dict[str, Any]:

@@ -16,13 +16,6 @@ class Profile:
     code: str
     tag_sets: Sequence[str]
     capitalises_nouns: bool
-    closes_compounds: bool
-    separates_particles: bool
-    particles: Sequence[str]
-    infinitive_endings: Sequence[str]
-    stem_to_infinitive: Sequence[str]
-    linking_elements: Sequence[str]
-    dropped_endings: Sequence[str]
     declension: Mapping[str, Any] | None
     spelling: Mapping[str, Any] | None
     hanta: Mapping[str, Any] | None

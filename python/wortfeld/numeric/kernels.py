@@ -45,15 +45,15 @@ class Lda:
     def __post_init__(self) -> None:
         require_whole(topics=self.topics, sweeps=self.sweeps, seed=self.seed)
 
-    def for_core(self) -> tuple[int, float, float, int, int]:
-        alpha = 50 / max(self.topics, 1) if self.alpha is None else self.alpha
-        return self.topics, alpha, self.beta, self.sweeps, self.seed
+    @property
+    def row_prior(self) -> float:
+        return 50 / max(self.topics, 1) if self.alpha is None else self.alpha
 
     def fit(self, counts: Csr) -> tuple[Floats, Floats, float]:
         """Theta, the words x topics counts, and log p(words, topics)."""
         tokens = np.minimum(np.ceil(counts.data), 2**31).astype(np.uint32)
         theta, words, likelihood = _core.fit_lda(
-            job("sampling topics"), pattern(counts), tokens, self.for_core()
+            job("sampling topics"), pattern(counts), tokens, self
         )
         return theta.reshape(-1, self.topics), words.reshape(-1, self.topics), likelihood
 
@@ -101,18 +101,14 @@ class Bidirectional:
             min_shared=self.min_shared, max_rounds=self.max_rounds, warm_sweeps=self.warm_sweeps
         )
 
-    def fit(self, pairs: Csr) -> Clustering:
+    @property
+    def lda(self) -> Lda | None:
         sweeps = (2000 if self.cold_start else 200) if self.sweeps is None else self.sweeps
-        model = Lda(self.topics, self.alpha, self.beta, sweeps, self.seed).for_core()
-        rows, columns, rounds, stop = _core.bicluster(
-            job("clustering"),
-            pattern(pairs),
-            (self.min_shared, self.top_share),
-            (self.max_rounds, self.max_diversity),
-            (model, None if self.cold_start else self.warm_sweeps)
-            if self.method == "lda"
-            else None,
-        )
+        model = Lda(self.topics, self.alpha, self.beta, sweeps, self.seed)
+        return model if self.method == "lda" else None
+
+    def fit(self, pairs: Csr) -> Clustering:
+        rows, columns, rounds, stop = _core.bicluster(job("clustering"), pattern(pairs), self)
         sides = zip(pairs.shape, (rows, columns), strict=True)
         by_row, by_column = (Hierarchy.from_merges(n, merges) for n, merges in sides)
         return Clustering(by_row, by_column, rounds, stop)
@@ -152,10 +148,9 @@ class Lsc:
         )
 
     def fit(self, weights: Csr) -> LscFit:
-        settings = self.classes, self.iterations, self.tolerance, self.restarts, self.seed
         values = weights.data.astype(np.float64, copy=False)
         (classes, targets, features), likelihoods, converged = _core.fit_lsc(
-            job("fitting classes"), pattern(weights), values, settings
+            job("fitting classes"), pattern(weights), values, self
         )
         shape = -1, self.classes
         return LscFit(

@@ -28,6 +28,18 @@ fn phrases(phrases: Vec<PyPhrase>) -> Vec<Phrase> {
     phrases.into_iter().map(|(slots, start, end)| Phrase { slots, focus: start..end }).collect()
 }
 
+/// `wortfeld.corpus.corpus.WindowRequest`
+#[derive(FromPyObject)]
+struct WindowRequest<'py> {
+    sizes: Vec<usize>,
+    within_sentence: bool,
+    features: PyReadonlyArray1<'py, u32>,
+    words: PyReadonlyArray1<'py, u32>,
+    phrases: Vec<PyPhrase>,
+    folds: usize,
+    once: bool,
+}
+
 /// The source, the tokens, and the first and the end of those that matched.
 type PyExample<'a> = (&'a str, Vec<&'a str>, usize, usize);
 
@@ -177,23 +189,13 @@ impl PyIndex {
         &self,
         py: Python<'py>,
         job: &Job,
-        window: (Vec<usize>, bool, bool),
-        features: PyReadonlyArray1<u32>,
-        targets: (PyReadonlyArray1<u32>, Vec<PyPhrase>, usize),
+        request: WindowRequest,
         share: (usize, usize),
     ) -> PyResult<(CsrParts<'py>, Array<'py, u64>, Array<'py, u64>)> {
-        let ((sizes, within_sentence, once), share) =
-            (window, Share { number: share.0, of: share.1 });
-        let (features, words) = (to_vec(&features), to_vec(&targets.0));
-        let windows = Windows {
-            sizes,
-            within_sentence,
-            features,
-            words,
-            phrases: phrases(targets.1),
-            folds: targets.2,
-            once,
-        };
+        let WindowRequest { sizes, within_sentence, folds, once, .. } = request;
+        let (features, words) = (to_vec(&request.features), to_vec(&request.words));
+        let (phrases, share) = (phrases(request.phrases), Share { number: share.0, of: share.1 });
+        let windows = Windows { sizes, within_sentence, features, words, phrases, folds, once };
         let result = job.run(py, |runtime| windows.count(&self.0, share, runtime))?;
         let (frequencies, totals) =
             (result.frequencies.into_pyarray(py), result.feature_totals.into_pyarray(py));

@@ -41,11 +41,43 @@ pub fn mean_jaccard(
     job.run(py, |runtime| jaccard::mean_similarity(&rows, &runs, runtime))
 }
 
-/// Topics, alpha, beta, sweeps and seed.
-type LdaSettings = (usize, f32, f32, usize, u64);
+/// `wortfeld.numeric.kernels.Lda`
+#[derive(FromPyObject)]
+pub struct Lda {
+    topics: usize,
+    #[pyo3(attribute("row_prior"))]
+    alpha: f32,
+    beta: f32,
+    sweeps: usize,
+    seed: u64,
+}
 
-fn lda_settings((topics, alpha, beta, sweeps, seed): LdaSettings) -> lda::Settings {
-    lda::Settings { topics, alpha, beta, sweeps, seed }
+impl From<Lda> for lda::Settings {
+    fn from(Lda { topics, alpha, beta, sweeps, seed }: Lda) -> Self {
+        Self { topics, alpha, beta, sweeps, seed }
+    }
+}
+
+/// `wortfeld.numeric.kernels.Bidirectional`
+#[derive(FromPyObject)]
+pub struct Bidirectional {
+    min_shared: u32,
+    top_share: f64,
+    max_rounds: Option<u32>,
+    max_diversity: Option<f64>,
+    lda: Option<Lda>,
+    warm_sweeps: usize,
+    cold_start: bool,
+}
+
+/// `wortfeld.numeric.kernels.Lsc`
+#[derive(FromPyObject)]
+pub struct Lsc {
+    classes: usize,
+    iterations: usize,
+    tolerance: f64,
+    restarts: usize,
+    seed: u64,
 }
 
 #[pyfunction]
@@ -53,14 +85,12 @@ pub fn bicluster(
     py: Python,
     job: &Job,
     pairs: Csr,
-    merging: (u32, f64),
-    limits: (Option<u32>, Option<f64>),
-    topics: Option<(LdaSettings, Option<usize>)>,
+    settings: Bidirectional,
 ) -> PyResult<(Merges, Merges, u32, &'static str)> {
     let pairs = pairs.pattern()?;
-    let ((min_shared, top_share), (max_rounds, max_diversity)) = (merging, limits);
-    let topics =
-        topics.map(|(model, warm_sweeps)| Topics { model: lda_settings(model), warm_sweeps });
+    let Bidirectional { min_shared, top_share, max_rounds, max_diversity, .. } = settings;
+    let warm_sweeps = (!settings.cold_start).then_some(settings.warm_sweeps);
+    let topics = settings.lda.map(|model| Topics { model: model.into(), warm_sweeps });
     let settings =
         clustering::Settings { min_shared, top_share, topics, max_rounds, max_diversity };
     let result = job.run(py, |runtime| settings.fit(&pairs, runtime))?;
@@ -78,11 +108,11 @@ pub fn fit_lda<'py>(
     job: &Job,
     pattern: Csr,
     counts: PyReadonlyArray1<u32>,
-    settings: LdaSettings,
+    settings: Lda,
 ) -> PyResult<(Array<'py, f32>, Array<'py, f32>, f64)> {
     let counts = pattern.with(&counts)?;
     let (theta, words, log_likelihood) = job.run(py, |runtime| {
-        let model = lda_settings(settings).fit(&counts, runtime)?;
+        let model = lda::Settings::from(settings).fit(&counts, runtime)?;
         Ok((model.document_topics(), model.word_counts(), model.log_likelihood()))
     })?;
     Ok((theta.into_pyarray(py), words.into_pyarray(py), log_likelihood))
@@ -94,10 +124,10 @@ pub fn fit_lsc<'py>(
     job: &Job,
     pattern: Csr,
     weights: PyReadonlyArray1<f64>,
-    settings: (usize, usize, f64, usize, u64),
+    settings: Lsc,
 ) -> PyResult<([Array<'py, f32>; 3], Vec<f64>, bool)> {
     let weights = pattern.with(&weights)?;
-    let (classes, iterations, tolerance, restarts, seed) = settings;
+    let Lsc { classes, iterations, tolerance, restarts, seed } = settings;
     let settings = lsc::Settings { classes, iterations, tolerance, restarts, seed };
     let model = job.run(py, |runtime| settings.fit(&weights, runtime))?;
     let distributions = [model.classes, model.rows, model.columns].map(|p| p.into_pyarray(py));

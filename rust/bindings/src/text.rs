@@ -1,12 +1,13 @@
 //! Files, tables and words.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use wortfeld::annotate::splitting::{Frequencies, Request};
 use wortfeld::annotate::{self, Annotator, Era, Lexicon};
 use wortfeld::read::{Source, TextFile, table};
 use wortfeld::{Profile, TagSet};
@@ -164,6 +165,22 @@ impl PyAnnotator {
     fn normalise(&self, py: Python, words: Vec<String>, old: bool) -> Vec<String> {
         let era = if old { Era::Old } else { Era::Unknown };
         py.detach(|| words.iter().map(|word| self.0.normalise_in(word, era).into()).collect())
+    }
+
+    /// `count` is called once, with all the lemmas whose frequencies are needed.
+    fn split<'py>(&self, requests: Data, count: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let requests: Vec<Request> = requests.read()?;
+        let proposals: Vec<_> = requests.iter().map(|request| self.0.proposals(request)).collect();
+        let parts = proposals.iter().flatten().flat_map(|split| [&split.modifier, &split.head]);
+        let lemmas = Vec::from_iter(BTreeSet::from_iter(parts.flatten()));
+        let known: HashMap<String, Frequencies> =
+            count.call1((lemmas,))?.extract::<Data>()?.read()?;
+        let none = Frequencies::new();
+        let choose = |(request, proposals)| {
+            self.0.choose(request, proposals, |lemma| known.get(lemma).unwrap_or(&none))
+        };
+        let splits: Vec<_> = requests.iter().zip(proposals).map(choose).collect();
+        Ok(pythonize::pythonize(count.py(), &splits)?)
     }
 
     fn lemma(&self, form: &str) -> Option<&str> {

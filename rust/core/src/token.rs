@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::language::Era;
 
@@ -10,7 +10,7 @@ use crate::language::Era;
 pub type Fields = Vec<(String, serde_json::Value)>;
 
 /// The part of speech that, with its lemma, makes a word: *Essen* is not *essen*.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Pos {
     /// Common and proper nouns.

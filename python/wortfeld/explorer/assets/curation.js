@@ -95,12 +95,6 @@ const curation = {
     return isOwn ? this.adjectives.labels[adjective] : label;
   },
 
-  /** The class that an adjective has with a noun: that of the sense which the noun selects. */
-  classWith(adjective, noun) {
-    const sense = DATA.senses[adjective]?.find(([, , nouns]) => nouns.includes(noun));
-    return sense ? this.classOfSense(adjective, sense[0]) : this.adjectives.labels[adjective];
-  },
-
   /** The table `word class`, as `wortfeld evaluate` reads it. */
   table(side) {
     // The apostrophe keeps a spreadsheet from running a word as a formula.

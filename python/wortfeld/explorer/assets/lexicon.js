@@ -3,18 +3,16 @@
 const SIDES = ["adjectives", "nouns"];
 const otherSide = (side) => (side === "adjectives" ? "nouns" : "adjectives");
 
-/** For each side and word, its pairs as `{ partner, count, strength }`. */
+/** For each side and word, its pairs as `{ partner, count, strength, fitted }`, where the last is the
+ * class that the adjective has with the noun. */
 const PARTNERS = (() => {
   const [adjectives, nouns] = SIDES.map((side) => DATA[side].words.map(() => []));
-  const total = DATA.nouns.frequencies.reduce((sum, count) => sum + count, 0);
-  const { offsets, counts } = DATA.pairs;
+  const { offsets, counts, strengths, classes } = DATA.pairs;
   adjectives.forEach((pairs, adjective) => {
     for (let at = offsets[adjective]; at < offsets[adjective + 1]; at++) {
-      const [noun, count] = [DATA.pairs.nouns[at], counts[at]];
-      const expected = (DATA.adjectives.frequencies[adjective] * DATA.nouns.frequencies[noun]) / total;
-      const strength = Math.sqrt(Math.max(count * Math.log(count / expected), 0));
-      pairs.push({ partner: noun, count, strength });
-      nouns[noun].push({ partner: adjective, count, strength });
+      const [noun, pair] = [DATA.pairs.nouns[at], { count: counts[at], strength: strengths[at], fitted: classes[at] }];
+      pairs.push({ partner: noun, ...pair });
+      nouns[noun].push({ partner: adjective, ...pair });
     }
   });
   return { adjectives, nouns };

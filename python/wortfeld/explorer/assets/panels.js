@@ -89,7 +89,7 @@ function sensesTable(adjective) {
   const row = ([fitted, share, nouns]) => ({
     label: curation.classOfSense(adjective, fitted),
     share,
-    words: chips(nouns.slice(0, 8), (noun) => chip(wordLink("nouns", noun))),
+    words: chips(nouns, (noun) => chip(wordLink("nouns", noun))),
   });
   return weightedRows((DATA.senses[adjective] ?? []).map(row));
 }
@@ -99,7 +99,7 @@ function frameTable(nouns) {
   const byLabel = new Map();
   for (const noun of nouns) {
     for (const pair of PARTNERS.nouns[noun]) {
-      const label = curation.classWith(pair.partner, noun);
+      const label = curation.classOfSense(pair.partner, pair.fitted);
       if (!byLabel.has(label)) byLabel.set(label, []);
       byLabel.get(label).push(pair);
     }

@@ -9,6 +9,7 @@ mod lemmas;
 mod model;
 mod morphology;
 pub(crate) mod particles;
+pub mod splitting;
 pub(crate) mod stated;
 mod tagger;
 mod tokenizer;

@@ -1,6 +1,6 @@
 //! Telling the common words of a lexicon from its names, which must not be respelled.
 
-use super::lexicon::splits;
+use super::lexicon::{MIN_PART_LETTERS, cuts};
 use super::spelling::Speller;
 use crate::token::{capitalise, composed, is_capitalised};
 
@@ -33,7 +33,8 @@ impl Speller<'_> {
         };
         let is_word = |part: &str| self.own.has(&part.to_lowercase()) || is_noun(&capitalise(part));
         let is_modifier = |part: &str| is_word(part) || part.strip_suffix('s').is_some_and(is_word);
-        splits(word).any(|(first, last)| is_head(last) && is_modifier(first.trim_end_matches('-')))
+        cuts(word, MIN_PART_LETTERS)
+            .any(|(first, last)| is_head(last) && is_modifier(first.trim_end_matches('-')))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::token::{capitalise, is_capitalised};
 use crate::{Error, Result, varint};
 
 /// Shorter parts would let nearly any string pass for a compound.
-const MIN_PART_LETTERS: usize = 3;
+pub(super) const MIN_PART_LETTERS: usize = 3;
 
 /// Word forms, each with a lemma.
 #[derive(Default)]
@@ -82,7 +82,7 @@ impl Lexicon {
         if let Some(lemma) = self.lemma(form) {
             return Some(Cow::Borrowed(lemma));
         }
-        splits(form).find_map(|(first, last)| {
+        cuts(form, MIN_PART_LETTERS).find_map(|(first, last)| {
             let head = match first.ends_with('-') {
                 true => self.lemma(last)?.to_owned(),
                 false if last.chars().count() <= MIN_PART_LETTERS => return None,
@@ -94,10 +94,10 @@ impl Lexicon {
     }
 }
 
-/// The ways to cut a word in two, longest last part first.
-pub(super) fn splits(word: &str) -> impl Iterator<Item = (&str, &str)> {
-    let cuts = (word.chars().count() + 1).saturating_sub(2 * MIN_PART_LETTERS);
-    word.char_indices().skip(MIN_PART_LETTERS).take(cuts).map(|(at, _)| word.split_at(at))
+/// The ways to cut a word into two parts of at least `letters`, longest last part first.
+pub(crate) fn cuts(word: &str, letters: usize) -> impl Iterator<Item = (&str, &str)> {
+    let count = (word.chars().count() + 1).saturating_sub(2 * letters);
+    word.char_indices().skip(letters).take(count).map(|(at, _)| word.split_at(at))
 }
 
 /// Bytes that follow their length.

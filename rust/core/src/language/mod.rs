@@ -6,5 +6,6 @@ mod profile;
 pub(crate) mod spelling;
 
 pub use lexicon::Lexicon;
+pub(crate) use lexicon::cuts;
 pub use profile::{Declension, HanTa, Profile, Side, SpellingRules, Words};
 pub use spelling::Era;
