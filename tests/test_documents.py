@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import re
 import shutil
 import tarfile
 import zipfile
@@ -125,6 +126,45 @@ def test_dates_compare_by_their_year_or_month(write):
     ]
 
 
+def test_dates_with_the_day_first_compare_as_dates_or_not_at_all(write):
+    def dated(form):
+        return write(
+            "all",
+            json_lines({**r, "date": form.format(2040 - r["year"], r["year"])} for r in RECORDS),
+        )
+
+    for condition in ("date>=1.1.2020", "date>=2020", "date>2019-12"):
+        assert wortfeld.documents(dated("{}.6.{}"), where=condition)["id"] == ["b", "c"]
+    with pytest.raises(InputError, match="more than one way"):
+        wortfeld.documents(dated("{}/6/{}"), where="date>=2020")
+
+
+def test_parts_of_a_file_add_up_and_count_once(write):
+    path = write("all", json_lines())
+    wortfeld.index(path, "early", where="year<=2020")
+    wortfeld.index(path, "late", where="year>=2020")
+    assert pairs_of(["early", "late"]) == pairs_of(["early", path]) == PAIRS
+    wortfeld.index(path, "steps", where="id=b")
+    assert wortfeld.index(path, "steps", add=True, where="id=c").documents()["id"] == ["b", "c"]
+    for _ in range(2):
+        assert pairs_of(wortfeld.index(path, "steps", add=True)) == PAIRS
+
+
+def test_a_document_keeps_its_identifier(write):
+    frame = pd.DataFrame(RECORDS).rename(columns={"id": "ID"}).set_index("ID")
+    assert wortfeld.documents(frame)["document"] == ["a", "b", "c"]
+    novel = tei("<p>Das ist ein altes Haus.</p>").replace("<TEI ", '<TEI xml:id="rosen" ')
+    assert wortfeld.documents(write("novel", novel))["document"] == ["rosen"]
+
+
+def test_a_tei_author_has_no_say_in_the_year(write):
+    source = "<bibl><author>Alt (<date>1849</date>)</author><date>1898</date></bibl>"
+    novel = re.sub("<bibl>.*</bibl>", source, tei("<p>Das ist ein altes Haus.</p>"))
+    novel = re.sub("(<forename>.*</forename>)(<surname>.*</surname>)", r"\2\1", novel)
+    found = wortfeld.documents(write("novel", novel))
+    assert (found["author"], found["year"]) == (["Alt, Anna"], [1898])
+
+
 def test_choosing_never_drops_what_an_index_has_unasked(write, cli):
     wortfeld.index(write("all", json_lines()), "index")
     assert "--replace" in cli("index", "index", "-o", "index", "--where", "id=a", status=2).stderr
@@ -185,6 +225,12 @@ def test_documents_survive_chunks_shards_and_outside_taggers(write):
         (
             "<p><s><w lemma='alt' pos='ADJA'>alte</w>"
             "<w lemma='Haus' pos='NN'>Häu<lb/>ser</w><pc>.</pc></s></p>",
+            "alt Haus|",
+        ),
+        ("<p><w lemma='alt'>altes</w><w lemma='Haus'>Haus</w><pc>.</pc></p>", "alt Haus|"),
+        (
+            "<p><w lemma='alt' msd='UPosTag=ADJ|Case=Nom'>altes</w>"
+            "<w lemma='Haus' msd='UPosTag=NOUN'>Haus</w><pc>.</pc></p>",
             "alt Haus|",
         ),
     ],
@@ -260,12 +306,14 @@ def test_a_gutenberg_text_has_no_licence(write):
         "This eBook is for the use of anyone anywhere at no cost and with no restrictions.\n" * 30
     )
     mark = "*** {} OF THE PROJECT GUTENBERG EBOOK HAUS ***\n"
-    text = "\nProduced by kind volunteers\nand others\n\nDas ist ein altes\nHaus.\n\n"
-    book = f"{licence}Title: Haus\nAuthor: Anna Alt\n"
+    text = "\nProduced by kind volunteers\nand others\n\nDas ist ein _altes_\nHaus.\n\n"
+    text += "[Illustration: Ein\nbuntes Bild]\n\n"
+    book = f"{licence}Title: Haus\n       und Hof\nAuthor: Anna Alt\n"
     book += f"{mark.format('START')}{text}{mark.format('END')}{licence}"
     corpus = wortfeld.index(write("book", book))
     assert (pairs_of(corpus), corpus.n_words) == ({"alt Haus": 1}, 5)
     assert corpus.documents()["author"] == ["Anna Alt"]
+    assert corpus.documents()["title"] == ["Haus und Hof"]
 
 
 def test_word_and_pdf():

@@ -127,9 +127,9 @@ class Corpus:
         return as_table(self.document_list())
 
     def document_list(self) -> list[Document]:
-        files = [source.name for source in self.manifest.sources]
+        files = [(source.name, source.checksum) for source in self.manifest.sources]
         return [
-            Document(files[d.source], d.number, d.words, dict(d.fields))
+            Document(*files[d.source], d.number, d.words, dict(d.fields))
             for d in self._index.documents()
         ]
 

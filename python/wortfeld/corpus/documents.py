@@ -23,21 +23,30 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
+_DOTTED_DATE = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})")
+_UNCLEAR_DATE = re.compile(r"\d\d?([-/.])\d\d?\1\d\d(\d\d)?\b")
 _LISTED = 6
 
 
 @dataclass
 class Document:
     file: str
+    file_checksum: int
     number: int
     """Within its file, from 1, or 0 if it is the whole file."""
     words: int
     fields: dict[str, Any]
 
     @property
+    def identity(self) -> tuple[int, int]:
+        """The same in every index that has this document."""
+        return self.file_checksum, self.number
+
+    @property
     def name(self) -> str:
-        if self.fields.get("id") not in (None, ""):
-            return str(self.fields["id"])
+        for field in ("id", "ID", "Id"):
+            if self.fields.get(field) not in (None, ""):
+                return str(self.fields[field])
         return f"{self.file}#{self.number}" if self.number else self.file
 
     def row(self) -> dict[str, Any]:
@@ -110,8 +119,15 @@ class Condition:
         text = (
             "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
         )
-        own: Any = text
-        wanted: Any = self.value.lower() if isinstance(value, bool) else self.value
+        own: Any = _year_first(text)
+        wanted: Any = self.value.lower() if isinstance(value, bool) else _year_first(self.value)
+        if self.relation in _ORDERS and (
+            unclear := _UNCLEAR_DATE.match(own) or _UNCLEAR_DATE.match(wanted)
+        ):
+            raise InputError(
+                f"the date {unclear[0]} can be read in more than one way; "
+                "write dates as 2020-06-30, in the condition or with --metadata"
+            )
         if _NUMBER.fullmatch(own) and _NUMBER.fullmatch(wanted):
             own, wanted = (float(n) if "." in n else int(n) for n in (own, wanted))
         elif _DATE.fullmatch(wanted) and re.match(r"\d{4}-\d\d", own):
@@ -124,6 +140,13 @@ class Condition:
         if self.relation in _ORDERS:
             return bool(text) and _ORDERS[self.relation](own, wanted)
         return bool(own == wanted) == (self.relation == "=")
+
+
+def _year_first(text: str) -> str:
+    """With full stops, the day always comes before the month."""
+    if not (date := _DOTTED_DATE.match(text)):
+        return text
+    return f"{date[3]}-{date[2]:0>2}-{date[1]:0>2}{text[date.end() :]}"
 
 
 def chosen(documents: Sequence[Document], conditions: Sequence[Condition]) -> list[bool]:

@@ -26,17 +26,19 @@ def placed(source: Source, index: Path) -> Source:
 
 
 def new_sources(sources: Sequence[Source], indexes: Sequence[Path]) -> list[Source]:
-    """Leaves out the files that one of the indexes has, and refuses one that has changed."""
+    """Leaves out the files that one of the indexes has whole, and refuses one that has changed."""
     held = _Held([entry for path in indexes for entry in read_manifest(path).sources])
     names = {PurePath(entry.name).name for entry in held.entries}
     doubtful = [s for s in sources if held.at(s) or PurePath(s.file.name).name in names]
     texts = {(PurePath(entry.name).name, entry.checksum) for entry in held.entries}
+    whole = {entry.checksum for entry in held.entries if not entry.is_partial}
     known = set()
     for source, checksum in zip(doubtful, checksums([s.file for s in doubtful]), strict=True):
         earlier = [entry.checksum for entry in held.at(source)]
         if checksum in earlier or (PurePath(source.file.name).name, checksum) in texts:
-            log.info("%s is in the index already", source.file.name)
-            known.add(source.file)
+            if checksum in whole:
+                log.info("%s is in the index already", source.file.name)
+                known.add(source.file)
         elif earlier:
             raise InputError(
                 f"{source.file.name} has changed since it was indexed; build the index anew, "
@@ -71,14 +73,23 @@ def require_nothing_lost(index: Path, given: Inputs, sources: Sequence[Source]) 
         )
 
 
+def held_in_part(indexes: Sequence[Path]) -> set[int]:
+    """The checksums of the files of which an index has only some documents."""
+    return {e.checksum for path in indexes for e in read_manifest(path).sources if e.is_partial}
+
+
 def refuse_repeats(indexes: Sequence[Path], shards: Sequence[Path]) -> None:
-    """No text may come from two indexes, or from an index and a file."""
-    # A selection keeps a file's size, and compression its length.
+    """No whole file may come from two indexes, or from an index and a file."""
+    # Deduplication keeps a file's size, and compression its length.
     known: dict[tuple[int, int], str] = {}
+    partial = held_in_part(indexes)
     for group in [*([path] for path in indexes), shards]:
         entries = [entry for path in group for entry in read_manifest(path).sources]
         texts = {
-            (e.checksum, n): e.name for e in entries for n in (e.tokens, -e.bytes) if e.tokens > 1
+            (e.checksum, n): e.name
+            for e in entries
+            for n in (e.tokens, -e.bytes)
+            if e.tokens > 1 and e.checksum not in partial
         }
         for text, name in texts.items():
             if text in known:

@@ -118,11 +118,13 @@ def _build(given: Inputs, output: Path, *, add: bool = False, replace: bool = Fa
             pass
         parts = [folder for _, _, folder in shards]
         held.refuse_repeats(old, parts)
-        is_copied = deduplicate or given.reading.revises_documents
+        partial = held.held_in_part(old) if len(old + parts) > 1 else set()
+        is_revised = given.reading.revises_documents or bool(partial)
+        is_copied = deduplicate or is_revised
         is_one = len(old + parts) == 1 and (is_copied or parts)
         whole = (old + parts)[0] if is_one else _merged(old + parts, work)
-        if given.reading.revises_documents:
-            whole = _revised(whole, given, old[0] if add else None, work)
+        if is_revised:
+            whole = _revised(whole, given, old[0] if add else None, partial, work)
         _install(_deduplicated(whole, work) if deduplicate else whole, output)
     except BaseException:
         if not any(map(is_index, work.iterdir())):
@@ -233,14 +235,24 @@ def _merged(parts: list[Path], work: Path) -> Path:
     return _made(work / "merged", lambda to: _core.merge_indexes(job("merging shards"), parts, to))
 
 
-def _revised(whole: Path, given: Inputs, added_to: Path | None, work: Path) -> Path:
-    """With the user's fields, and just the chosen documents and those that are added to."""
+def _revised(
+    whole: Path, given: Inputs, added_to: Path | None, partial: set[int], work: Path
+) -> Path:
+    """With the user's fields, and just the chosen documents and those that are added to.
+
+    Parts of one file may overlap, and a document that several of them have is kept once.
+    """
     found = Corpus(whole).document_list()
     if given.metadata is not None:
         add_fields(found, given.metadata)
-    safe = {entry.name for entry in read_manifest(added_to).sources} if added_to else set()
+    safe = {d.identity for d in Corpus(added_to).document_list()} if added_to else set()
     fits = chosen(found, given.reading.conditions)
-    kept = [(n, list(d.fields.items())) for n, d in enumerate(found) if fits[n] or d.file in safe]
+    kept, seen = [], set()
+    for number, document in enumerate(found):
+        is_repeat = document.file_checksum in partial and document.identity in seen
+        if (fits[number] or document.identity in safe) and not is_repeat:
+            kept.append((number, list(document.fields.items())))
+            seen.add(document.identity)
     if given.reading.where:
         log.info("%s of %s documents are chosen", f"{len(kept):,}", f"{len(found):,}")
     return _made(

@@ -24,12 +24,8 @@ impl Manifest {
 
     #[getter]
     fn sources(&self) -> Vec<SourceEntry> {
-        let entry = |index::SourceEntry { name, places, bytes, tokens, checksum }| SourceEntry {
-            name,
-            places,
-            bytes,
-            tokens,
-            checksum,
+        let entry = |index::SourceEntry { name, places, bytes, tokens, checksum, is_partial }| {
+            SourceEntry { name, places, bytes, tokens, checksum, is_partial }
         };
         self.0.sources.iter().cloned().map(entry).collect()
     }
@@ -52,6 +48,7 @@ pub struct SourceEntry {
     bytes: u64,
     tokens: u64,
     checksum: u32,
+    is_partial: bool,
 }
 
 #[pyclass(frozen, module = "wortfeld._core")]

@@ -15,8 +15,10 @@ def _start(file: Beginning) -> re.Match[str] | None:
 
 def _open(file: Beginning) -> Source:
     header = file.head[: start.start()] if (start := _start(file)) else ""
-    stated = re.findall(r"(?m)^(Title|Author): *(.+)", header)
-    book = file.converted("gutenberg", **{name.lower(): text.strip() for name, text in stated})
+    stated = re.findall(r"(?m)^(Title|Author): *(.+(?:\n[ \t]+\S.*)*)", header)
+    book = file.converted(
+        "gutenberg", **{name.lower(): " ".join(text.split()) for name, text in stated}
+    )
     # Nearly all are wrapped, even where verse or a title page hides that.
     is_wrapped = max(map(len, book.lines), default=0) <= prose.WIDEST_PAGE
     return book.plain("gutenberg", "wrapped" if is_wrapped else "text")

@@ -100,6 +100,10 @@ def has_texts(frame: Any, reading: Reading) -> bool:
 
 def frame_source(frame: Any, file: Beginning) -> Source:
     """For a DataFrame of pandas or Polars, or a `Table`."""
+    # pandas keeps a column that names the rows apart from the others.
+    labels = getattr(getattr(frame, "index", None), "names", ())
+    if named := [label for label in labels if label is not None and label not in frame.columns]:
+        frame = frame.reset_index(named)
     return _open_json(file.rewritten(_lines(frame)), "records")
 
 

@@ -49,7 +49,7 @@ pub fn build(
             None => (&source.file, checksum.finalize()),
         };
         let (name, places, bytes) = (file.name.clone(), file.places.clone(), file.size()? as u64);
-        entries.push(SourceEntry { name, places, bytes, tokens: 0, checksum });
+        entries.push(SourceEntry { name, places, bytes, tokens: 0, checksum, is_partial: false });
         drafts.extend(documents(number, &source.file.fields, own));
     }
     let (mut texts, mut scratch) = (Texts::default(), Vec::new());

@@ -44,18 +44,23 @@ pub fn select(
     folder: &Path,
     runtime: &Runtime,
 ) -> Result<()> {
-    let index = Index::open(path, runtime)?;
+    let mut index = Index::open(path, runtime)?;
     let spans = index.document_spans()?;
     require!(
         chosen.is_sorted_by(|a, b| a.0 < b.0)
             && chosen.last().is_none_or(|last| last.0 < spans.len()),
         "the chosen documents must be the index's own, in their order"
     );
+    let is_left_out = |number: &usize| chosen.binary_search_by_key(number, |own| own.0).is_err();
+    let partial: Vec<_> = (0..spans.len()).filter(is_left_out).map(|n| spans[n].0.source).collect();
     let kept = chosen.into_iter().map(|(number, fields)| {
         let (document, ids) = spans[number].clone();
         (Document { fields, ..document.clone() }, vec![ids])
     });
     let (kept, settings) = (kept.collect(), index.manifest.settings.clone());
+    for source in partial {
+        index.manifest.sources[source].is_partial = true;
+    }
     copy(index, kept, settings, folder, runtime)
 }
 

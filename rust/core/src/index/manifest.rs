@@ -39,6 +39,9 @@ pub struct SourceEntry {
     pub tokens: u64,
     /// A CRC-32 of its text, by which the same text is recognised under another name.
     pub checksum: u32,
+    /// Whether some of its documents were left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_partial: bool,
 }
 
 impl Manifest {

@@ -6,6 +6,8 @@ use super::{Converter, Input};
 
 /// How the paragraph begins that credits the volunteers.
 const CREDITS: [&str; 3] = ["produced by", "e-text prepared by", "this etext was"];
+/// These stand for italics, spaced letters and bold type.
+const EMPHASIS: [char; 3] = ['_', '~', '='];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Gutenberg {
@@ -14,6 +16,7 @@ pub(super) enum Gutenberg {
     AtStart,
     InCredits,
     InText,
+    InPicture,
 }
 
 impl Converter for Gutenberg {
@@ -27,12 +30,16 @@ impl Converter for Gutenberg {
             Self::AtStart if CREDITS.iter().any(|start| words.starts_with(start)) => {
                 Self::InCredits
             }
+            Self::AtStart | Self::InText if words.starts_with("[illustration") => Self::InPicture,
             Self::InCredits if words.is_empty() => Self::AtStart,
             Self::AtStart if !words.is_empty() => Self::InText,
             state => state,
         };
         // A blank line keeps the others their numbers.
-        lines.push_str(if *self == Self::InText { &line } else { "\n" });
+        lines.extend(if *self == Self::InText { &line } else { "\n" }.split(EMPHASIS));
+        if *self == Self::InPicture && (words.contains(']') || words.is_empty()) {
+            *self = Self::InText;
+        }
         Ok(true)
     }
 }

@@ -47,6 +47,8 @@ enum Break {
 
 pub(super) struct Tei {
     has_tokens: bool,
+    /// Until a word has a tag, punctuation gets none either.
+    has_tags: bool,
     path: Vec<Element>,
     header: Header,
     /// The depths of the outermost `<text>`, and of the outermost element that is passed over.
@@ -128,6 +130,7 @@ impl Tei {
             Default::default();
         Self {
             has_tokens,
+            has_tags: false,
             path,
             header,
             text,
@@ -153,7 +156,7 @@ impl Tei {
         };
         if self.text.is_none() {
             match name.as_str() {
-                "TEI" | "TEI.2" => self.header = Header::default(),
+                "TEI" | "TEI.2" => self.header = Header::new(attribute(&["xml:id"])),
                 "text" => self.open_document(lines),
                 _ => {}
             }
@@ -184,9 +187,15 @@ impl Tei {
             }
             "w" | "pc" if self.has_tokens && self.token.is_none() => {
                 self.pending = Break::None;
-                let mark = (name == "pc").then(|| "PUNCT".to_owned());
+                let among_features = || {
+                    let features = attribute(&["msd"])?;
+                    features.split('|').find_map(|f| f.strip_prefix("UPosTag=")).map(str::to_owned)
+                };
+                let tag = among_features().or_else(|| attribute(&["pos", "type", "ana"]));
+                self.has_tags |= name == "w" && tag.is_some();
+                let mark = || (name == "pc").then(|| "PUNCT".to_owned());
                 let [lemma, tag] =
-                    [attribute(&["lemma"]), attribute(&["pos", "type", "ana"]).or(mark)];
+                    [attribute(&["lemma"]), tag.or_else(mark).filter(|_| self.has_tags)];
                 let [lemma, tag] =
                     [lemma, tag].map(|value| value.filter(|v| !v.is_empty()).unwrap_or("_".into()));
                 self.token = Some((depth, format!("\t{lemma}\t{}\n", tag.trim_start_matches('#'))));
