@@ -65,6 +65,15 @@ def test_records_in_any_container(write, kind):
     }
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_records_as_people_type_them(write, end):
+    rows = ["id, text", "a, Das ist ein altes Haus.", 'b, "Ja, das ist eine rote Tür."', ""]
+    assert wortfeld.documents(write("typed.csv", end.join(rows).encode()))["words"] == [5, 6]
+    assert pairs_of(write("records", json_lines().replace("\n", end).encode())) == PAIRS
+    with pytest.raises(InputError, match="line 1: this is no JSON object"):
+        wortfeld.pairs(write("records", f"// exported{end}{json_lines()}".encode()))
+
+
 def test_the_text_may_have_another_name(write):
     path = write("speeches", json_lines().replace('"text"', '"speech"'))
     with pytest.raises(InputError, match="--text-column"):

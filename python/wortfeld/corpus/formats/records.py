@@ -17,7 +17,8 @@ from wortfeld.io.tables.parsing import plain
 
 _LINES_ABOVE_HEADER = 10
 _BATCH_ROWS = 50_000
-_OBJECT = re.compile(r'\s*\{\s*"[^\n]*\}[ \t]*\n')
+# With a comment or fence above them, the records are refused, and not read as prose.
+_OBJECT = re.compile(r'\s*((#|//|```)[^\n]*\n\s*)*+\{\s*"[^\n]*\}[ \t]*\n')
 
 
 def text_column(names: Iterable[Any], reading: Reading) -> str | None:
@@ -53,11 +54,12 @@ def _header(file: Beginning) -> tuple[str, list[str]] | None:
     for number, line in enumerate(file.lines[:_LINES_ABOVE_HEADER]):
         for delimiter in "\t;," if wanted in line[:5000].casefold() else "":
             names = _core.split_line(line, delimiter)
-            is_alone = number == 0 and delimiter == "," and ".csv" in file.raw.name.lower()
+            is_stated = number == 0 and ".csv" in file.raw.name.lower()
+            is_alone = is_stated and delimiter == ","
             if (
                 text_column(names, file.reading)
                 and (len(names) > 1 or is_alone)
-                and f"{delimiter} " not in line
+                and (is_stated or f"{delimiter} " not in line)
             ):
                 return delimiter, names
     return None

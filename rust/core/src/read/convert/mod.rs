@@ -85,7 +85,20 @@ impl Input {
     /// The next line and its number, or `None` at the end.
     fn next_line(&mut self) -> io::Result<Option<(String, u64)>> {
         let (mut bytes, number) = (Vec::new(), self.line);
-        if self.read_until(b'\n', &mut bytes)? == 0 {
+        while !bytes.ends_with(b"\n") {
+            let ahead = self.fill_buf()?;
+            // A carriage return ends a line too, with or without a line feed.
+            let length = match bytes.ends_with(b"\r") {
+                true => usize::from(ahead.starts_with(b"\n")),
+                false => memchr::memchr2(b'\n', b'\r', ahead).map_or(ahead.len(), |end| end + 1),
+            };
+            if length == 0 {
+                break;
+            }
+            bytes.extend(&ahead[..length]);
+            self.consume(length);
+        }
+        if bytes.is_empty() {
             return Ok(None);
         }
         Ok(Some((String::from_utf8(bytes).map_err(|_| not_utf8(number))?, number)))
