@@ -307,3 +307,10 @@ def test_files_that_only_begin_alike_both_count(write):
     assert pairs_of([write("a", start + "Ein Ende."), write("b", start + "Kein Ende.")]) == {
         "groß Garten": 8000
     }
+
+
+def test_sorted_ngrams_show_their_language_past_their_first_lines(write):
+    nouns = ["house", "tree", "garden", "street", "window", "child", "water", "horse", "church"]
+    grams = ["!_. !_."] * 20 + [f"old_ADJ {noun}_NOUN" for noun in nouns]
+    lines = (f"{gram}\t{year}\t1\t1\n" for gram in grams for year in range(1000, 2000))
+    assert pairs_of(write("bigrams", "".join(lines))) == {f"old {noun}": 1000 for noun in nouns}
