@@ -1,3 +1,4 @@
+import dataclasses
 import inspect
 import json
 import subprocess
@@ -124,6 +125,9 @@ def test_every_function_spells_out_and_describes_its_keywords():
     for function in functions:
         kinds = {parameter.kind for parameter in inspect.signature(function).parameters.values()}
         assert inspect.Parameter.VAR_KEYWORD not in kinds, function
+    offered = inspect.signature(wortfeld.compositionality).parameters
+    for field in (*dataclasses.fields(wortfeld.Reading), *dataclasses.fields(wortfeld.Method)):
+        assert not field.init or offered[field.name].annotation == field.type
     assert inspect.signature(wortfeld.cluster).parameters["topics"].default == 15
     assert "topics\n    For `lda`: the number of topics" in wortfeld.cluster.__doc__
     with pytest.raises(TypeError, match=r"pairs\(\) has no keyword argument 'langg'.*'lang'"):

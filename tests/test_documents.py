@@ -427,3 +427,19 @@ def test_resampling_goes_by_documents_where_there_are_enough(write):
         sum(halves) != 2 * corpus.word_pairs("adjacent")
     ).nnz
     assert min(wortfeld.cluster(corpus).class_table()["stability"][:3]) > 0.5
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA])
+def test_a_zip_is_read_where_it_lies_and_its_damage_is_noticed(method, monkeypatch):
+    with zipfile.ZipFile("corpus.zip", "w", method) as zipped:
+        zipped.writestr(
+            "a.txt", "".join(f"Das alte Haus hat {n} Fenster.\n" for n in range(30_000))
+        )
+    if method != zipfile.ZIP_LZMA:
+        monkeypatch.setattr("wortfeld.io.files.scratch_path", None)
+    assert wortfeld.pairs("corpus.zip").matrix.sum() == 30_000
+    content = bytearray(Path("corpus.zip").read_bytes())
+    content[-200] ^= 1
+    Path("corpus.zip").write_bytes(content)
+    with pytest.raises(wortfeld.InputError, match="get a whole copy"):
+        wortfeld.pairs("corpus.zip")

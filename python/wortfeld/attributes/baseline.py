@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from wortfeld.base.keywords import keywords
 from wortfeld.base.runtime import log, steps, thread_count
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import index
-from wortfeld.corpus.reading import FOR_TEXT, Reading
+from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables.table import Table
 from wortfeld.numeric.vectors import unit, write_word2vec
@@ -49,7 +49,7 @@ class Baseline:
         return f"<Baseline of {len(self.words):,} words in {self.labels.max() + 1} classes>"
 
 
-@keywords((Reading, FOR_TEXT))
+@keywords(Reading)
 def baseline(
     inputs: Any,
     *,
@@ -57,7 +57,7 @@ def baseline(
     classes: int | None = None,
     repeatable: bool = True,
     seed: int = 0,
-    **reading: Any,
+    **reading: Unpack[TextKeywords],
 ) -> Baseline:
     """Cluster the words that `cluster` keeps by their word2vec vectors.
 

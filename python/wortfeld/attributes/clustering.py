@@ -1,18 +1,18 @@
 """From any input to a model, in one call."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from wortfeld.attributes import embedding
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.side import Side
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.keywords import keywords
-from wortfeld.base.options import departures, refuse_idle, require_whole, take_fields
+from wortfeld.base.options import departures, made_of, refuse_idle, require_whole
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.pair_counts import count_pairs, require_relation
-from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.reading import Reading, ReadingKeywords
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.kernels import Bidirectional
 from wortfeld.numeric.sparse import strongest
@@ -32,6 +32,19 @@ _EXAMPLES_PER_ADJECTIVE = 2
 _EXAMPLES_PER_NOUN = 1
 
 
+class ClusterKeywords(ReadingKeywords, total=False):
+    min_shared: int
+    top_share: float
+    max_rounds: int | None
+    max_diversity: float | None
+    topics: int
+    alpha: float | None
+    beta: float
+    sweeps: int | None
+    warm_sweeps: int
+    cold_start: bool
+
+
 @keywords(Bidirectional, Reading)
 def cluster(
     inputs: Any,
@@ -42,7 +55,7 @@ def cluster(
     relation: str = "adjacent",
     resamples: int = _RESAMPLES,
     seed: int = 0,
-    **options: Any,
+    **options: Unpack[ClusterKeywords],
 ) -> Model:
     """Cluster the adjectives and nouns of corpora, indexes and pair tables.
 
@@ -51,10 +64,12 @@ def cluster(
     """
     require_choice("the method", method, METHODS)
     require_whole(seed=seed, resamples=resamples)
-    paper = take_fields(Bidirectional, options)
-    _refuse_idle_settings(method, Bidirectional(**paper), resamples)
-    algorithm = None if method == "weighted" else Bidirectional(method, seed=seed, **paper)
-    given = gather(inputs, Reading(**options))
+    paper = made_of(
+        Bidirectional, options, method="bin" if method == "weighted" else method, seed=seed
+    )
+    _refuse_idle_settings(method, paper, resamples)
+    algorithm = None if method == "weighted" else paper
+    given = gather(inputs, made_of(Reading, options))
     require_relation(given, relation)
     corpus = indexed(given) if given.has_text else None
     counts, thinning = thinned_counts(

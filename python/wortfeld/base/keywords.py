@@ -1,4 +1,5 @@
-"""Options that many functions share stand once, as a dataclass, and are spelled out in each."""
+"""Options that many functions share: a dataclass holds, describes and checks them, and a
+`TypedDict` tells type checkers and editors which of them a function takes."""
 
 import ast
 import dataclasses
@@ -8,24 +9,23 @@ import inspect
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, get_args
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-Group = type | tuple[type, Sequence[str]]
-"""All the fields of a dataclass, or some of them."""
-
 
 def keywords(
-    *groups: Group,
+    *kinds: type,
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """Puts these fields in place of a function's `**options`, in its signature and its help."""
+    """Spells out a function's `**options: Unpack[...]` in its signature and its help."""
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         signature = inspect.signature(function)
         own = {name: p for name, p in signature.parameters.items() if p.kind != p.VAR_KEYWORD}
-        shared = {p.name: (p, text) for p, text in _parameters(groups) if p.name not in own}
+        *_, options = signature.parameters.values()
+        fields = {parameter.name: (parameter, text) for parameter, text in _parameters(kinds)}
+        shared = {name: fields[name] for name in get_args(options.annotation)[0].__annotations__}
 
         @functools.wraps(function)
         def checked(*arguments: Arguments.args, **given: Arguments.kwargs) -> Result:
@@ -44,11 +44,10 @@ def keywords(
     return decorate
 
 
-def _parameters(groups: Sequence[Group]) -> Iterator[tuple[inspect.Parameter, str]]:
-    for group in groups:
-        kind, names = group if isinstance(group, tuple) else (group, None)
+def _parameters(kinds: Sequence[type]) -> Iterator[tuple[inspect.Parameter, str]]:
+    for kind in kinds:
         for field in dataclasses.fields(kind):
-            if field.init and (names is None or field.name in names):
+            if field.init:
                 default: Any = (
                     field.default_factory() if callable(field.default_factory) else field.default
                 )

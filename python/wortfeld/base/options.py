@@ -1,21 +1,24 @@
 """Options: their way into the dataclasses that hold them, and the refusal of idle ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import MISSING, fields
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from wortfeld.base.errors import InputError
 
+Settings = TypeVar("Settings")
+
 _typed: ContextVar[frozenset[str]] = ContextVar("typed", default=frozenset())
 
 
-def take_fields(kind: type, options: dict[str, Any]) -> dict[str, Any]:
-    """Removes from `options` those that are fields of a dataclass, and returns them."""
-    return {field.name: options.pop(field.name) for field in fields(kind) if field.name in options}
+def made_of(kind: type[Settings], options: Mapping[str, Any], **own: Any) -> Settings:
+    """A dataclass, from those of `options` that are its fields."""
+    given = {field.name: options[field.name] for field in fields(kind) if field.name in options}  # type: ignore[arg-type]
+    return kind(**given, **own)
 
 
 def require_whole(**values: Any) -> None:

@@ -172,12 +172,14 @@ def lsc(
       wortfeld lsc verb-object.tsv --classes 35 -o fit
       wortfeld lsc fit --test held-out.tsv --triples triples.tsv
     """
-    from wortfeld.base.options import refuse_idle, take_fields
-    from wortfeld.io.files import FileOptions
+    from wortfeld.base.options import refuse_idle
+    from wortfeld.io.files import FileKeywords, FileOptions
     from wortfeld.io.paths import is_model
     from wortfeld.latent.model import read_triples, read_weights
 
-    reading = FileOptions(**take_fields(FileOptions, options))
+    reading = FileOptions(
+        **{name: options.pop(name) for name in FileKeywords.__annotations__ if name in options}
+    )
     if is_model(table):
         refuse_idle("a table that is yet to be fitted", **dict.fromkeys(options, True))
     held_out = read_weights(test, reading) if test else None

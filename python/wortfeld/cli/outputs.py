@@ -79,16 +79,13 @@ def _require_apart(output: Path, kind: str, path: Path, options: Mapping[str, An
 
 def _is_passed_over(table: Path, folder: Path, options: Mapping[str, Any]) -> bool:
     """Whether the folder is a corpus, and the table replaces none of its files."""
-    from wortfeld.corpus.inputs import corpus_files
     from wortfeld.corpus.reading import Reading
+    from wortfeld.corpus.recognising import corpus_files
     from wortfeld.io.outputs import format_of
 
     if "format" in options or format_of(table) == ".json":
         return False
-    files = (
-        Path(s.file.origin or "")
-        for s in corpus_files(folder, Reading(encoding=options.get("encoding")))
-    )
+    files = corpus_files(folder, Reading(encoding=options.get("encoding")))
     if not table.exists():
         return next(files, None) is not None
     listed = list(files)

@@ -8,7 +8,7 @@ import numpy as np
 
 from wortfeld.base.arrays import Csr
 from wortfeld.base.errors import InputError, require_choice
-from wortfeld.base.options import departures, refuse_idle, require_whole, take_fields
+from wortfeld.base.options import departures, refuse_idle, require_whole
 from wortfeld.compositional import signals
 from wortfeld.compositional.comparison import (
     COMBINATIONS,
@@ -19,7 +19,7 @@ from wortfeld.compositional.comparison import (
 )
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import Inputs, gather
-from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.reading import Reading, ReadingKeywords
 from wortfeld.io import schemas
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.kernels import Lsc
@@ -89,11 +89,6 @@ class Method:
         """For settings that apply only to `scope`, where that is not at hand."""
         refuse_idle(scope, **departures(self, *names))
 
-    @classmethod
-    def taken_from(cls, options: dict[str, Any]) -> "Method":
-        """Removes its own settings from `options`."""
-        return cls(**take_fields(cls, options))
-
     @property
     def counting(self) -> Window:
         default = WINDOW_SIZES if self.method == "weighted" else Window.sizes
@@ -155,6 +150,29 @@ class Method:
             _lack(*target, self.min_occurrences or by_size, absence, repeats) for target in evidence
         ]
         return [lacks[a] or lacks[b] for a, b in zip(pairs.first, pairs.second, strict=True)]
+
+
+class CountingKeywords(ReadingKeywords, total=False):
+    window: int | None
+    features: str
+    min_frequency: int
+    within_sentence: bool
+
+
+class VectorKeywords(CountingKeywords, total=False):
+    seed: int
+
+
+class MethodKeywords(VectorKeywords, total=False):
+    min_occurrences: int | None
+    association: str
+    min_pair_count: int
+    classes: int | None
+    iterations: int
+    restarts: int
+    t_threshold: float | None
+    f_threshold: float | None
+    combine: str
 
 
 def _lack(

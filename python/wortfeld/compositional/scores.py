@@ -3,14 +3,19 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, Unpack
 
 from wortfeld.base.errors import UnknownWordError
 from wortfeld.base.keywords import keywords
+from wortfeld.base.options import made_of
 from wortfeld.compositional import signals
 from wortfeld.compositional.comparison import Comparison
 from wortfeld.compositional.items import Item, item_table, resolve
-from wortfeld.compositional.method import Method, open_contexts
+from wortfeld.compositional.method import (
+    Method,
+    MethodKeywords,
+    open_contexts,
+)
 from wortfeld.corpus.reading import Reading
 from wortfeld.io.schemas import RATING_COLUMNS
 from wortfeld.io.tables.table import Table
@@ -50,15 +55,16 @@ def _explanation(row: Mapping[str, Any]) -> str:
 
 
 @keywords(Method, Reading)
-def compositionality(inputs: Any, items: Any, method: str = "weighted", **options: Any) -> Scores:
+def compositionality(
+    inputs: Any, items: Any, method: str = "weighted", **options: Unpack[MethodKeywords]
+) -> Scores:
     """Score how literally each item keeps the meanings of its modifier and its head.
 
     `items` is a table or a list of expressions; constituents that it lacks are found.
     `method` is `weighted`, which is ours, or the paper's `window` or `lsc`.
     """
-    options["method"] = method
-    settings = Method.taken_from(options)
-    table = item_table(items, reading := Reading(**options))
+    settings = made_of(Method, options, method=method)
+    table = item_table(items, reading := made_of(Reading, options))
     contexts = open_contexts(inputs, reading, settings)
     resolved = resolve(table, contexts)
     wanted = constituent_pairs(resolved)

@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from wortfeld.base.arrays import Csr, Floats
 from wortfeld.base.errors import InputError, UnknownWordError
 from wortfeld.base.keywords import keywords
-from wortfeld.base.options import refuse_idle
+from wortfeld.base.options import made_of, refuse_idle
 from wortfeld.compositional import signals
 from wortfeld.compositional.items import item_table, resolve
-from wortfeld.compositional.method import Method, open_contexts
+from wortfeld.compositional.method import (
+    CountingKeywords,
+    Method,
+    MethodKeywords,
+    VectorKeywords,
+    open_contexts,
+)
 from wortfeld.corpus.reading import Reading
 from wortfeld.io import schemas
 from wortfeld.io.paths import StrPath
@@ -27,7 +33,6 @@ from wortfeld.space.table_contexts import as_counts, label
 
 VOCABULARY = 20_000
 """The most frequent words, among which neighbours are sought."""
-_COUNTING = ("window", "features", "min_frequency", "within_sentence")
 _LISTED = 8
 _NEIGHBOURS = 20
 
@@ -43,11 +48,11 @@ class WordVectors:
         write_word2vec(path, self.words, self.vectors)
 
 
-@keywords((Method, _COUNTING), Reading)
-def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
+@keywords(Method, Reading)
+def cooccurrences(inputs: Any, items: Any = None, **options: Unpack[CountingKeywords]) -> Counts:
     """Window counts for items and their constituents, or for the whole vocabulary."""
-    method = Method.taken_from(options := {**options, "method": "window"})
-    window, reading = method.counting, Reading(**options)
+    method = made_of(Method, options, method="window")
+    window, reading = method.counting, made_of(Reading, options)
     table = None if items is None else item_table(items, reading)
     contexts = open_contexts(inputs, reading, method)
     if table is None:
@@ -65,11 +70,13 @@ def cooccurrences(inputs: Any, items: Any = None, **options: Any) -> Counts:
     return as_counts(targets, contexts.count(targets, window), contexts.n_words)
 
 
-@keywords((Method, [*_COUNTING, "seed"]), Reading)
-def word_vectors(inputs: Any, size: int = VOCABULARY, **options: Any) -> WordVectors:
+@keywords(Method, Reading)
+def word_vectors(
+    inputs: Any, size: int = VOCABULARY, **options: Unpack[VectorKeywords]
+) -> WordVectors:
     """The dense vectors of the `size` most frequent nouns, verbs and adjectives."""
-    method = Method.taken_from(options)
-    contexts = open_contexts(inputs, Reading(**options), method)
+    method = made_of(Method, options)
+    contexts = open_contexts(inputs, made_of(Reading, options), method)
     space = Space(contexts, method.counting, method.seed, size)
     labels = [label(word.text, word.pos) for word in space.words]
     return WordVectors(labels, space.vectors(space.rows.counts))
@@ -82,7 +89,8 @@ def similar(
     *,
     pairs: Any = None,
     limit: int = _NEIGHBOURS,
-    **options: Any,
+    method: str = "weighted",
+    **options: Unpack[MethodKeywords],
 ) -> Table:
     """The neighbours of `word`, or a score for each of `pairs`.
 
@@ -90,24 +98,24 @@ def similar(
     """
     if (word is None) == (pairs is None):
         raise InputError("give either a word or a table of pairs")
-    method = Method.taken_from(options)
+    settings = made_of(Method, options, method=method)
     if word is None:
         refuse_idle("a word's neighbours", limit=limit != _NEIGHBOURS)
-        return _score_pairs(inputs, pairs, method, Reading(**options))
-    method.refuse("scores", "min_occurrences")
-    if method.method == "lsc":
+        return _score_pairs(inputs, pairs, settings, made_of(Reading, options))
+    settings.refuse("scores", "min_occurrences")
+    if settings.method == "lsc":
         raise InputError(
             "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
         )
-    contexts = open_contexts(inputs, Reading(**options), method)
-    target, own = _counted(contexts, word, method)
-    if method.method == "weighted":
-        space = Space(contexts, method.counting, method.seed, VOCABULARY)
+    contexts = open_contexts(inputs, made_of(Reading, options), settings)
+    target, own = _counted(contexts, word, settings)
+    if settings.method == "weighted":
+        space = Space(contexts, settings.counting, settings.seed, VOCABULARY)
         words, rows = space.words, space.rows
         cosines = dot_rows(space.vectors(own.counts), space.vectors(rows.counts))[0]
     else:
-        words, rows = contexts.vocabulary(VOCABULARY, method.counting)
-        cosines = _sparse_cosines(own, rows, method)
+        words, rows = contexts.vocabulary(VOCABULARY, settings.counting)
+        cosines = _sparse_cosines(own, rows, settings)
     nearest = _nearest(cosines, words, target, limit)
     counts = contexts.frequencies([words[at].text for at in nearest])
     found = (
@@ -117,11 +125,11 @@ def similar(
     return Table.from_rows(("word", "pos", "similarity", "frequency"), found)
 
 
-@keywords((Method, [*_COUNTING, "seed"]), Reading)
-def senses(inputs: Any, word: str, **options: Any) -> Table:
+@keywords(Method, Reading)
+def senses(inputs: Any, word: str, **options: Unpack[VectorKeywords]) -> Table:
     """A word's senses, each with its share of the typical contexts, its features and neighbours."""
-    method = Method.taken_from(options)
-    contexts = open_contexts(inputs, Reading(**options), method)
+    method = made_of(Method, options)
+    contexts = open_contexts(inputs, made_of(Reading, options), method)
     target, own = _counted(contexts, word, method)
     space = Space(contexts, method.counting, method.seed, VOCABULARY)
     words, vectors, found = space.words, space.vectors(space.rows.counts), []

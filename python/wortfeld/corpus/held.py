@@ -64,7 +64,7 @@ def require_nothing_lost(index: Path, given: Inputs, sources: Sequence[Source]) 
     }
     lost = [e for e in held.entries if id(e) not in kept and e.checksum not in texts]
     sizes = {entry.bytes for entry in lost}
-    moved = set(checksums([s.file for s in sources if Path(s.file.path).stat().st_size in sizes]))
+    moved = set(checksums([s.file for s in sources if s.file.size in sizes]))
     if lost := [entry for entry in lost if entry.checksum not in moved]:
         others = f" and {len(lost) - 1:,} more" * (len(lost) > 1)
         raise InputError(

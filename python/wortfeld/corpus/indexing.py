@@ -9,7 +9,7 @@ import shutil
 import uuid
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError
@@ -20,7 +20,7 @@ from wortfeld.corpus import held, taggers
 from wortfeld.corpus.corpus import Corpus, read_manifest, set_aside_open
 from wortfeld.corpus.documents import add_fields, as_table, chosen
 from wortfeld.corpus.inputs import Inputs, gather, listed
-from wortfeld.corpus.reading import FOR_TEXT, Reading
+from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.corpus.sources import Source
 from wortfeld.io.outputs import locked, require_output
 from wortfeld.io.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scratch_path
@@ -33,14 +33,14 @@ _TYPICAL_COMPRESSION = 4
 _REPORTED_RESPELLINGS = 12
 
 
-@keywords((Reading, FOR_TEXT))
+@keywords(Reading)
 def index(
     inputs: Any,
     output: StrPath | None = None,
     *,
     add: bool = False,
     replace: bool = False,
-    **reading: Any,
+    **reading: Unpack[TextKeywords],
 ) -> Corpus:
     """Index corpora into the folder `output`, or into a temporary one.
 
@@ -62,8 +62,8 @@ def index(
     raise InputError(f"{output} is not an index to add to; make it first, without --add")
 
 
-@keywords((Reading, FOR_TEXT))
-def documents(inputs: Any, **reading: Any) -> Table:
+@keywords(Reading)
+def documents(inputs: Any, **reading: Unpack[TextKeywords]) -> Table:
     """A row for each document: `document words`, then the fields that `where` can choose by."""
     given = _running_text(inputs, Reading(**reading))
     if len(given.indexes) > 1 or given.sources or given.reading.deduplicate:
@@ -162,10 +162,8 @@ def note_skipped(lines: int) -> None:
 
 def _groups(sources: list[Source]) -> list[list[Source]]:
     def text_bytes(source: Source) -> int:
-        path = Path(source.file.path)
-        return path.stat().st_size * (
-            _TYPICAL_COMPRESSION if path.suffix in _COMPRESSED_SUFFIXES else 1
-        )
+        is_compressed = source.file.name.endswith(_COMPRESSED_SUFFIXES)
+        return source.file.size * (_TYPICAL_COMPRESSION if is_compressed else 1)
 
     sizes = list(map(text_bytes, sources))
     limit = (

@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,18 +15,16 @@ from wortfeld import _core
 from wortfeld.base.errors import InputError
 from wortfeld.base.options import departures, refuse_idle
 from wortfeld.base.runtime import job, log
-from wortfeld.corpus import archives, folders, taggers
+from wortfeld.corpus import folders, taggers
 from wortfeld.corpus.corpus import Corpus, read_manifest
 from wortfeld.corpus.formats import records
-from wortfeld.corpus.formats.beginning import Beginning
-from wortfeld.corpus.formats.lookalikes import LIST, TableError
 from wortfeld.corpus.formats.registry import source_of
 from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.recognising import Recogniser
 from wortfeld.corpus.sources import Source, require_nouns
 from wortfeld.corpus.taggers import IN_MEMORY
 from wortfeld.io import schemas
-from wortfeld.io.files import NoTextError, TextFile
-from wortfeld.io.outputs import format_of
+from wortfeld.io.files import TextFile
 from wortfeld.io.paths import is_index, real
 from wortfeld.io.tables.parsing import as_any_table, as_table, read_columns
 from wortfeld.languages.guessing import Vote, language_of_words
@@ -34,7 +32,6 @@ from wortfeld.languages.profiles import PROFILES, name_of
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts
 
-_TABLE_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods")
 _NAMED_FILES = 5
 
 
@@ -70,9 +67,9 @@ class Inputs:
         )
         self._vote = Vote(is_needed=not reading.lang)
         self._seen: set[Path] = set()
-        self._passed_over: list[str] = []
+        self._files = Recogniser(reading, self._vote)
         files = self._without_copies([file for item in listed(given) for file in self._add(item)])
-        _note("passed over", self._passed_over)
+        _note("passed over", self._files.passed_over)
         files.sort(key=lambda source: source.file.name)
         self.sources = [file for file in files if file.format not in ("ngrams", "table")]
         self.ngrams = [file for file in files if file.format == "ngrams"]
@@ -96,11 +93,11 @@ class Inputs:
         elif isinstance(item, Counts):
             self.counts.append(item)
         elif isinstance(item, Texts):
-            return [source_of(self._beginning(item.file).as_it_is(), item.format)]
+            return [source_of(self._files.beginning(item.file).as_it_is(), item.format)]
         elif hasattr(item, "columns") and (
             self.reading.text_column or records.has_texts(item, self.reading)
         ):
-            return [records.frame_source(item, self._beginning(TextFile("", IN_MEMORY)))]
+            return [records.frame_source(item, self._files.beginning(TextFile("", IN_MEMORY)))]
         elif hasattr(item, "columns"):
             table = as_table(item, schemas.COOCCURRENCES, self.reading)
             columns = (table[role] for role in schemas.COOCCURRENCES.columns)
@@ -110,54 +107,11 @@ class Inputs:
             if is_index(item):
                 self.indexes.append(Path(item))
             elif Path(item).is_dir():
-                paths = folders.walk(Path(item), self._seen, self._passed_over)
-                return self._collection(map(TextFile.raw, paths))
+                paths = folders.walk(Path(item), self._seen, self._files.passed_over)
+                return self._files.collection(map(TextFile.raw, paths))
             else:
-                return self._file(TextFile.raw(item))
+                return self._files.file(TextFile.raw(item))
         return []
-
-    def _beginning(self, file: TextFile) -> Beginning:
-        return Beginning(file, self.reading, self._vote)
-
-    def _file(self, file: TextFile, depth: int = 0) -> list[Source]:
-        if not archives.is_archive(file):
-            return [source_of(self._beginning(file), self.reading.format)]
-        if depth == archives.MAX_DEPTH:
-            raise InputError(f"{file.name} exceeds the limit of {depth} nested archives; unpack it")
-        return self._collection(archives.members(file), depth + 1)
-
-    def _collection(self, files: Iterable[TextFile], depth: int = 0) -> list[Source]:
-        """Beside a corpus, a table is about that corpus or made from it, and is no part of it."""
-        found: list[Source] = []
-        refused: dict[str, InputError] = {}
-        for file in files:
-            try:
-                is_named_table = format_of(file.name) in _TABLE_SUFFIXES
-                found += self._file(file, depth) if not is_named_table else self._table(file)
-            except NoTextError as error:
-                self._passed_over.append(str(error))
-            except TableError as error:
-                refused[file.name] = error
-        if not (corpus := [source for source in found if source.format != "table"]):
-            if refused:
-                raise next(iter(refused.values()))
-            return found
-        tables = [*refused, *(source.file.name for source in found if source.format == "table")]
-        self._passed_over += [f"{name} is a table" for name in tables]
-        return corpus
-
-    def _table(self, file: TextFile) -> list[Source]:
-        """A file that is named like a table is no prose, whatever else it may be."""
-        beginning = Beginning(file, self.reading, Vote(is_needed=False))
-        try:
-            kind = source_of(beginning, self.reading.format).format
-        except InputError as error:
-            if "head" in vars(beginning) and records.CSV.shows(beginning):
-                raise
-            raise TableError(str(error)) from None
-        if kind in ("text", "wrapped") and not self.reading.format:
-            raise TableError.of(file.name, LIST)
-        return self._file(file)
 
     def _without_copies(self, files: list[Source]) -> list[Source]:
         """Of files with the same text, that with the shortest name stays."""
@@ -286,18 +240,6 @@ def _note(what: str, files: Sequence[str]) -> None:
 def checksums(files: Sequence[TextFile]) -> list[int]:
     """Of each file's text, as an index records it."""
     return _core.checksums(job("comparing files"), [file.for_core() for file in files])
-
-
-def corpus_files(folder: Path, reading: Reading) -> Iterator[Source]:
-    """The files of a folder that are no tables, as far as they can be read."""
-    for path in folders.walk(folder, set(), []):
-        try:
-            file = Beginning(TextFile.raw(path), reading, Vote(is_needed=False))
-            source = source_of(file, reading.format)
-        except InputError:
-            continue
-        if source.format != "table":
-            yield source
 
 
 def gather(given: Any, reading: Reading) -> Inputs:

@@ -1,6 +1,6 @@
 """Adjective-noun counts from any mix of inputs."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError, require_choice
@@ -10,7 +10,7 @@ from wortfeld.base.runtime import distribute, job, worker_count
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed, note_skipped, prepared
 from wortfeld.corpus.inputs import Inputs, gather
-from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.reading import Reading, ReadingKeywords
 from wortfeld.corpus.sources import Source
 from wortfeld.io import schemas
 from wortfeld.languages.spelling import Spelling
@@ -25,7 +25,13 @@ _NO_PARSE = (
 
 
 @keywords(Reading)
-def pairs(inputs: Any, *, min_count: int = 0, relation: str = "adjacent", **reading: Any) -> Counts:
+def pairs(
+    inputs: Any,
+    *,
+    min_count: int = 0,
+    relation: str = "adjacent",
+    **reading: Unpack[ReadingKeywords],
+) -> Counts:
     """Count adjective-noun pairs, and add up those of several inputs.
 
     `adjacent` takes the adjective right before a noun, as Petersen & Hellwig do; `stacked` also

@@ -1,13 +1,13 @@
 """The options that say how input is read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.corpus.documents import Condition
 from wortfeld.io import schemas
-from wortfeld.io.files import FileOptions
+from wortfeld.io.files import FileKeywords, FileOptions
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables.parsing import as_table
 from wortfeld.languages.profiles import NO_LANGUAGE, require_language
@@ -78,7 +78,26 @@ class Reading(FileOptions):
         return Spelling(self.lang or lang or NO_LANGUAGE, self.normalise, pairs)
 
 
-FOR_TEXT = [field.name for field in fields(Reading) if field.name not in ("years", "ngram_layer")]
-"""The options of a function that takes no n-grams."""
-FOR_TABLES = [*(field.name for field in fields(FileOptions)), "lang", "normalise", "spellings"]
-"""The options of a function that takes no corpus."""
+class TableKeywords(FileKeywords, total=False):
+    """Of a function that takes no corpus."""
+
+    lang: str | None
+    normalise: bool
+    spellings: StrPath | Mapping[str, str] | None
+
+
+class TextKeywords(TableKeywords, total=False):
+    """Of a function that takes no n-grams."""
+
+    format: str | None
+    annotator: str
+    skip_bad_lines: bool
+    deduplicate: bool
+    text_column: str | None
+    metadata: Any
+    where: str | Sequence[str]
+
+
+class ReadingKeywords(TextKeywords, total=False):
+    years: tuple[int, int]
+    ngram_layer: str

@@ -1,10 +1,10 @@
 """Judging classes and scores against gold data."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
-from wortfeld.corpus.reading import FOR_TABLES, Reading
+from wortfeld.corpus.reading import Reading, TableKeywords
 from wortfeld.evaluation.classes import evaluate_classes
 from wortfeld.evaluation.loading import Loader, refuse_cut
 from wortfeld.evaluation.ratings import evaluate_ratings
@@ -12,7 +12,7 @@ from wortfeld.evaluation.ratings import evaluate_ratings
 RESAMPLES = 1000
 
 
-@keywords((Reading, FOR_TABLES))
+@keywords(Reading)
 def evaluate(
     result: Any,
     gold: Any,
@@ -22,7 +22,7 @@ def evaluate(
     resolution: float = 1.0,
     side: str | None = None,
     seed: int = 0,
-    **reading: Any,
+    **reading: Unpack[TableKeywords],
 ) -> dict[str, Any]:
     """Compare a result with gold classes or ratings, with 95% bootstrap intervals.
 

@@ -3,7 +3,7 @@
 import copy
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from wortfeld.attributes import baseline as word2vec
 from wortfeld.attributes.clustering import METHODS, cluster
@@ -12,7 +12,7 @@ from wortfeld.base.keywords import keywords
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.inputs import Inputs, listed
 from wortfeld.corpus.pair_counts import require_relation
-from wortfeld.corpus.reading import Reading
+from wortfeld.corpus.reading import Reading, ReadingKeywords
 from wortfeld.evaluation import evaluate
 from wortfeld.evaluation.loading import Loader
 from wortfeld.experiments import plots
@@ -34,7 +34,7 @@ def attribute_experiment(
     min_partners: int | None = None,
     relation: str = "adjacent",
     seed: int = 0,
-    **options: Any,
+    **options: Unpack[ReadingKeywords],
 ) -> dict[str, Table]:
     """Cluster each input, and all of them merged, by every method. Writes and returns the tables.
 

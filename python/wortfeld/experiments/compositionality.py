@@ -1,7 +1,7 @@
 """Bott & Schulte im Walde's sweeps. Each varies one setting, with the others at their defaults."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from wortfeld.compositional.comparison import Pairs
 from wortfeld.compositional.items import Item, item_table, resolve
 from wortfeld.compositional.scores import PARTS, constituent_pairs
 from wortfeld.corpus.inputs import gather
-from wortfeld.corpus.reading import FOR_TEXT, Reading
+from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.experiments import plots
 from wortfeld.experiments.sweep_step import DEFAULT_THRESHOLDS, Gold, Step, save_rows
 from wortfeld.experiments.workspace import Workspace, fingerprint
@@ -29,7 +29,7 @@ _JUDGED = {
 """For each line of a plot: whether its items are particle verbs, and the part that is rated."""
 
 
-@keywords((Reading, FOR_TEXT))
+@keywords(Reading)
 def compositionality_experiment(
     inputs: Any,
     gold: Any,
@@ -38,7 +38,7 @@ def compositionality_experiment(
     windows: Sequence[int] = (1, 2, 5, 10, 20),
     classes: Sequence[int] = (10, 20, 50, 100, 200),
     seed: int = 0,
-    **options: Any,
+    **options: Unpack[TextKeywords],
 ) -> dict[str, Table]:
     """Sweep window size, feature set, classes and thresholds. Writes and returns the tables."""
     reading = Reading(**options)

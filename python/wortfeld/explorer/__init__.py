@@ -4,16 +4,17 @@ import base64
 import hashlib
 import json
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Unpack
 
 from wortfeld.attributes.model import Model
 from wortfeld.base.errors import InputError
+from wortfeld.base.keywords import keywords
 from wortfeld.corpus.reading import Reading
 from wortfeld.evaluation.loading import refuse_cut
 from wortfeld.explorer.data import model_data, score_data
+from wortfeld.io.files import FileKeywords, FileOptions
 from wortfeld.io.outputs import require_output, write_text
 from wortfeld.io.paths import StrPath, is_model
 
@@ -23,6 +24,7 @@ _SCRIPTS = {
 }
 
 
+@keywords(FileOptions)
 def write_report(
     result: Any,
     path: StrPath,
@@ -30,20 +32,16 @@ def write_report(
     gold: Any = None,
     cut: str = "auto",
     resolution: float = 1.0,
-    encoding: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    sheet: str | None = None,
-    decimal: str | None = None,
+    **options: Unpack[FileKeywords],
 ) -> None:
     """Write the explorer for a model or for scores, given as objects or as paths.
 
     `cut` and `resolution` choose a model's classes. `gold` has ratings to plot scores against.
-    The other options are those of `Reading`, for the tables.
     """
     require_output(path)
     if isinstance(result, str | os.PathLike) and is_model(result):
         result = Model.load(result)
-    reading = Reading(encoding=encoding, columns=columns or {}, sheet=sheet, decimal=decimal)
+    reading = Reading(**options)
     if not isinstance(result, Model):
         refuse_cut(cut, resolution)
         data = score_data(result, gold, reading)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypedDict
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError, require_choice
@@ -69,8 +69,25 @@ class FileOptions:
         return option in self._used
 
 
+class FileKeywords(TypedDict, total=False):
+    encoding: str | None
+    columns: Mapping[str, str]
+    sheet: str | None
+    decimal: str | None
+
+
 class NoTextError(InputError):
     """A file is a picture or the like, and so holds no text that anyone could want read."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """Where a file lies in an archive. `member.rs` describes the fields."""
+
+    offset: int
+    size: int
+    is_deflated: bool = False
+    checksum: int | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +106,8 @@ class TextFile:
     is_workbook: bool = False
     conversion: Any = field(default=None, hash=False)
     """What the core makes lines of it with, if it does not consist of them."""
+    member: Member | None = None
+    """Set where `path` is an archive."""
 
     @classmethod
     def at(cls, given: StrPath, options: FileOptions) -> "TextFile":
@@ -99,10 +118,19 @@ class TextFile:
         """Whatever it holds."""
         return cls._regular(given)._signed()
 
-    def member(self, name: str, path: Path) -> "TextFile":
-        """A file of this archive, which has been unpacked to `path`."""
+    def inside(self, name: str, path: str, member: Member | None) -> "TextFile":
+        """A file of this archive, whose bytes are in `path`."""
         origin = self.origin and f"{self.origin}/{name}"
-        return TextFile(str(path), f"{self.name}/{name}", None, origin, self.stamp)._signed()
+        file = TextFile(path, f"{self.name}/{name}", None, origin, self.stamp, member=member)
+        return file._signed()
+
+    def moved_to(self, path: StrPath) -> "TextFile":
+        """The same file to the user, with its content in another."""
+        return replace(self, path=str(path), member=None)
+
+    @property
+    def size(self) -> int:
+        return self.member.size if self.member else Path(self.path).stat().st_size
 
     def _signed(self) -> "TextFile":
         return replace(self, signature=self.first_bytes(_SIGNATURE_BYTES))
@@ -114,7 +142,7 @@ class TextFile:
             options.note_use("sheet")
             content = self.first_bytes(workbooks.MAX_BYTES + 1)
             text = workbooks.as_text(content, self.name, options.sheet)
-            return replace(self, path=_spool(io.BytesIO(text.encode())), is_workbook=True)
+            return replace(self.moved_to(spool(io.BytesIO(text.encode()))), is_workbook=True)
         medium = (mimetypes.guess_type(self.name)[0] or "").partition("/")[0]
         if medium in _MEDIA and (b"\0" in start or start.lstrip().startswith(b"<")):
             raise NoTextError(f"{self.name} is {_MEDIA[medium]}")
@@ -125,17 +153,17 @@ class TextFile:
         )
 
     def unpacked(self) -> "TextFile":
-        """Decompressed, for a library that needs it so."""
+        """Decompressed and on its own, for a library that needs it so."""
         with Path(self.path).open("rb") as file:
-            if file.read(len(self.signature)) == self.signature:
+            if not self.member and file.read(len(self.signature)) == self.signature:
                 return self
         if not _core.unpack(job(), self.for_core(), path := scratch_path(), self.most_unpacked()):
             path.unlink()
             raise self.too_large()
-        return replace(self, path=str(path))
+        return self.moved_to(path)
 
     def most_unpacked(self) -> int:
-        return max(_ALWAYS_UNPACKED, _MOST_COMPRESSION * Path(self.path).stat().st_size)
+        return max(_ALWAYS_UNPACKED, _MOST_COMPRESSION * self.size)
 
     def too_large(self) -> InputError:
         return InputError(
@@ -149,7 +177,7 @@ class TextFile:
         if name == "-":
             if sys.stdin is None:
                 raise InputError("standard input is closed; name a file")
-            return cls(_spool(sys.stdin.buffer), "standard input")
+            return cls(spool(sys.stdin.buffer), "standard input")
         if path.is_dir() or is_model(path):
             kind = "a folder" if path.is_dir() else "a model"
             raise InputError(f"{name} is {kind}, where a text file or table is needed")
@@ -160,10 +188,11 @@ class TextFile:
         if origin == str(path.absolute()):
             return cls(origin, name, None, origin, stamp)
         with path.open("rb") as pipe:
-            return cls(_spool(pipe), name, None, origin, stamp)
+            return cls(spool(pipe), name, None, origin, stamp)
 
     def for_core(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("path", "name", "encoding", "conversion")}
+        plain = {name: getattr(self, name) for name in ("path", "name", "encoding", "conversion")}
+        return {**plain, "member": self.member and vars(self.member)}
 
     def first_bytes(self, most: int) -> bytes:
         """Decompressed."""
@@ -187,7 +216,7 @@ def _label(encoding: str | None) -> str | None:
     return renamed.get(name, name.replace("utf-16-", "utf-16"))
 
 
-def _spool(stream: IO[bytes]) -> str:
+def spool(stream: IO[bytes]) -> str:
     with (path := scratch_path()).open("wb") as file:
         shutil.copyfileobj(stream, file)
     return str(path)

@@ -2,16 +2,16 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from wortfeld.base.arrays import Floats
 from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
-from wortfeld.base.options import take_fields
+from wortfeld.base.options import made_of
 from wortfeld.io import schemas
-from wortfeld.io.files import FileOptions, TextFile
+from wortfeld.io.files import FileKeywords, FileOptions, TextFile
 from wortfeld.io.paths import StrPath
 from wortfeld.io.saving import opened_model, save_model, saved_numbers, saved_words
 from wortfeld.io.tables.layout import Layout
@@ -78,7 +78,7 @@ class LscModel:
         return np.where((rows >= 0) & (columns >= 0), joint, np.nan)
 
     @keywords(FileOptions)
-    def perplexity(self, table: Any = None, **reading: Any) -> dict[str, float]:
+    def perplexity(self, table: Any = None, **reading: Unpack[FileKeywords]) -> dict[str, float]:
         """Of the pairs that were fitted, or of another table's. Unknown words lower `coverage`."""
         if table is None:
             return {"perplexity": float(np.exp(-self.fit.log_likelihoods[-1])), "coverage": 1.0}
@@ -96,7 +96,7 @@ class LscModel:
         }
 
     @keywords(FileOptions)
-    def disambiguate(self, triples: Any, **reading: Any) -> dict[str, float]:
+    def disambiguate(self, triples: Any, **reading: Unpack[FileKeywords]) -> dict[str, float]:
         """On rows `v n v'`: how often p(n|v) exceeds p(n|v'). A tie counts half."""
         table = read_triples(triples, FileOptions(**reading))
         marginals = (self.fit.targets.astype(np.float64) * self.fit.classes).sum(axis=1)
@@ -146,11 +146,18 @@ class LscModel:
             return cls(words[0], words[1], fit, facts["settings"])
 
 
+class LscKeywords(FileKeywords, total=False):
+    iterations: int
+    tolerance: float
+    restarts: int
+    seed: int
+
+
 @keywords(Lsc, FileOptions)
-def lsc(table: Any, classes: int = Lsc.classes, **options: Any) -> LscModel:
+def lsc(table: Any, classes: int = Lsc.classes, **options: Unpack[LscKeywords]) -> LscModel:
     """Fit `classes` latent classes to a table `target feature count`, or to Schmid's format."""
-    settings = Lsc(classes, **take_fields(Lsc, options))
-    counts = read_weights(table, reading := FileOptions(**options))
+    settings = made_of(Lsc, options, classes=classes)
+    counts = read_weights(table, reading := made_of(FileOptions, options))
     reading.refuse_unused()
     return LscModel(counts.rows, counts.columns, settings.fit(counts.matrix), vars(settings))
 

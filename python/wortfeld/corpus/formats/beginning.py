@@ -1,14 +1,13 @@
 """The beginning of a file, from which a format knows its own."""
 
 import re
-import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from wortfeld.corpus import tags
+from wortfeld.corpus import archives, tags
 from wortfeld.corpus.formats.columns import Sample, Tokens
 from wortfeld.corpus.reading import Reading
 from wortfeld.corpus.sources import DOCUMENT_MARK, Source
@@ -68,10 +67,7 @@ class Beginning:
 
     def holds(self, member: str) -> bool:
         """Whether the file is a ZIP archive with this member."""
-        if not (self.raw.signature.startswith(b"PK") and zipfile.is_zipfile(self.raw.path)):
-            return False
-        with zipfile.ZipFile(self.raw.path) as archive:
-            return member in archive.namelist()
+        return member in (archives.zipped_names(self.raw) or ())
 
     def converted(self, conversion: Any, **fields: Any) -> "Beginning":
         """Of the lines that the core makes of this file."""
@@ -81,7 +77,7 @@ class Beginning:
         """Of lines that stand for this file."""
         with (path := scratch_path()).open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(line.replace("\0", "") + "\n" for line in lines)
-        return self._of(replace(self.raw, path=str(path)), fields)
+        return self._of(self.raw.moved_to(path), fields)
 
     def as_it_is(self) -> "Beginning":
         """For a file that Wortfeld wrote, and that no option on files concerns."""

@@ -15,7 +15,7 @@ _STANDS_FOR = {"tab": " ", "br": " ", "noBreakHyphen": "-"}
 def _open(file: Beginning) -> Source:
     docx = import_extra("docx", "documents")
     try:
-        document = docx.Document(file.raw.path)
+        document = docx.Document(file.raw.unpacked().path)
     except (KeyError, SyntaxError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{file.raw.name}: this Word file cannot be read ({error})") from None
     paragraphs = (

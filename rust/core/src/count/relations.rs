@@ -57,7 +57,8 @@ impl Relation {
         };
         for at in 0..length {
             match self {
-                Self::Adjacent | Self::Stacked if is_adjective(at) && precedes(at) => {
+                Self::Adjacent if is_adjective(at) && precedes(at) => found(at, at + 1),
+                Self::Stacked if is_adjective(at) && precedes(at) => {
                     let run = (0..=at).rev().take(reach);
                     run.take_while(|&a| is_adjective(a) || (joins(a) && !joins(a + 1)))
                         .take_while(|&a| a == at || !(is_adjective(a) && follows(a)))

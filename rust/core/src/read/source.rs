@@ -10,6 +10,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
+use super::Member;
 use super::compression::decompress;
 use super::convert::{Conversion, Malformed};
 use crate::{Error, Fields, Result, Runtime};
@@ -26,6 +27,8 @@ pub(super) const NOT_UTF8: &str = "this is not UTF-8; save it as UTF-8, or if al
 pub struct TextFile {
     /// Where it is.
     pub path: PathBuf,
+    /// Where in that file, if it is an archive.
+    pub member: Option<Member>,
     /// What to call it in messages and examples.
     pub name: String,
     /// The paths by which an index is to know the file again.
@@ -57,6 +60,7 @@ impl TextFile {
         Self {
             name: path.display().to_string(),
             path,
+            member: None,
             places: Vec::new(),
             encoding: None,
             conversion: None,
@@ -75,16 +79,15 @@ impl TextFile {
 
     /// Its first bytes once it is decompressed, or all if it has no more than `most`.
     pub fn bytes(&self, most: u64) -> Result<Vec<u8>> {
-        let file = File::open(&self.path).and_then(decompress).map_err(Error::io(&self.path))?;
         let mut bytes = Vec::new();
-        file.take(most).read_to_end(&mut bytes).map_err(|cause| self.damaged(1, &cause))?;
+        let read = self.decompressed(Arc::default())?.take(most).read_to_end(&mut bytes);
+        read.map_err(|cause| self.damaged(1, &cause))?;
         Ok(bytes)
     }
 
     /// Writes its bytes, decompressed, to `path`; false if there are more than `most`.
     pub fn unpack(&self, path: &Path, most: u64, runtime: &Runtime) -> Result<bool> {
-        let mut file =
-            File::open(&self.path).and_then(decompress).map_err(Error::io(&self.path))?;
+        let mut file = self.decompressed(Arc::default())?;
         let (mut copy, mut size) = (File::create(path).map_err(Error::io(path))?, 0);
         let mut buffer = vec![0; CHUNK_BYTES];
         while size <= most {
@@ -98,6 +101,18 @@ impl TextFile {
             runtime.progress.check()?;
         }
         Ok(false)
+    }
+
+    /// `consumed` is told how much of [`TextFile::size`] has been read.
+    fn decompressed(&self, consumed: Arc<AtomicUsize>) -> Result<Box<dyn Read + Send>> {
+        let file = File::open(&self.path).map_err(Error::io(&self.path))?;
+        match &self.member {
+            None => decompress(Metered(file, consumed)).map_err(Error::io(&self.path)),
+            Some(member) => member
+                .open(file)
+                .and_then(|bytes| decompress(Metered(bytes, consumed)))
+                .map_err(|cause| self.damaged(1, &cause)),
+        }
     }
 
     fn damaged(&self, line: u64, cause: &io::Error) -> Error {
@@ -130,7 +145,10 @@ impl TextFile {
     }
 
     pub(crate) fn size(&self) -> Result<usize> {
-        Ok(self.path.metadata().map_err(Error::io(&self.path))?.len() as usize)
+        Ok(match &self.member {
+            Some(member) => member.size,
+            None => self.path.metadata().map_err(Error::io(&self.path))?.len(),
+        } as usize)
     }
 
     pub(crate) fn error(&self, line: u64, cause: impl Into<String>) -> Error {
@@ -162,8 +180,7 @@ impl TextFile {
         };
         let encoding = self.encoding.as_ref().map(named).transpose()?;
         let consumed = Arc::new(AtomicUsize::new(0));
-        let file = File::open(&self.path).map_err(Error::io(&self.path))?;
-        let bytes = decompress(Metered(file, consumed.clone())).map_err(Error::io(&self.path))?;
+        let bytes = self.decompressed(consumed.clone())?;
         let text = DecodeReaderBytesBuilder::new()
             .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
             .bom_override(true)
@@ -185,9 +202,9 @@ impl TextFile {
 }
 
 /// Counts the bytes read from disk, which is the only measure of progress known in advance.
-struct Metered(File, Arc<AtomicUsize>);
+struct Metered<R>(R, Arc<AtomicUsize>);
 
-impl Read for Metered {
+impl<R: Read> Read for Metered<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).inspect(|&read| _ = self.1.fetch_add(read, Relaxed))
     }
