@@ -5,23 +5,22 @@ import gzip
 import itertools
 import lzma
 import shutil
-from collections import Counter
 
 import numpy as np
 
 import wortfeld
 from harness import Row, command, seconds, timed, using
 from kernels import on_all_paths
+from words import NOUN_TAGS, f1, pairs_in, sentences_of
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, VERB
 
-NOUN_TAGS = ["NN", "NE"]
 SMALL_FILES = 10_000
 
 
 def indexing(study):
     import spacy
 
-    for lang, model, target in (("de", "de_core_news_sm", "25x"), ("en", "en_core_web_sm", "2x")):
+    for lang, model, target in (("de", "de_core_news_sm", "40x"), ("en", "en_core_web_sm", "2x")):
         folder, output = study.data / f"corpus-{lang}", study.work / f"{lang}.idx"
         elapsed, peak = command("index", folder, "-o", output, "--threads", 2, "--quiet")
         ours = wortfeld.Corpus(output).n_words / elapsed / 2
@@ -40,6 +39,39 @@ def indexing(study):
             target,
             f"{seconds(elapsed)} on two cores, {peak:,.0f} MB",
         )
+
+
+def splitting(study):
+    """A million of the corpus's nouns and adjectives, rare ones included."""
+    from compound_split import char_split
+
+    corpus = study.corpus("de")
+    lemmas = [word for word in corpus.lemmas(corpus.words_of([NOUN, ADJECTIVE])) if word.isalpha()]
+    words = list(itertools.islice(itertools.cycle(lemmas), 1_000_000))
+    (path := study.work / "million.txt").write_text("\n".join(["word", *words]), "utf-8")
+    elapsed, peak = command(
+        "split", "--items", path, "--lang", "de", "-o", study.work / "splits.tsv"
+    )
+    with using(1):
+        ours = timed(lambda: wortfeld.split(words, lang="de"), 1)[0]
+    theirs = 100 * timed(lambda: [char_split.split_compound(word) for word in words[::100]], 1)[0]
+    notes = f"the command, on two threads: {seconds(elapsed)}, {peak:,.0f} MB"
+    yield Row(
+        "`split` of a million words, one thread",
+        seconds(ours),
+        f"CharSplit {seconds(theirs)}",
+        theirs / ours,
+        "seconds",
+        notes,
+    )
+
+
+def annotating(study):
+    output = study.work / "de.conllu"
+    elapsed, peak = command("annotate", study.corpus("de").path, "-o", output, "--quiet")
+    notes = f"{peak:,.0f} MB; writes {output.stat().st_size / 1e6:,.0f} MB"
+    output.unlink()
+    yield Row("`annotate` from the index of corpus-de", seconds(elapsed), notes=notes)
 
 
 def file_sizes(study):
@@ -65,74 +97,11 @@ def file_sizes(study):
 
 
 def treebank(study):
-    """Each sentence's text, and its words as CoNLL-U fields."""
-    for block in study.treebank.read_text("utf-8").strip().split("\n\n"):
-        text = next(line[9:] for line in block.splitlines() if line.startswith("# text = "))
-        yield (
-            text,
-            [line.split("\t") for line in block.splitlines() if line.split("\t")[0].isdecimal()],
-        )
-
-
-def precision_recall(found, expected):
-    hits = (found & expected).total()
-    return hits / found.total(), hits / expected.total()
-
-
-def accuracy(study):
-    sentences = list(treebank(study))
-    raw = wortfeld.texts(text for text, _ in sentences)
-    neighbours = (pair for _, words in sentences for pair in itertools.pairwise(words))
-    expected = Counter(
-        (a[2].lower(), n[2].lower()) for a, n in neighbours if a[4] == "ADJA" and n[4] in NOUN_TAGS
-    )
-    f1 = {}
-    for annotator in ("fast", "hanta", "spacy:de_core_news_md"):
-        found = Counter()
-        for row in wortfeld.pairs(raw, annotator=annotator).table():
-            found[row["adjective"].lower(), row["noun"].lower()] += row["count"]
-        precision, recall = precision_recall(found, expected)
-        f1[annotator] = 2 * precision * recall / (precision + recall)
-    fast, hanta, spacy = f1.values()
-
-    separated = (
-        (w[1].lower(), words[int(w[6]) - 1])
-        for _, words in sentences
-        for w in words
-        if w[7] == "compound:prt"
-    )
-    expected = Counter((particle, verb[1]) for particle, verb in separated)
-    corpus = wortfeld.index(raw)
-    particles = {particle for particle, _ in expected} | {
-        w[1].lower() for _, words in sentences for w in words if w[4] == "PTKVZ"
-    }
-    found = Counter()
-    for form, matches in corpus.find(
-        sorted({w[1] for _, words in sentences for w in words})
-    ).items():
-        for match in (m for m in matches if m.form == form and m.pos == VERB):
-            added = [
-                p
-                for p in particles
-                if match.lemma.startswith(p) and not form.lower().startswith(p[:2])
-            ]
-            if added:
-                found[max(added, key=len), form] += match.frequency
-    notes = "separated particles: precision {:.2f}, recall {:.2f}".format(
-        *precision_recall(found, expected)
-    )
-    peers = f"HanTa {hanta:.3f}, spaCy md {spacy:.3f}"
-    yield Row(
-        "F1 of lemma pairs from the treebank's raw text", f"{fast:.3f}", peers, None, "0.89", notes
-    )
+    return sentences_of(study.treebank.read_text("utf-8"))
 
 
 def other_languages(study):
     """Pairs by word order, against those that a treebank's parse has."""
-
-    def counted(source, relation):
-        rows = wortfeld.pairs(source, relation=relation).table()
-        return Counter({(row["adjective"], row["noun"]): row["count"] for row in rows})
 
     dutch, french = (
         study.treebank.with_name(f"{name}-ud-dev.conllu") for name in ("nl_alpino", "fr_sequoia")
@@ -143,14 +112,10 @@ def other_languages(study):
         ("Dutch raw text", raw, dutch, "0.82"),
         ("French CoNLL-U", french, french, ""),
     ):
-        found, expected = (
-            Counter(f"{a} {n}".lower() for a, n in counted(*how).elements())
-            for how in ((source, "stacked"), (parsed, "amod"))
-        )
-        precision, recall = precision_recall(found, expected)
+        found, expected = pairs_in(source, relation="stacked"), pairs_in(parsed, relation="amod")
         yield Row(
             f"F1 of stacked pairs against `amod`, {title}",
-            f"{2 * precision * recall / (precision + recall):.3f}",
+            f"{f1(found, expected):.3f}",
             target=target,
         )
 

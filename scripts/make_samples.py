@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 import wortfeld
-from wortfeld.compositional.items import item_table, resolve
+from wortfeld.compositional.item_lists import item_table
+from wortfeld.compositional.items import resolve
 from wortfeld.space.contexts import Target, Window
 from wortfeld.space.corpus_contexts import CorpusContexts
 from wortfeld.space.table_contexts import as_counts

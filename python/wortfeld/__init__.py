@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wortfeld.base.runtime import config
     from wortfeld.compositional.method import Method
     from wortfeld.compositional.scores import Scores, compositionality
+    from wortfeld.compositional.splitting import split
     from wortfeld.compositional.words import (
         WordVectors,
         cooccurrences,
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
         word_vectors,
     )
     from wortfeld.corpus.corpus import Corpus
-    from wortfeld.corpus.indexing import documents, index
+    from wortfeld.corpus.indexing import annotate, documents, index
     from wortfeld.corpus.inputs import texts
     from wortfeld.corpus.pair_counts import pairs
     from wortfeld.corpus.reading import Reading
@@ -52,7 +53,7 @@ _EXPORTS = {
     "attributes.clustering": "cluster",
     "attributes.model": "Model",
     "corpus.corpus": "Corpus",
-    "corpus.indexing": "documents index",
+    "corpus.indexing": "annotate documents index",
     "corpus.inputs": "texts",
     "corpus.pair_counts": "pairs",
     "corpus.reading": "Reading",
@@ -69,6 +70,7 @@ _EXPORTS = {
     "io.tables.table": "Table",
     "compositional.method": "Method",
     "compositional.scores": "Scores compositionality",
+    "compositional.splitting": "split",
     "compositional.words": "WordVectors cooccurrences senses similar word_vectors",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
@@ -92,6 +94,7 @@ __all__ = [
     "UnknownWordError",
     "WordVectors",
     "WortfeldError",
+    "annotate",
     "attribute_experiment",
     "baseline",
     "cluster",
@@ -107,6 +110,7 @@ __all__ = [
     "sample",
     "senses",
     "similar",
+    "split",
     "texts",
     "word_vectors",
     "write_report",

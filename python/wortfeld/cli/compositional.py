@@ -99,6 +99,27 @@ def compositionality(
 
 
 @opt.command
+@click.argument("words", metavar="[WORD]...", nargs=-1)
+@click.option("--items", type=opt.PATH, help="A list of words, or a table with a column of them.")
+@opt.table_output
+@opt.spelling
+@opt.table_reading
+def split(
+    words: tuple[str, ...], items: str | None = None, output: str | None = None, **options: Any
+) -> None:
+    """Find the parts of compounds and particle verbs, or say that a word has none.
+
+    \b
+    Examples:
+      wortfeld split Löwenzahn Verbraucher aufhören
+      wortfeld split --items nouns.txt -o splits.tsv
+    """
+    if bool(words) == bool(items):
+        raise click.UsageError("give either words or --items")
+    wortfeld.split(items or list(words), **options).write(output)
+
+
+@opt.command
 @opt.inputs
 @click.option("--word", help="List this word's neighbours.")
 @click.option("--items", type=opt.PATH, help="Score the pairs of a table `word1 word2`.")
@@ -204,4 +225,4 @@ def lsc(
     ).write()
 
 
-COMMANDS = [compositionality, similar, senses, lsc]
+COMMANDS = [compositionality, split, similar, senses, lsc]

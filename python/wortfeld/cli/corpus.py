@@ -52,6 +52,21 @@ def documents(inputs: tuple[str, ...], output: str | None = None, **options: Any
 
 @opt.command
 @opt.inputs
+@click.option("-o", "--output", type=opt.Output("text"), help="[default: standard output]")
+@opt.reading
+def annotate(inputs: tuple[str, ...], output: str = "-", **options: Any) -> None:
+    """Write what is counted as CoNLL-U, to be checked, corrected and read back.
+
+    \b
+    Examples:
+      wortfeld annotate novel.txt -o novel.conllu
+      wortfeld annotate corpus --where 'year>=2020' | less
+    """
+    wortfeld.annotate(inputs, output, **options)
+
+
+@opt.command
+@opt.inputs
 @opt.table_output
 @click.option("--min-count", type=opt.NATURAL, help="Drop rarer pairs.  [default: keep all]")
 @opt.pair_reading
@@ -87,4 +102,4 @@ def cooccurrences(inputs: tuple[str, ...], output: str | None = None, **options:
     wortfeld.cooccurrences(inputs, **options).write(output, ("target", "feature", "count"))
 
 
-COMMANDS = [index, documents, pairs, cooccurrences]
+COMMANDS = [index, documents, annotate, pairs, cooccurrences]

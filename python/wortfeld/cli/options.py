@@ -101,6 +101,9 @@ reading = group(
         metavar="CONDITION",
         help="Count only these documents, as in 'year>=2020'. May be repeated.",
     ),
+    click.option(
+        "--lemmas", type=PATH, metavar="TABLE", help="Your own lemmas: `form lemma [pos]`."
+    ),
     click.option("--annotator", metavar="fast|hanta|spacy:MODEL", help="[default: fast]"),
     table_reading,
     flag("--skip-bad-lines", help="Count malformed corpus lines and go on."),

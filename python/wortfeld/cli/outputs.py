@@ -14,7 +14,7 @@ class Output(click.Path):
     """A path that a command writes. `kind` is `table`, or one that `require_output` knows."""
 
     def __init__(self, kind: str) -> None:
-        super().__init__(allow_dash=kind == "table", readable=False)
+        super().__init__(allow_dash=kind in ("table", "text"), readable=False)
         self.kind = kind
 
     def convert(self, value: Any, *where: Any) -> Any:
@@ -50,7 +50,7 @@ def require_safe(command: click.Command, options: Mapping[str, Any]) -> None:
     for output, kind in written:
         for path in read:
             _require_apart(output, kind, path, options)
-        require_output(output, "file" if kind == "table" else kind)
+        require_output(output, "file" if kind in ("table", "text") else kind)
         if kind == "table":
             writer_for(output)
 

@@ -10,7 +10,8 @@ from wortfeld.base.keywords import keywords
 from wortfeld.base.options import made_of
 from wortfeld.compositional import signals
 from wortfeld.compositional.comparison import Comparison
-from wortfeld.compositional.items import Item, item_table, resolve
+from wortfeld.compositional.item_lists import item_table
+from wortfeld.compositional.items import Item, resolve
 from wortfeld.compositional.method import (
     Method,
     MethodKeywords,
@@ -22,7 +23,6 @@ from wortfeld.io.tables.table import Table
 from wortfeld.space.contexts import Target
 
 PARTS = ("modifier", "head")
-_UNSPLIT = Comparison(reason="no constituents were found; give them in the list")
 
 
 class Scores(Table):
@@ -104,7 +104,11 @@ def _row(
     frequencies: Mapping[Target, float],
     example: str | None,
 ) -> dict[str, Any]:
-    scored = [found[part] or _UNSPLIT for part in (("head",) if item.has_particle else PARTS)]
+    kind = item.split.verdict
+    unsplit = Comparison(
+        reason=f"no constituents were found: the word is {kind}; if it has some, cut it with |"
+    )
+    scored = [found[part] or unsplit for part in (("head",) if item.has_particle else PARTS)]
     parts = {part: found[part] or Comparison() for part in PARTS}
     whole = _whole(scored)
     targets = {"modifier": item.modifier, "head": item.head}
@@ -119,7 +123,7 @@ def _row(
         },
         **{f"{part}_score": _rounded(parts[part].score) for part in PARTS},
         "score": _rounded(whole.score),
-        "pos": item.pos,
+        "pos": item.split.pos,
         "frequency": frequency(item.expression),
         **{f"{part}_frequency": frequency(target) for part, target in targets.items()},
         "reason": "; ".join(dict.fromkeys(c.reason for c in scored if c.reason)) or None,
@@ -135,6 +139,7 @@ def _row(
             for key in ("sense", "shared")
         },
         "example": example,
+        "split_confidence": item.split.confidence,
     }
 
 

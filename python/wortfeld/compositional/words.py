@@ -11,7 +11,8 @@ from wortfeld.base.errors import InputError, UnknownWordError
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import made_of, refuse_idle
 from wortfeld.compositional import signals
-from wortfeld.compositional.items import item_table, resolve
+from wortfeld.compositional.item_lists import item_table
+from wortfeld.compositional.items import resolve
 from wortfeld.compositional.method import (
     CountingKeywords,
     Method,

@@ -5,6 +5,7 @@ import itertools
 import re
 import shutil
 import weakref
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,7 @@ NOUN, VERB, ADJECTIVE, OTHER, PUNCTUATION = range(len(POS_NAMES))
 
 _PARAGRAPH_END = 1
 _BLOCK_TOKENS = 1 << 22
+_USUAL_SHARE = 0.2
 _BATCH_WORDS = 1 << 18
 
 Result = TypeVar("Result")
@@ -45,6 +47,14 @@ class Match(NamedTuple):
     frequency: int
     word: int
     pos: int
+
+
+def lemmas_among(matches: Sequence[Match]) -> list[str]:
+    """The lemmas of one form, commonest first, without those that are the tagger's slips."""
+    uses: Counter[str] = Counter()
+    for match in matches:
+        uses[match.lemma] += match.frequency
+    return [lemma for lemma, n in uses.most_common() if n >= _USUAL_SHARE * max(uses.values())]
 
 
 class Example(NamedTuple):
@@ -85,7 +95,8 @@ def read_manifest(path: Path) -> _core.Manifest:
 
 def _with_spelling(manifest: _core.Manifest, path: StrPath) -> _core.Manifest:
     if not (
-        isinstance(manifest.settings, dict) and vars(Spelling()).keys() <= manifest.settings.keys()
+        isinstance(manifest.settings, dict)
+        and {"lang", "modernise", "mappings"} <= manifest.settings.keys()
     ):
         raise InputError(
             f"{path}: this index does not state its language and spelling; build it again"
@@ -171,6 +182,18 @@ class Corpus:
             for text, types in zip(texts, found, strict=True)
         }
 
+    def inflections(self, words: Sequence[str]) -> dict[str, list[int]]:
+        """For each word of a phrase, the types of all its forms: *kalten* too for *kalter*."""
+        found = self.find(words)
+        lemmas = {
+            word: [] if self.spelling.is_lemma(word) else lemmas_among(matches)
+            for word, matches in found.items()
+        }
+        others = self.find([lemma for own in lemmas.values() for lemma in own])
+        for word, own in lemmas.items():
+            found[word] += [m for lemma in own for m in others[lemma] if m.lemma == lemma]
+        return {word: sorted({m.type for m in matches}) for word, matches in found.items()}
+
     def word_pairs(self, relation: str, weights: Ints | None = None) -> Csr:
         """Words x words: how often two stand in a relation. `weights` are the documents'."""
         total = sparse.csr_array((len(self.pos), len(self.pos)))
@@ -222,6 +245,16 @@ class Corpus:
             ends = np.cumsum(is_word)[types == _PARAGRAPH_END]
             yield from filter(len, np.split(words[is_word], ends))
 
+    def conllu(self) -> Iterator[str]:
+        """The text with its lemmas and tags, and each document's fields, in pieces."""
+        start = 0
+        for document, stored in zip(self.document_list(), self._index.documents(), strict=True):
+            end = start + stored.tokens
+            yield document.conllu_comments()
+            while start < end:
+                text, start = self._index.conllu(start, end)
+                yield text
+
     def repeated_words(self) -> int:
         """The running words in paragraphs that stand earlier in the corpus too."""
         return self._index.repeated_words(job())
@@ -238,8 +271,8 @@ class Corpus:
     def examples(self, text: str, limit: int = 5) -> list[Example]:
         """Sentences with a word, or with several adjacent ones, in any inflection."""
         words = self.spelling.normalise(text.split())
-        found = self.find(words)
-        slots = [[match.type for match in found[word]] for word in words]
+        found = self.inflections(words)
+        slots = [found[word] for word in words]
         return self.sentences_with([(slots, 0, len(slots))], limit)[0]
 
     def _over_shares(

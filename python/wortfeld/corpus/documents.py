@@ -49,6 +49,12 @@ class Document:
                 return str(self.fields[field])
         return f"{self.file}#{self.number}" if self.number else self.file
 
+    def conllu_comments(self) -> str:
+        fields = {f"meta::{name}": value for name, value in self.fields.items() if name != "id"}
+        named = {"newdoc id": self.name, **fields}.items()
+        lines = (f"# {name} = {value}" for name, value in named if value is not None)
+        return "".join(" ".join(line.split()) + "\n" for line in lines)
+
     def row(self) -> dict[str, Any]:
         fields = {
             f"{name}_field" if name in _OWN_COLUMNS else name: value

@@ -22,7 +22,7 @@ from wortfeld.corpus.documents import add_fields, as_table, chosen
 from wortfeld.corpus.inputs import Inputs, gather, listed
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.corpus.sources import Source
-from wortfeld.io.outputs import locked, require_output
+from wortfeld.io.outputs import locked, require_output, write_pieces
 from wortfeld.io.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scratch_path
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
@@ -73,6 +73,23 @@ def documents(inputs: Any, **reading: Unpack[TextKeywords]) -> Table:
     if given.metadata is not None:
         add_fields(found, given.metadata)
     return as_table(list(itertools.compress(found, chosen(found, given.reading.conditions))))
+
+
+@keywords(Reading)
+def annotate(
+    inputs: Any, output: StrPath | None = None, **reading: Unpack[TextKeywords]
+) -> str | None:
+    """What is counted, as CoNLL-U: into the file `output`, or else as a string.
+
+    The file can be corrected and given as an input again. `-` is standard output.
+    """
+    if output is not None and str(output) != "-":
+        require_output(output)
+    pieces = indexed(_running_text(inputs, Reading(**reading))).conllu()
+    if output is None:
+        return "".join(pieces)
+    write_pieces(output, pieces)
+    return None
 
 
 def _running_text(inputs: Any, reading: Reading) -> Inputs:
@@ -210,7 +227,7 @@ def prepared(
             taggers.tagged(s, annotator, spelling) if s.needs_tagger and s.format != "ngrams" else s
             for s in sources
         ]
-    tagger = spelling.annotator(tagger=any(source.needs_tagger for source in sources))
+    tagger = spelling.annotator(tagger=any(s.needs_tagger for s in sources), vocabulary=True)
     return [source.for_core() for source in sources], tagger
 
 

@@ -2,7 +2,6 @@
 
 import copy
 import itertools
-import json
 import os
 import re
 from collections import Counter, defaultdict
@@ -137,10 +136,11 @@ class Inputs:
                 or self.reading.lang not in (None, spelling.lang)
                 or (spelling.modernise and not asked.modernise)
                 or asked.mappings not in ((), spelling.mappings)
+                or asked.lemmas not in ((), spelling.lemmas)
             ):
                 raise InputError(
-                    f"{path} was indexed with another language or spelling "
-                    f"({json.dumps(vars(spelling))}); index it again, or drop the option"
+                    f"{path} was indexed with another language, spelling or table of lemmas "
+                    f"({_described(spelling)}); index it again, or drop the option"
                 )
         if saved:
             self.spelling = saved[0]
@@ -179,6 +179,7 @@ class Inputs:
             (self.ngrams, "n-grams", ["years", "ngram_layer"]),
             (self.sources or self.ngrams, "corpus files", ["skip_bad_lines"]),
             (any(s.needs_tagger for s in self.sources), "untagged text", ["annotator"]),
+            (self.has_text or self.ngrams, "running text and n-grams", ["lemmas"]),
             (self.has_text, "running text", ["deduplicate", "metadata"]),
             (not (self.tables or self.ngrams or self.counts), "running text alone", ["where"]),
             (reading.was_used("text_column"), "tables of texts", ["text_column"]),
@@ -229,6 +230,12 @@ class Inputs:
     @property
     def has_text(self) -> bool:
         return bool(self.sources or self.indexes)
+
+
+def _described(spelling: Spelling) -> str:
+    spelled = "modernised" if spelling.modernise else "not modernised"
+    own = f"{len(spelling.mappings):,} respellings and {len(spelling.lemmas):,} lemmas of your own"
+    return f"{spelling.lang}, {spelled}, with {own}"
 
 
 def _note(what: str, files: Sequence[str]) -> None:

@@ -1,11 +1,14 @@
 """The options that say how input is read."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.corpus.documents import Condition
+from wortfeld.corpus.tags import part_of_speech
 from wortfeld.io import schemas
 from wortfeld.io.files import FileKeywords, FileOptions
 from wortfeld.io.paths import StrPath
@@ -28,6 +31,8 @@ class Reading(FileOptions):
     """Whether old spellings are modernised."""
     spellings: StrPath | Mapping[str, str] | None = None
     """Mappings of one's own, or a table `old new` of them."""
+    lemmas: Any = None
+    """Lemmas of one's own, which win over all others: a mapping, or a table `form lemma [pos]`."""
     skip_bad_lines: bool = False
     """Whether malformed lines of a corpus are counted and left out, rather than refused."""
     deduplicate: bool = False
@@ -75,7 +80,23 @@ class Reading(FileOptions):
             table = as_table(mappings, schemas.SPELLINGS, self.for_own_tables())
             mappings = dict(zip(table["old"], table["new"], strict=True))
         pairs = tuple(sorted(mappings.items()))
-        return Spelling(self.lang or lang or NO_LANGUAGE, self.normalise, pairs)
+        return Spelling(self.lang or lang or NO_LANGUAGE, self.normalise, pairs, self._own_lemmas)
+
+    @cached_property
+    def _own_lemmas(self) -> tuple[tuple[str, str, str | None], ...]:
+        given = list(self.lemmas.items()) if isinstance(self.lemmas, Mapping) else self.lemmas
+        if given is None:
+            return ()
+        lemmas: dict[tuple[str, str | None], str] = {}
+        for row in as_table(given, schemas.LEMMAS, self.for_own_tables()):
+            form, lemma = (unicodedata.normalize("NFC", str(row[n])) for n in ("form", "lemma"))
+            pos = part_of_speech(row.get("pos"), form, others=True)
+            if lemmas.setdefault((form, pos), lemma) != lemma:
+                raise InputError(
+                    f"--lemmas has both {lemmas[form, pos]} and {lemma} for {form}; keep one, "
+                    "or give each its part of speech"
+                )
+        return tuple(sorted(((form, lemma, pos) for (form, pos), lemma in lemmas.items()), key=str))
 
 
 class TableKeywords(FileKeywords, total=False):
@@ -91,6 +112,7 @@ class TextKeywords(TableKeywords, total=False):
 
     format: str | None
     annotator: str
+    lemmas: Any
     skip_bad_lines: bool
     deduplicate: bool
     text_column: str | None

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wortfeld import _core
+from wortfeld.base.errors import InputError
 
 TAG_SETS = ("STTS", "UPOS", "Penn", "CLAWS", "RFTagger")
 
@@ -12,6 +13,11 @@ _NOUN = 0
 _MIXABLE = TAG_SETS[:3]
 _KNOWN_SHARE = 0.85
 """Tag sets share names, as Penn and CLAWS do, so a set must explain nearly all of a column."""
+_POS_NAMES = {
+    "noun": "noun n nn nc nomen substantiv",
+    "verb": "verb v vv pv",
+    "adjective": "adjective adj a adjektiv",
+}
 _UNSTATED = ("", "_")
 
 
@@ -63,4 +69,20 @@ def unknown(tags: Counter[str], column: int) -> str:
     return (
         f"column {column + 1} has tags such as {', '.join(strange[:4])}, of a tag set that "
         f"Wortfeld does not read; it reads {', '.join(TAG_SETS)}"
+    )
+
+
+def part_of_speech(given: object, word: str, *, others: bool = False) -> str | None:
+    """What a user's table calls the part of speech of `word`. With `others`, any tag will do."""
+    if not given:
+        return None
+    for name, synonyms in _POS_NAMES.items():
+        if str(given).lower() in synonyms.split():
+            return name
+    if others and (given == "other" or is_tag(str(given))):
+        found = next(iter(parts_of_speech(str(given)).values()), len(_POS_NAMES))
+        return [*_POS_NAMES, "other", "other"][found]
+    raise InputError(
+        f"the pos of {word} is {given!r}; write noun, verb or adjective{', or other' * others}, "
+        "and give each item a line of its own"
     )

@@ -8,7 +8,8 @@ import numpy as np
 from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
 from wortfeld.compositional.comparison import Pairs
-from wortfeld.compositional.items import Item, item_table, resolve
+from wortfeld.compositional.item_lists import item_table
+from wortfeld.compositional.items import Item, resolve
 from wortfeld.compositional.scores import PARTS, constituent_pairs
 from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.reading import Reading, TextKeywords

@@ -8,9 +8,10 @@ import json
 import lzma
 import os
 import shutil
+import sys
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -87,6 +88,20 @@ def written(path: StrPath) -> Iterator[IO[bytes]]:
                 yield compressed
         else:
             yield file
+
+
+def write_pieces(path: StrPath, pieces: Iterable[str]) -> None:
+    """In UTF-8, whatever the terminal's encoding. `-` is standard output."""
+    if str(path) != "-":
+        with written(path) as file:
+            file.writelines(piece.encode() for piece in pieces)
+        return
+    sys.stdout.flush()
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+    else:
+        sys.stdout.writelines(pieces)
+    sys.stdout.flush()
 
 
 def write_text(path: StrPath, text: str) -> None:

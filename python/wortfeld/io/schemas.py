@@ -123,6 +123,11 @@ SPELLINGS = Schema(
     {"old": "from alt variant original", "new": "to neu standard modern normalised normalisiert"},
     required=2,
 )
+LEMMAS = Schema(
+    "lemmas",
+    {"form": "word wordform token wort wortform", "lemma": "grundform", "pos": "upos tag wortart"},
+    required=2,
+)
 TRIPLES = Schema("test triples", {"word": "v", "feature": "n", "other": "v2"}, required=3)
 
 

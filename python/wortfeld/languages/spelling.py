@@ -12,17 +12,34 @@ from typing import Any
 from wortfeld import _core
 from wortfeld.languages.profiles import NO_LANGUAGE, Profile, profile_of
 
+VOCABULARIES = Path(__file__).with_name("vocabularies")
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What the core's annotator is told of a language, beside its profile."""
+
+    lexicon: _core.Lexicon | None
+    foreign: _core.Lexicon | None
+    vocabulary: _core.Vocabulary | None
+    tagger: str | None
+
 
 @dataclass(frozen=True)
 class Spelling:
     lang: str = NO_LANGUAGE
     modernise: bool = True
     mappings: tuple[tuple[str, str], ...] = ()
+    lemmas: tuple[tuple[str, str, str | None], ...] = ()
+    """The user's own: a form, its lemma and perhaps its part of speech."""
 
     @classmethod
     def from_facts(cls, facts: Mapping[str, Any]) -> "Spelling":
         """From the settings that a model or index was saved with."""
-        return cls(facts["lang"], facts["modernise"], tuple(map(tuple, facts["mappings"])))
+        mappings, lemmas = (
+            tuple(map(tuple, rows)) for rows in (facts["mappings"], facts.get("lemmas", ()))
+        )
+        return cls(facts["lang"], facts["modernise"], mappings, lemmas)
 
     def in_language(self, lang: str) -> "Spelling":
         return replace(self, lang=lang)
@@ -35,8 +52,13 @@ class Spelling:
     def has_rules(self) -> bool:
         return self.profile.spelling is not None and self.modernise
 
-    def annotator(self, *, tagger: bool = False) -> _core.Annotator:
-        return _annotator(self, tagger)
+    def annotator(self, *, tagger: bool = False, vocabulary: bool = False) -> _core.Annotator:
+        """Each of the two takes a while to load. The tagger brings the vocabulary along."""
+        return _annotator(self, tagger, vocabulary or tagger)
+
+    def is_lemma(self, word: str) -> bool:
+        """Such a word stands for itself, and never for another that it is a form of."""
+        return self.annotator(vocabulary=True).is_lemma(word)
 
     def normalise(self, words: Sequence[str], *, old: bool | None = None) -> list[str]:
         """Whether the words are from an `old` text is by default told by the words themselves."""
@@ -58,27 +80,28 @@ class Spelling:
     def lemmas_of(self, form: str) -> list[str]:
         """What a form that a user typed may be an inflection, or an old spelling, of."""
         modern = self.normalise([form], old=True)[0]
+        if self.is_lemma(modern):
+            return [modern]
         forms = (case(word) for word in (form, modern) for case in (str, str.lower, str.capitalize))
         endings = self.profile.declension["endings"] if self.profile.declension else []
         stems = [form.lower().removesuffix(end) for end in endings if form.lower().endswith(end)]
         return [lemma for lemma in (*stems, *map(self.annotator().lemma, forms)) if lemma]
 
 
-@functools.lru_cache(maxsize=4)
-def _annotator(spelling: Spelling, tagger: bool) -> _core.Annotator:
+@functools.lru_cache(maxsize=8)
+def _annotator(spelling: Spelling, tagger: bool, vocabulary: bool) -> _core.Annotator:
     from wortfeld.languages import hanta
 
     rules = spelling.profile.spelling
     # What a mapping yields is safe from the rules too.
     mappings = {new: new for _, new in spelling.mappings} | dict(spelling.mappings)
-    return _core.Annotator(
-        spelling.lang,
+    knowledge = Knowledge(
         _lexicon(spelling.lang),
         _lexicon(rules["foreign"]) if rules and spelling.modernise else None,
+        vocabulary_of(spelling.lang) if vocabulary else None,
         hanta.model_json(spelling.lang) if tagger else None,
-        spelling.modernise,
-        mappings,
     )
+    return _core.Annotator(spelling.lang, knowledge, spelling.modernise, mappings, spelling.lemmas)
 
 
 @functools.cache
@@ -89,3 +112,13 @@ def _lexicon(lang: str) -> _core.Lexicon | None:
     folder = Path(package.origin).parent / "strategies" / "dictionaries" / "data"
     path = folder / f"{lang}.plzma"
     return _core.Lexicon(lzma.decompress(path.read_bytes())) if path.is_file() else None
+
+
+@functools.cache
+def vocabulary_of(lang: str) -> _core.Vocabulary | None:
+    path = VOCABULARIES / f"{lang}.tsv.xz"
+    return (
+        _core.Vocabulary(lzma.decompress(path.read_bytes()).decode(), lang)
+        if path.is_file()
+        else None
+    )

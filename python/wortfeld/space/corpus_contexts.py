@@ -1,6 +1,5 @@
 """Contexts from a corpus: which tokens are a target, and what stands around them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.base.arrays import Ints
-from wortfeld.corpus.corpus import POS_NAMES, PUNCTUATION, Corpus, Match, Phrase, WindowCounts
+from wortfeld.corpus.corpus import (
+    POS_NAMES,
+    PUNCTUATION,
+    Corpus,
+    Match,
+    Phrase,
+    WindowCounts,
+    lemmas_among,
+)
 from wortfeld.numeric.sparse import summed_rows
 from wortfeld.space.contexts import FEATURE_SETS, Contexts, Features, Rows, Target, Window
 
@@ -25,6 +32,7 @@ class CorpusContexts(Contexts):
     def __init__(self, corpus: Corpus) -> None:
         self.corpus, self.spelling, self.n_words = corpus, corpus.spelling, corpus.n_words
         self._matches: dict[str, list[Match]] = {}
+        self._inflections: dict[str, list[int]] = {}
 
     def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:
         phrases: list[Phrase] = []
@@ -104,6 +112,9 @@ class CorpusContexts(Contexts):
         self._look_up(
             [word for text in texts for word in (*_words_in(text), *_single_tokens(text))]
         )
+        phrases = (words for words in map(_words_in, texts) if len(words) > 1)
+        if new := {word for words in phrases for word in words} - self._inflections.keys():
+            self._inflections |= self.corpus.inflections(sorted(new))
         # An inflected target stands for its lemma, whose other forms have to be found too.
         self._look_up([lemma for target in targets if (lemma := self._lemma_of_form(target.text))])
         return [self._occurrences_of(target) for target in targets]
@@ -120,20 +131,20 @@ class CorpusContexts(Contexts):
         inside = [
             ([*slots[:at], own, *slots[at + 1 :]], at, at + 1)
             for at, slot in enumerate(slots)
-            if len(slots) > 1 and (own := sorted(set(slot) & set(types)))
+            if (own := sorted(set(slot) & set(types)))
         ]
         return _Occurrences([([types], 0, 1)], inside)
 
     def _slots(self, words: list[str]) -> list[list[int]]:
-        return [[match.type for match in self._matches[word]] for word in words]
+        return [self._inflections[word] for word in words] if len(words) > 1 else []
 
     def _lemma_of_form(self, text: str) -> str | None:
         """The commonest lemma of a text that is no lemma itself."""
-        lemmas: Counter[str] = Counter()
-        for match in self._matches.get(text, []):
-            lemmas[match.lemma] += match.frequency
-        is_lemma = any(lemma.lower() == text.lower() for lemma in lemmas)
-        return None if is_lemma or not lemmas else lemmas.most_common(1)[0][0]
+        matches = self._matches.get(text, [])
+        is_lemma = any(m.lemma.lower() == text.lower() for m in matches)
+        if is_lemma or not matches or self.spelling.is_lemma(text):
+            return None
+        return lemmas_among(matches)[0]
 
     def _types(self, target: Target) -> list[int]:
         """The types of one word. Part of speech, and a noun's capital, decide where they can."""
@@ -144,12 +155,14 @@ class CorpusContexts(Contexts):
             matches = [
                 m for m in matches if m.lemma[:1] == lemma[:1] or m.lemma.lower() != lemma.lower()
             ] or matches
-        # A form counts beside its lemma only as a noun: *Kosten*, but not *fangen ... an*.
+        # A plural that is a word of its own (*Kosten*) may be counted under a singular. A noun that
+        # only looks like a form of another (*Falle*) is not.
+        is_plural = self.spelling.annotator(vocabulary=True).is_plural(lemma)
         return [
             m.type
             for m in matches
             if m.lemma.lower() == lemma.lower()
-            or (POS_NAMES[m.pos] == "noun" and m.form[:1] == lemma[:1])
+            or (is_plural and POS_NAMES[m.pos] == "noun" and m.form[:1] == lemma[:1])
         ]
 
 

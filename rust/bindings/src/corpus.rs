@@ -124,6 +124,16 @@ impl PyIndex {
         Ok(PyArray1::from_slice(py, self.0.tokens(start..end).map_err(raise)?))
     }
 
+    /// The first sentences from `start` to `end`, and where the rest start.
+    fn conllu(&self, py: Python, start: usize, end: usize) -> PyResult<(String, usize)> {
+        let end = end.min(self.0.n_tokens());
+        py.detach(|| self.0.conllu(start.min(end)..end)).map_err(raise)
+    }
+
+    fn learn_vocabulary(&self, py: Python, job: &Job, annotator: &PyAnnotator) -> PyResult<String> {
+        job.run(py, |runtime| wortfeld::annotate::learn(&self.0, &annotator.0, runtime))
+    }
+
     fn manifest(&self) -> Manifest {
         Manifest(self.0.manifest().clone())
     }

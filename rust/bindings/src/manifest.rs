@@ -67,6 +67,11 @@ impl Document {
     }
 
     #[getter]
+    fn tokens(&self) -> usize {
+        self.0.tokens
+    }
+
+    #[getter]
     fn words(&self) -> u64 {
         self.0.words
     }

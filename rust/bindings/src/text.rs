@@ -1,14 +1,14 @@
 //! Files, tables and words.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use wortfeld::annotate::splitting::{Frequencies, Request};
-use wortfeld::annotate::{self, Annotator, Era, Lexicon};
+use wortfeld::annotate::splitting::{Request, Split, Splitter};
+use wortfeld::annotate::{self, Annotator, Era, Lexicon, Vocabulary};
 use wortfeld::read::{Source, TextFile, table};
 use wortfeld::{Profile, TagSet};
 
@@ -127,6 +127,32 @@ impl PyLexicon {
     }
 }
 
+#[pyclass(frozen, name = "Vocabulary", module = "wortfeld._core")]
+pub struct PyVocabulary(Arc<Vocabulary>);
+
+#[pymethods]
+impl PyVocabulary {
+    #[new]
+    fn new(py: Python, table: &str, language: &str) -> PyResult<Self> {
+        Ok(Self(
+            py.detach(|| Vocabulary::parse(table, Profile::of(language))).map_err(raise)?.into(),
+        ))
+    }
+}
+
+/// `wortfeld.languages.spelling.Knowledge`
+#[derive(FromPyObject)]
+struct Knowledge<'py> {
+    lexicon: Option<PyRef<'py, PyLexicon>>,
+    foreign: Option<PyRef<'py, PyLexicon>>,
+    vocabulary: Option<PyRef<'py, PyVocabulary>>,
+    tagger: Option<String>,
+}
+
+/// The expression, its part of speech, its modifier and its head.
+type PyRequest = (String, Option<String>, Option<String>, Option<String>);
+type PySplit = (u8, u8, Option<String>, Option<String>, f64);
+
 #[pyclass(frozen, name = "Annotator", module = "wortfeld._core")]
 pub struct PyAnnotator(pub Annotator);
 
@@ -136,25 +162,22 @@ impl PyAnnotator {
     fn new(
         py: Python,
         language: &str,
-        lexicon: Option<&PyLexicon>,
-        foreign: Option<&PyLexicon>,
-        tagger: Option<&str>,
+        knowledge: Knowledge,
         modernise: bool,
         mappings: HashMap<String, String>,
+        lemmas: Data,
     ) -> PyResult<Self> {
-        let (language, tagger) = (Profile::of(language), tagger.map(from_json).transpose()?);
-        let load = || {
-            let shared =
-                |lexicon: Option<&PyLexicon>| lexicon.map(|l| l.0.clone()).unwrap_or_default();
-            let annotator =
-                Annotator::new(language, shared(lexicon)).with_foreign_words(shared(foreign));
-            let annotator = annotator.with_spelling(modernise, mappings);
-            match tagger {
-                Some(model) => annotator.with_tagger(model),
-                None => Ok(annotator),
-            }
-        };
-        py.detach(load).map(Self).map_err(raise)
+        let shared =
+            |lexicon: Option<PyRef<PyLexicon>>| lexicon.map(|l| l.0.clone()).unwrap_or_default();
+        let annotator = Annotator::new(Profile::of(language), shared(knowledge.lexicon))
+            .with_foreign_words(shared(knowledge.foreign))
+            .with_vocabulary(knowledge.vocabulary.map(|words| words.0.clone()).unwrap_or_default())
+            .with_spelling(modernise, mappings)
+            .with_lemmas(lemmas.read::<Vec<_>>()?);
+        match knowledge.tagger.as_deref().map(from_json).transpose()? {
+            Some(model) => py.detach(|| annotator.with_tagger(model)).map(Self).map_err(raise),
+            None => Ok(Self(annotator)),
+        }
     }
 
     /// Whether the text is spelled as before 1901.
@@ -167,20 +190,45 @@ impl PyAnnotator {
         py.detach(|| words.iter().map(|word| self.0.normalise_in(word, era).into()).collect())
     }
 
-    /// `count` is called once, with all the lemmas whose frequencies are needed.
-    fn split<'py>(&self, requests: Data, count: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let requests: Vec<Request> = requests.read()?;
-        let proposals: Vec<_> = requests.iter().map(|request| self.0.proposals(request)).collect();
-        let parts = proposals.iter().flatten().flat_map(|split| [&split.modifier, &split.head]);
-        let lemmas = Vec::from_iter(BTreeSet::from_iter(parts.flatten()));
-        let known: HashMap<String, Frequencies> =
-            count.call1((lemmas,))?.extract::<Data>()?.read()?;
-        let none = Frequencies::new();
-        let choose = |(request, proposals)| {
-            self.0.choose(request, proposals, |lemma| known.get(lemma).unwrap_or(&none))
+    /// A row for each request: part of speech, verdict, modifier, head and confidence.
+    fn split(
+        &self,
+        py: Python,
+        job: &Job,
+        requests: Vec<PyRequest>,
+        vocabulary: Option<&PyVocabulary>,
+    ) -> PyResult<Vec<PySplit>> {
+        let request = |(expression, pos, modifier, head): PyRequest| {
+            Ok(Request {
+                expression,
+                pos: pos.as_deref().map(from_name).transpose()?,
+                given: (modifier, head),
+            })
         };
-        let splits: Vec<_> = requests.iter().zip(proposals).map(choose).collect();
-        Ok(pythonize::pythonize(count.py(), &splits)?)
+        let requests = requests.into_iter().map(request).collect::<PyResult<Vec<_>>>()?;
+        let splitter = Splitter::new(&self.0);
+        let splitter = vocabulary.map_or(splitter, |words| splitter.with_vocabulary(&words.0));
+        let row = |split: Split| {
+            let (modifier, head) = split.parts.unzip();
+            (split.pos as u8, split.verdict as u8, modifier, head, split.confidence)
+        };
+        Ok(job
+            .run(py, |runtime| splitter.split_all(&requests, runtime))?
+            .into_iter()
+            .map(row)
+            .collect())
+    }
+
+    fn recased(&self, word: &str) -> String {
+        self.0.recased(word)
+    }
+
+    fn is_plural(&self, word: &str) -> bool {
+        self.0.is_plural(word)
+    }
+
+    fn is_lemma(&self, word: &str) -> bool {
+        self.0.is_lemma(word)
     }
 
     fn lemma(&self, form: &str) -> Option<&str> {

@@ -114,6 +114,35 @@ const RFTAGGER: Names = &[
     (Is(Tag::Other), "ADV ART CARD CONJ FM ITJ PART PRO PROADV SYM TRUNC VINF VPP"),
 ];
 
+/// What a universal tag leaves open, and `annotate` therefore notes in CoNLL-U's last column.
+const NOTED: [(Tag, &str, &str); 6] = [
+    (Tag::Attributive, "ADJ", "Role=Attributive"),
+    (Tag::Predicative, "ADJ", "Role=Predicative"),
+    (Tag::Finite, "VERB", "Role=Finite"),
+    (Tag::NonFinite, "VERB", "Role=NonFinite"),
+    (Tag::Adposition, "ADP", "Role=Adposition"),
+    (Tag::Particle, "ADP", "Role=Particle"),
+];
+
+/// The universal tag and the note that together stand for a tag.
+pub(crate) fn universal(tag: Tag) -> (&'static str, &'static str) {
+    let plain = || match tag {
+        Tag::Other => "X",
+        Tag::Comma => "PUNCT",
+        _ => entries(UPOS).find(|&(_, role)| role == Is(tag)).map_or("X", |(name, _)| name),
+    };
+    NOTED
+        .iter()
+        .find(|noted| noted.0 == tag)
+        .map_or_else(|| (plain(), "_"), |noted| (noted.1, noted.2))
+}
+
+/// The inverse of [`universal`]. A note that no longer fits its tag is void.
+#[cold]
+pub(crate) fn noted(upos: &str, note: &str) -> Option<Tag> {
+    NOTED.iter().find(|noted| noted.1 == upos && note.starts_with(noted.2)).map(|noted| noted.0)
+}
+
 /// The tags of a corpus. The first three do not contradict each other, and may be mixed.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 pub enum TagSet {

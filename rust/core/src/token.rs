@@ -158,3 +158,12 @@ pub(crate) fn capitalise(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+pub(crate) fn is_superscript(letter: char) -> bool {
+    matches!(letter, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹')
+}
+
+/// Whether a token only highlights or annotates words, and so may stand inside a phrase.
+pub(crate) fn is_highlighting(form: &str) -> bool {
+    form.chars().all(|mark| "\"'„“”‚‘’»«›‹_*#".contains(mark) || is_superscript(mark))
+}

@@ -4,7 +4,6 @@ import csv
 import io
 import itertools
 import json
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any, Protocol
@@ -12,7 +11,7 @@ from typing import IO, Any, Protocol
 from wortfeld.base.errors import InputError
 from wortfeld.io.cells import protected
 from wortfeld.io.numbers import unmistakable
-from wortfeld.io.outputs import format_of, written
+from wortfeld.io.outputs import format_of, write_pieces, written
 from wortfeld.io.paths import StrPath
 
 
@@ -39,12 +38,7 @@ def as_text(value: Any) -> str:
 
 def write(columns: Columns, path: StrPath | None) -> None:
     if path is None or str(path) == "-":
-        sys.stdout.flush()
-        if hasattr(sys.stdout, "buffer"):
-            _write_tsv(columns, sys.stdout.buffer)
-        else:
-            sys.stdout.writelines(_tsv_batches(columns))
-        sys.stdout.flush()
+        write_pieces("-", _tsv_batches(columns))
         return
     writer = writer_for(path)
     with written(path) as file:

@@ -1,7 +1,10 @@
 //! Which lemma a token is counted under.
 
 use super::Annotator;
+use super::splitting::Splitter;
+use super::stated::common_start;
 use crate::language::Declension;
+use crate::language::vocabulary::Kind;
 use crate::token::{capitalise, is_capitalised};
 use crate::{Pos, Profile, Tag};
 
@@ -27,14 +30,44 @@ pub(super) fn tagged(
     {
         return lemma;
     }
+    let mut irregular = language.irregular_plurals.iter().filter_map(|rule| rule.split_once('>'));
+    if let Some((singular, _)) = irregular.find(|&(_, plural)| tag == Tag::Noun && plural == cased)
+    {
+        return singular.into();
+    }
     let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
-    let listed = listed(&cased, tag, annotator);
+    let listed =
+        listed(&cased, tag, annotator).or_else(|| of_weak_participle(&cased, tag, annotator));
     let is_infinitive =
         |word: &str| language.infinitive_endings.ends(word) && lexicon.lemma(word) == Some(word);
     let stem = declined.and_then(|declension| declension.stem(&cased));
     let is_inflected =
         |lemma: &str| stem.is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem));
+    let is_verb = tag.pos() == Pos::Verb;
+    let is_doubtful = |verb: &str, listed: &str| {
+        let has_participle = language
+            .declension
+            .as_ref()
+            .is_none_or(|d| lexicon.has(&[verb, &d.present_participle].concat()));
+        let has_lost_prefix = common_start(verb, &cased) < 2 && common_start(listed, &cased) >= 2;
+        !(is_infinitive(verb) && has_participle && is_regular(&cased, verb, language))
+            || has_lost_prefix
+    };
+    let is_listed_form =
+        |word: &str, lemma: &str| lexicon.lemma(word) == Some(lemma) && !is_infinitive(lemma);
     match (parsed, listed) {
+        // The model joins any stem with any ending, and makes up verbs: *gelegen* of *legen*, *knieen*.
+        (Some(parsed), Some(listed))
+            if is_verb && listed != cased && is_doubtful(&parsed, &listed) =>
+        {
+            listed
+        }
+        // It has left an ending on: *geschätzter*.
+        (Some(parsed), Some(listed))
+            if is_inflected(&parsed) && is_listed_form(&parsed, &listed) =>
+        {
+            listed
+        }
         (Some(parsed), _) if certain && (lexicon.has(&parsed) || !lexicon.knows(&cased)) => parsed,
         // *das Herumsitzen*
         _ if language.capitalises_nouns
@@ -61,6 +94,17 @@ pub(super) fn tagged(
     }
 }
 
+/// Whether a form has the stem of this infinitive, and no participle of a strong verb's.
+fn is_regular(form: &str, infinitive: &str, language: &Profile) -> bool {
+    let rules = language.stem_to_infinitive.iter().filter_map(|rule| rule.split_once('>'));
+    let mut stems = rules.filter_map(|(_, ending)| infinitive.strip_suffix(ending)).peekable();
+    let is_strong = language
+        .verbs
+        .as_ref()
+        .is_some_and(|verbs| form.strip_prefix(&verbs.participle_prefix) == Some(infinitive));
+    stems.peek().is_none() || (stems.any(|stem| form.contains(stem)) && !is_strong)
+}
+
 /// Whether a noun has lost an ending that it cannot have had: *Macro-n*.
 fn is_cut_wrongly(form: &str, lemma: &str, language: &Profile) -> bool {
     language.declension.as_ref().is_some_and(
@@ -84,7 +128,7 @@ fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
         // The lexicon would make *interesting* the verb *interest*.
         Tag::Attributive | Tag::Predicative if !language.lists_adjectives => None,
         _ if language.closes_compounds && tag.pos().is_content() => {
-            annotator.lexicon.compound_lemma(form)
+            by_head(form, tag.pos(), annotator)
         }
         _ => annotator.lexicon.lemma(form).map(Into::into),
     };
@@ -98,22 +142,57 @@ fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
     })
 }
 
+/// The lexicon lists many participles as words of their own, but has *betet* for *gebetet*.
+fn of_weak_participle(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
+    let prefix =
+        &annotator.language.verbs.as_ref().filter(|_| tag == Tag::NonFinite)?.participle_prefix;
+    let (particle, finite) = form.split_once(prefix).filter(|_| form.ends_with('t'))?;
+    let base = listed(finite, tag, annotator).filter(|base| base != finite)?;
+    (particle.is_empty() || annotator.language.particles.has(particle))
+        .then(|| [particle, &base].concat())
+}
+
+/// The lexicon's lemma for a form, or for a compound that inflects like its last part.
+pub(super) fn by_head(form: &str, pos: Pos, annotator: &Annotator) -> Option<String> {
+    let listed = |word: &str| annotator.lexicon.lemma(word).map(String::from);
+    listed(form).or_else(|| {
+        let heads = |last: &str| Vec::from_iter(listed(last).map(|lemma| (lemma, 1.0, ())));
+        let lemmas = Splitter::new(annotator).inflected(form, pos, heads).into_iter();
+        lemmas.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 > 0.3).map(|best| best.0)
+    })
+}
+
 /// The lexicon's lemma for an inflected adjective. A single form such as *weiße* or
 /// *lange* may be listed as something else, so two cases must agree.
 fn cited_adjective(form: &str, declension: &Declension, annotator: &Annotator) -> Option<String> {
     let (stem, (own, shared)) = (declension.stem(form)?, &declension.probes);
+    // *zweitgrößte* has no positive.
+    if declension.before_superlatives.iter().any(|first| stem.starts_with(first))
+        && stem.ends_with('t')
+    {
+        return Some(stem.into());
+    }
+    let restored = annotator.full_stem(stem);
+    let stem = restored.as_deref().unwrap_or(stem);
     let [dative, accusative] =
-        [own, shared].map(|ending| annotator.lexicon.lemma(&[stem, ending].concat()));
+        [own, shared].map(|end| by_head(&[stem, end].concat(), Pos::Adjective, annotator));
     // Where it lacks the adjective, it has taken the second form for an infinitive.
     let is_spurious =
         |lemma: &str| lemma.strip_prefix(stem).is_some_and(|rest| rest.ends_with(shared));
-    let lemma = dative.filter(|lemma| dative == accusative && !is_spurious(lemma))?;
+    let lemma = dative.as_deref().filter(|lemma| dative == accusative && !is_spurious(lemma));
+    let Some(lemma) = lemma else { return restored };
+    // It cites *ander* as *anderer*, but *leise* has its ending by right.
+    let lemma = if declension.stem(lemma) == Some(stem) && lemma.len() > stem.len() + 1 {
+        stem
+    } else {
+        lemma
+    };
     Some(with_double_s_of(form, lemma))
 }
 
 /// The lexicon takes many a right *ss* for Swiss, and has *ß* in the lemma. The form has been
 /// respelled already, and is the better witness.
-fn with_double_s_of(form: &str, lemma: &str) -> String {
+pub(super) fn with_double_s_of(form: &str, lemma: &str) -> String {
     let is_spurious = |&(at, _): &(usize, _)| {
         form.strip_prefix(&lemma[..at]).is_some_and(|rest| rest.starts_with("ss"))
     };
@@ -128,9 +207,14 @@ fn is_shouted(form: &str) -> bool {
 }
 
 fn is_of_place(form: &str, declension: &Declension, annotator: &Annotator) -> bool {
-    let inflects = |stem: &str| annotator.lexicon.has(&declension.probe(&stem.to_lowercase()));
-    let is_ordinary =
-        |stem: &str| inflects(stem) || inflects(form) || declension.suffixes.ends(stem);
+    let inflects = |stem: &str| annotator.inflects(&stem.to_lowercase());
+    let is_ordinary = |stem: &str| {
+        let words = &annotator.vocabulary;
+        let as_adjective = annotator.lexicon.lemma(&declension.probe(&stem.to_lowercase()));
+        let is_name = words.count(stem, Kind::Name)
+            > words.count(as_adjective.unwrap_or(""), Kind::Adjective);
+        !is_name && (inflects(stem) || inflects(form) || declension.suffixes.ends(stem))
+    };
     is_capitalised(form)
         && form.strip_suffix(&declension.of_places).is_some_and(|stem| !is_ordinary(stem))
 }

@@ -5,9 +5,16 @@
 //! lemmas. What a sentence gets depends on that sentence and on the [`Era`] of the text around it,
 //! never on other files.
 
+mod agreement;
+pub(crate) mod cleaning;
+mod corrections;
+mod forms;
+mod learn;
 mod lemmas;
 mod model;
 mod morphology;
+mod nouns;
+mod participles;
 pub(crate) mod particles;
 pub mod splitting;
 pub(crate) mod stated;
@@ -19,9 +26,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::language::spelling::{self, Speller};
-pub use crate::language::{Era, Lexicon};
+use crate::language::vocabulary::{Entry, Kind};
+pub use crate::language::{Era, Lexicon, Vocabulary};
 use crate::token::{capitalise, composed, is_capitalised};
-use crate::{Error, Profile, Result, Tag};
+use crate::{Error, Pos, Profile, Result, Tag};
+pub use learn::learn;
 pub use model::TaggerModel;
 pub use stated::resembles;
 use tagger::Tagger;
@@ -33,17 +42,28 @@ pub struct Annotator {
     language: &'static Profile,
     lexicon: Arc<Lexicon>,
     foreign: Arc<Lexicon>,
+    vocabulary: Arc<Vocabulary>,
     tagger: Option<Tagger>,
     modernise: bool,
     mappings: HashMap<String, String>,
+    corrections: corrections::Corrections,
 }
 
 impl Annotator {
     /// For tagged corpora. With an empty lexicon, words are taken as they are.
     pub fn new(language: &'static Profile, lexicon: impl Into<Arc<Lexicon>>) -> Self {
         let modernise = language.spelling.is_some();
-        let (foreign, mappings) = Default::default();
-        Self { language, lexicon: lexicon.into(), foreign, tagger: None, modernise, mappings }
+        let (foreign, vocabulary, mappings, corrections) = Default::default();
+        Self {
+            language,
+            lexicon: lexicon.into(),
+            foreign,
+            vocabulary,
+            tagger: None,
+            modernise,
+            mappings,
+            corrections,
+        }
     }
 
     /// Makes it able to read raw text too.
@@ -59,6 +79,32 @@ impl Annotator {
     /// Sets the foreign words that are not to be taken for old spellings: *Capital*, *that*.
     pub fn with_foreign_words(self, foreign: impl Into<Arc<Lexicon>>) -> Self {
         Self { foreign: foreign.into(), ..self }
+    }
+
+    /// Sets what a large corpus has shown of the words, which settles lemmas and splits.
+    pub fn with_vocabulary(self, vocabulary: impl Into<Arc<Vocabulary>>) -> Self {
+        Self { vocabulary: vocabulary.into(), ..self }
+    }
+
+    /// Whether a word is known as a lemma, and so stands for no other.
+    pub fn is_lemma(&self, word: &str) -> bool {
+        let splitter = splitting::Splitter::new(self);
+        let as_noun = is_capitalised(word) || !self.language.capitalises_nouns;
+        [Pos::Verb, Pos::Adjective]
+            .into_iter()
+            .chain(as_noun.then_some(Pos::Noun))
+            .any(|pos| splitter.uses(word, pos) > 0.0)
+    }
+
+    /// Whether a noun is nothing but a plural, as far as is known.
+    pub fn is_plural(&self, word: &str) -> bool {
+        let is_singular = |entry: &Entry| matches!(entry.kind, Kind::Singular(_));
+        !self.vocabulary.entries(word).iter().any(is_singular)
+    }
+
+    /// Whether a stem takes the endings of an adjective.
+    fn inflects(&self, stem: &str) -> bool {
+        self.language.declension.as_ref().is_some_and(|d| self.lexicon.has(&d.probe(stem)))
     }
 
     /// The language.
@@ -107,13 +153,16 @@ impl Annotator {
 
     /// The lemma under which a token is counted, from the one that its corpus or tagger gave.
     pub(crate) fn settle_lemma(&self, form: &str, lemma: &str, tag: Tag, era: Era) -> String {
+        if let Some((lemma, _)) = self.correction(form, tag) {
+            return lemma.clone();
+        }
         let (form, lemma) = (composed(form), composed(lemma));
         let respelled = |word: &str| match tag {
             Tag::Name if self.modernise => self.mapped(spelling::retyped(word)).into_owned(),
             _ => self.normalise_in(word, era).into_owned(),
         };
         let lemma = stated::lemma(&form, &lemma, tag)
-            .unwrap_or_else(|| lemmas::tagged(&respelled(&form), tag, None, false, self).into());
+            .unwrap_or_else(|| self.lemma_of(&respelled(&form), tag).into());
         // Some corpora have all their lemmas in lower case.
         let is_noun = self.language.capitalises_nouns && tag == Tag::Noun;
         let lemma = match is_noun && is_capitalised(&form) && !is_capitalised(&lemma) {
@@ -122,6 +171,20 @@ impl Annotator {
         };
         let participle = lemmas::participle(&form, &lemma, tag, self.language);
         respelled(participle.as_deref().unwrap_or(&lemma))
+    }
+
+    /// For a token that has a tag and no lemma.
+    fn lemma_of(&self, form: &str, tag: Tag) -> String {
+        let guess = lemmas::tagged(form, tag, None, false, self);
+        let nouns = self
+            .language
+            .nouns
+            .as_ref()
+            .filter(|_| tag == Tag::Noun && !self.vocabulary.is_empty());
+        let noun = capitalise(form);
+        nouns
+            .and_then(|nouns| self.noun_lemmas(nouns, &noun, &noun, &guess).likeliest())
+            .unwrap_or(guess)
     }
 
     /// Whether an adjective is attributive, where neither its tag nor a parse says.

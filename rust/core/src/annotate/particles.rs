@@ -1,11 +1,17 @@
 //! Which verb a separated particle belongs to: *sie hört heute auf*.
 
 use super::{Annotator, stated};
+use crate::language::vocabulary::Kind;
+use crate::language::{Verbs, Words};
 use crate::token::{Link, Token};
-use crate::{Pos, Tag};
+use crate::{Pos, Profile, Tag};
 
 /// How many tokens a verb may stand before its particle.
 const MAX_DISTANCE: usize = 60;
+/// A verb goes with a preposition if this share of its unparted uses follow one.
+const ENCLOSING: f32 = 0.03;
+/// A postposition is rather a particle if the verb has it in this share of its uses.
+const LIKELY_PARTICLE: f32 = 0.002;
 
 /// Each verb and its particle, as positions: by the parse if there is one, else by the clause.
 pub(crate) fn separated(tokens: &[Token], annotator: &Annotator) -> Vec<(usize, usize)> {
@@ -29,29 +35,102 @@ pub(crate) fn separated(tokens: &[Token], annotator: &Annotator) -> Vec<(usize, 
 }
 
 fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<usize> {
-    let particle = &tokens[at];
-    let closes_clause = || {
-        tokens.get(at + 1).is_none_or(|next| match next.tag {
-            Tag::Punctuation => !matches!(next.form, "\"" | "„" | "»" | "(" | "'" | "`"),
-            tag => matches!(tag, Tag::Comma | Tag::Coordinator),
-        })
-    };
+    let (particle, language) = (&tokens[at], annotator.language);
+    let closes_clause = || closes_clause(tokens, at);
     // A preposition with nothing after it is a particle that the tagger missed.
-    if !(particle.tag == Tag::Particle || (particle.tag == Tag::Adposition && closes_clause())) {
+    if !(particle.tag == Tag::Particle || (particle.tag == Tag::Adposition && closes_clause()))
+        || is_adverbial(tokens, at, language)
+    {
         return None;
     }
+    let (lower, words) = (particle.form.to_lowercase(), &annotator.vocabulary);
+    let may_close =
+        language.verbs.as_ref().is_some_and(|verbs| may_close(tokens, at, &lower, verbs));
     let exists = |verb: usize| {
         let Token { form, lemma, .. } = tokens[verb];
+        let whole = [&lower, lemma].concat();
+        let uses = words.count(&whole, Kind::Verb);
+        let is_likely = match language.verbs.as_ref().filter(|_| !words.is_empty()) {
+            Some(verbs) if verbs.auxiliaries[1].has(lemma) => false,
+            // *sieht es vom Balkon aus*, but *geht von der Annahme aus*
+            Some(_) if may_close => words.count(&whole, Kind::Enclosing) > ENCLOSING * uses,
+            Some(verbs) if verbs.postpositions.has(&lower) && tokens[at - 1].tag == Tag::Noun => {
+                uses > LIKELY_PARTICLE * words.count(lemma, Kind::Verb)
+            }
+            _ => true,
+        };
         stated::has_particle(form, lemma, particle.form)
-            || annotator.lexicon.has(&[&particle.form.to_lowercase(), lemma].concat())
+            || is_likely && (uses > 0.0 || annotator.lexicon.has(&whole))
     };
     let mut verbs = finite_verbs_before(tokens, at);
     let nearest = verbs.next()?;
     if exists(nearest) {
         return Some(nearest);
     }
-    let plausible = particle.tag == Tag::Particle && tokens[nearest].tag.pos() == Pos::Verb;
-    verbs.next().filter(|&verb| exists(verb)).or((plausible && closes_clause()).then_some(nearest))
+    // A new verb can be made with any particle, unless that word has a likelier use here.
+    let has_other_use =
+        may_close || language.verbs.as_ref().is_some_and(|verbs| verbs.postpositions.has(&lower));
+    let is_new = particle.tag == Tag::Particle
+        && tokens[nearest].tag.pos() == Pos::Verb
+        && language.particles.has(&lower)
+        && !has_other_use;
+    verbs
+        .next()
+        .filter(|&verb| exists(verb) && closes_clause())
+        .or((is_new && closes_clause()).then_some(nearest))
+}
+
+fn closes_clause(tokens: &[Token], at: usize) -> bool {
+    tokens.get(at + 1).is_none_or(|next| match next.tag {
+        Tag::Punctuation => !matches!(next.form, "\"" | "„" | "»" | "(" | "'" | "`"),
+        tag => matches!(tag, Tag::Comma | Tag::Coordinator),
+    })
+}
+
+/// Whether the word is part of a fixed phrase (*nach wie vor*), or of any two that are joined like
+/// those (*auf und ab*, *mit und ohne Leine*).
+fn is_adverbial(tokens: &[Token], at: usize, language: &Profile) -> bool {
+    let is_fixed = |phrase: &Words| {
+        let starts = phrase.iter().enumerate().filter_map(|(offset, _)| at.checked_sub(offset));
+        let forms = |start: usize| {
+            tokens[start..].iter().map(|token| token.form).chain(std::iter::repeat(""))
+        };
+        starts.into_iter().any(|start| {
+            phrase.iter().zip(forms(start)).all(|(word, form)| word.eq_ignore_ascii_case(form))
+        })
+    };
+    let is_pair = |first: usize| match tokens.get(first..first + 3) {
+        Some([a, joint, b]) if joint.tag == Tag::Coordinator => {
+            let are_particles = language.particles.has(a.form) && language.particles.has(b.form);
+            are_particles && closes_clause(tokens, first + 2)
+                || (a.tag, b.tag) == (Tag::Adposition, Tag::Adposition)
+        }
+        _ => false,
+    };
+    is_pair(at)
+        || at.checked_sub(2).is_some_and(is_pair)
+        || language.fixed_adverbials.iter().any(is_fixed)
+}
+
+/// Whether `closer`, if it stood at `at`, could end the phrase before it: *von Anfang an*.
+pub(super) fn may_close(tokens: &[Token], at: usize, closer: &str, verbs: &Verbs) -> bool {
+    const LONGEST_PHRASE: usize = 5;
+    let is_opener = |token: &Token| {
+        let mut pairs = verbs.circumpositions.iter();
+        pairs.any(|(openers, closers)| closers.has(closer) && openers.has_in_any_case(token.form))
+    };
+    let phrase = &tokens[at.saturating_sub(LONGEST_PHRASE)..at];
+    let Some(opener) = phrase.iter().rposition(is_opener) else { return false };
+    match &phrase[opener + 1..] {
+        [] => false,
+        [_] => true,
+        [inner @ .., last] => {
+            let is_inner = |token: &Token| {
+                matches!(token.tag, Tag::Other | Tag::Attributive | Tag::Name | Tag::Adposition)
+            };
+            last.tag.pos() == Pos::Noun && inner.iter().all(is_inner)
+        }
+    }
 }
 
 /// Nearest first, passing over embedded clauses, whose verb comes last and keeps its particle.

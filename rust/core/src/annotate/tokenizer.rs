@@ -1,5 +1,7 @@
 //! Tokens and sentences of a paragraph.
 
+use super::forms::{APOSTROPHES, GENDER_MARKS};
+use crate::token::is_superscript;
 use crate::{Profile, Result};
 
 /// Text with no full stops is tagged in stretches of this many tokens.
@@ -11,16 +13,23 @@ pub fn tokenize<'a>(
     language: &Profile,
     mut visit: impl FnMut(&[&'a str]) -> Result<()>,
 ) -> Result<()> {
-    let is_space =
-        |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
-    let mut sentence = Vec::new();
+    let is_space = char::is_whitespace;
+    let mut sentence = Vec::<&str>::new();
     let mut rest = paragraph.trim_start_matches(is_space);
-    let mut may_end = false;
+    let (mut may_end, mut is_quoted) = (false, false);
     while let Some(first) = rest.chars().next() {
-        let length = match first.is_alphanumeric() {
-            true => word_length(rest, language),
-            false if first == '.' => rest.len() - rest.trim_start_matches('.').len(),
-            false => first.len_utf8(),
+        let length = match first {
+            _ if first.is_alphanumeric() => {
+                let before = Before { token: sentence.last().unwrap_or(&""), is_quoted };
+                word_length(rest, before, language)
+            }
+            '.' => rest.len() - rest.trim_start_matches('.').len(),
+            '@' => address_length(rest).unwrap_or(1),
+            '\'' | '‘' | '’' | '‚' => {
+                is_quoted = rest[first.len_utf8()..].starts_with(char::is_alphanumeric);
+                first.len_utf8()
+            }
+            _ => first.len_utf8(),
         };
         let (token, after) = rest.split_at(length);
         let (word, clitic) = token.split_at(clitic_start(token, language));
@@ -43,27 +52,80 @@ pub fn tokenize<'a>(
     Ok(())
 }
 
-fn word_length(text: &str, language: &Profile) -> usize {
+/// What stands before a word.
+#[derive(Clone, Copy)]
+struct Before<'a> {
+    token: &'a str,
+    /// Whether a single quotation mark is open, so that the next one is no apostrophe.
+    is_quoted: bool,
+}
+
+fn word_length(text: &str, before: Before, language: &Profile) -> usize {
+    let letters = |text: &str| text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len());
     let mut end = 0;
     loop {
-        end +=
-            text[end..].find(|letter: char| !letter.is_alphanumeric()).unwrap_or(text.len() - end);
+        end += letters(&text[end..]);
         let (word, rest) = text.split_at(end);
+        // *Studien¹* has a footnote, and *km²* has none.
+        if let bare = word.trim_end_matches(is_superscript).len()
+            && (3..end).contains(&bare)
+        {
+            return bare;
+        }
         let mut following = rest.chars();
-        let (Some(mark), next) = (following.next(), following.next().unwrap_or(' ')) else {
-            return end;
-        };
+        let Some(mark) = following.next().filter(|&mark| mark != ' ') else { return end };
+        let (after, next) = (following.as_str(), following.next().unwrap_or(' '));
+        if matches!(mark, ':' | '@' | '.' | '_')
+            && !next.is_whitespace()
+            && let Some(length) = address_length(text).filter(|&length| length > end)
+        {
+            return length;
+        }
         let in_number = word.ends_with(|last: char| last.is_ascii_digit()) && next.is_ascii_digit();
+        let may_elide = || !before.is_quoted && !language.elided_vowels.is_empty();
         match mark {
-            '-' | '‑' | '\'' | '’' if next.is_alphanumeric() => end += mark.len_utf8(),
+            '-' | '\'' | '’' if next.is_alphanumeric() => end += mark.len_utf8(),
             '.' | ',' | ':' if in_number => end += 1,
             '.' if next.is_alphabetic() && ends_in_single_letter(word) => end += 1,
-            '.' if next != '.' && keeps_full_stop(word, &rest[1..], language) => return end + 1,
+            '.' if next != '.' && keeps_full_stop(before.token, word, after, language) => {
+                return end + 1;
+            }
             // *Ein- und Ausgang*
             '-' if matches!(next, ' ' | ',') => return end + 1,
+            _ if APOSTROPHES.contains(&mark) && !APOSTROPHES.contains(&next) && may_elide() => {
+                return end + mark.len_utf8();
+            }
+            _ if GENDER_MARKS.contains(&mark) => {
+                let ending = after.strip_prefix('-').unwrap_or(after);
+                let whole = text.len() - ending.len() + letters(ending);
+                return if language.is_gender_ending(&text[end + 1..whole]) { whole } else { end };
+            }
             _ => return end,
         }
     }
+}
+
+/// The length of the web address, mail address or user name that `text` starts with.
+pub(super) fn address_length(text: &str) -> Option<usize> {
+    const LONGEST: usize = 2048;
+    let is_outside = |byte: &u8| byte.is_ascii_whitespace() || b"<>\"()[]".contains(byte);
+    let end = text.bytes().take(LONGEST).take_while(|byte| !is_outside(byte)).count();
+    let address = text.get(..end)?.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '/');
+    let host = address.split('/').next()?;
+    let is_plain =
+        |part: &str| part.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-+@".contains(&b));
+    let has_domain = host.rsplit_once('.').is_some_and(|(name, domain)| {
+        let is_domain =
+            (2..=4).contains(&domain.len()) && domain.bytes().all(|b| b.is_ascii_lowercase());
+        // Alone, a word after a full stop is likelier to lack its space than to be a country.
+        let is_sure = host.len() < address.len() || name.starts_with("www.") || name.contains('@');
+        is_domain
+            && name.len() > 1
+            && (is_sure || matches!(domain, "com" | "org" | "net" | "edu" | "gov"))
+    });
+    let has_scheme = host.ends_with(':') && address[host.len()..].starts_with("//");
+    let is_user = host.len() > 1 && host.starts_with('@');
+    (has_scheme || is_plain(host) && (has_domain || is_user)).then_some(address.len())
 }
 
 fn ends_in_single_letter(word: &str) -> bool {
@@ -72,14 +134,22 @@ fn ends_in_single_letter(word: &str) -> bool {
 }
 
 /// Whether the full stop after `word` marks an abbreviation or an ordinal.
-fn keeps_full_stop(word: &str, after: &str, language: &Profile) -> bool {
-    let next = after.trim_start().split(|letter: char| !letter.is_alphanumeric()).next();
-    let is_ordinal = language.has_ordinals_with_stop
-        && word.len() <= 3
-        && (word.bytes().all(|b| b.is_ascii_digit()) || word.bytes().all(|b| b"IVX".contains(&b)));
-    if is_ordinal || ends_in_single_letter(word) {
-        return !after.trim_start().is_empty()
-            && !next.is_some_and(|next| language.sentence_openers.has(next));
+fn keeps_full_stop(before: &str, word: &str, after: &str, language: &Profile) -> bool {
+    let next =
+        after.trim_start().split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or("");
+    let is_short = language.has_ordinals_with_stop && word.len() <= 3;
+    let is_number = is_short && word.bytes().all(|b| b.is_ascii_digit());
+    let is_roman = is_short && word.bytes().all(|b| b"IVX".contains(&b));
+    // *am 3. Tag* and *bis 3. Mai*, but *Seite 12. Beispiele folgen.*
+    let is_ordinal = || {
+        !next.starts_with(char::is_uppercase)
+            || language.numbered_nouns.has(next)
+            || !before.starts_with(char::is_alphanumeric)
+            || language.conjunctions.has(before)
+            || language.nouns.as_ref().is_some_and(|nouns| nouns.is_determiner(before))
+    };
+    if is_number && is_ordinal() || is_roman || ends_in_single_letter(word) {
+        return !after.trim_start().is_empty() && !language.sentence_openers.has(next);
     }
     language.abbreviations.has(word)
 }
@@ -90,7 +160,7 @@ fn clitic_start(token: &str, language: &Profile) -> usize {
     if !token.bytes().any(|byte| byte == b'\'' || byte == 0xe2) {
         return token.len();
     }
-    let start = token.rsplit_once(['\'', '’']).and_then(|(host, end)| {
+    let start = token.rsplit_once(APOSTROPHES).and_then(|(host, end)| {
         let mut clitics = language.clitics.iter().filter_map(|clitic| clitic.split_once('\''));
         clitics.find_map(|(before, after)| host.strip_suffix(before).filter(|_| after == end))
     });

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::language::Side;
+use crate::token::is_highlighting;
 use crate::{Pos, Profile, Tag};
 
 /// The longest run of adjectives that is taken to modify one noun, with its commas.
@@ -49,21 +50,42 @@ impl Relation {
         let reach = if self == Self::Stacked { MAX_STACK } else { 1 };
         let is_two_sided = language.adjective_side == Side::Either;
         // Between two nouns, an adjective goes with the second unless a parse says otherwise.
-        let precedes = |at: usize| {
-            is_noun(at + 1) && !(is_two_sided && head(at).is_some_and(|noun| noun != at + 1))
+        let is_mark = |at: usize| tag(at) == Tag::Punctuation && is_highlighting(form(at));
+        let is_suspended = |at: usize| tag(at) != Tag::Punctuation && form(at).ends_with('-');
+        // *ein „grüner“ Strom*, *der breite Ein- und Ausgang*, *an old stone bridge*
+        let noun_after = |at: usize| {
+            let is_inside = |&at: &usize| {
+                !is_noun(at)
+                    && (is_mark(at) || is_suspended(at) || joins(at) && is_suspended(at - 1))
+            };
+            let mut noun = (at + 1..length)
+                .take(MAX_STACK)
+                .find(|at| !is_inside(at))
+                .filter(|&at| is_noun(at))?;
+            while language.heads_noun_runs
+                && is_noun(noun + 1)
+                && (tag(noun), tag(noun + 1)) != (Tag::Noun, Tag::Name)
+            {
+                noun += 1;
+            }
+            Some(noun).filter(|&noun| !(is_two_sided && head(at).is_some_and(|head| head != noun)))
         };
+        let precedes = |at: usize| noun_after(at).is_some();
         let follows = |at: usize| {
             is_two_sided && at > 0 && is_noun(at - 1) && head(at).is_none_or(|noun| noun == at - 1)
         };
         for at in 0..length {
             match self {
-                Self::Adjacent if is_adjective(at) && precedes(at) => found(at, at + 1),
-                Self::Stacked if is_adjective(at) && precedes(at) => {
-                    let run = (0..=at).rev().take(reach);
-                    run.take_while(|&a| is_adjective(a) || (joins(a) && !joins(a + 1)))
-                        .take_while(|&a| a == at || !(is_adjective(a) && follows(a)))
-                        .filter(|&a| is_adjective(a))
-                        .for_each(|adjective| found(adjective, at + 1));
+                Self::Adjacent | Self::Stacked if is_adjective(at) && precedes(at) => {
+                    let noun = noun_after(at).expect("it precedes one");
+                    found(at, noun);
+                    let run = (0..at).rev().take(reach - 1);
+                    run.take_while(|&a| {
+                        is_adjective(a) || is_mark(a) || (joins(a) && !joins(a + 1))
+                    })
+                    .take_while(|&a| !(is_adjective(a) && follows(a)))
+                    .filter(|&a| is_adjective(a))
+                    .for_each(|adjective| found(adjective, noun));
                 }
                 Self::Adjacent | Self::Stacked if is_adjective(at) && follows(at) => {
                     let run = (at..length).take(reach);

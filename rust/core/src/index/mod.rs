@@ -8,6 +8,7 @@ mod assemble;
 mod build;
 mod derive;
 mod documents;
+mod export;
 mod files;
 mod manifest;
 mod pages;

@@ -45,3 +45,10 @@ fn umlauted(noun: &str) -> Option<String> {
         last - usize::from(noun[last..].starts_with('u') && noun[..last].ends_with(['a', 'A']));
     Some(composed(&[&noun[..=at], "\u{308}", &noun[at + 1..]].concat()).into_owned())
 }
+
+/// Without its last umlaut; `None` if it has none.
+pub(crate) fn without_umlaut(word: &str) -> Option<String> {
+    let (at, umlaut) = word.rmatch_indices(['ä', 'ö', 'ü', 'Ä', 'Ö', 'Ü']).next()?;
+    let vowel = unicode_normalization::UnicodeNormalization::nfd(umlaut).next()?;
+    Some(format!("{}{vowel}{}", &word[..at], &word[at + umlaut.len()..]))
+}

@@ -1,7 +1,5 @@
 //! A full-form lexicon: which words exist, and their likeliest lemmas.
 
-use std::borrow::Cow;
-
 use crate::interner::{Interner, Strings};
 use crate::token::{capitalise, is_capitalised};
 use crate::{Error, Result, varint};
@@ -75,22 +73,6 @@ impl Lexicon {
     pub(crate) fn knows(&self, word: &str) -> bool {
         self.has(word)
             || self.has(&if is_capitalised(word) { word.to_lowercase() } else { capitalise(word) })
-    }
-
-    /// The lemma of a form, or of a compound that inflects like its longest known last part.
-    pub(crate) fn compound_lemma<'a>(&'a self, form: &str) -> Option<Cow<'a, str>> {
-        if let Some(lemma) = self.lemma(form) {
-            return Some(Cow::Borrowed(lemma));
-        }
-        cuts(form, MIN_PART_LETTERS).find_map(|(first, last)| {
-            let head = match first.ends_with('-') {
-                true => self.lemma(last)?.to_owned(),
-                false if last.chars().count() <= MIN_PART_LETTERS => return None,
-                false if is_capitalised(form) => self.lemma(&capitalise(last))?.to_lowercase(),
-                false => self.lemma(last).filter(|lemma| !is_capitalised(lemma))?.to_owned(),
-            };
-            Some(Cow::Owned(format!("{first}{head}")))
-        })
     }
 }
 

@@ -1,11 +1,17 @@
 //! What is known about languages. Only the files in `profiles/` name one.
 
 mod common_words;
+pub(crate) mod inflection;
+mod letters;
 mod lexicon;
 mod profile;
 pub(crate) mod spelling;
+pub(crate) mod vocabulary;
 
+pub(crate) use common_words::without_umlaut;
+pub use inflection::Nouns;
 pub use lexicon::Lexicon;
 pub(crate) use lexicon::cuts;
-pub use profile::{Declension, HanTa, Profile, Side, SpellingRules, Words};
+pub use profile::{Declension, HanTa, Profile, Side, SpellingRules, Verbs, Words};
 pub use spelling::Era;
+pub use vocabulary::Vocabulary;

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use include_dir::include_dir;
 use serde::{Deserialize, Serialize};
 
+use super::Nouns;
+
 /// A language's word lists, word order and rules. What a profile leaves out does not apply.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,6 +28,8 @@ pub struct Profile {
     pub lists_adjectives: bool,
     /// Whether *3.* is an ordinal.
     pub has_ordinals_with_stop: bool,
+    /// Whether an adjective goes with the last of several nouns: *old stone bridge*.
+    pub heads_noun_runs: bool,
 
     /// What stands before an adjective and its noun.
     pub articles: Words,
@@ -41,6 +45,16 @@ pub struct Profile {
     pub sentence_openers: Words,
     /// What is a word of its own after an apostrophe, or around one: *'s*, *n't*.
     pub clitics: Words,
+    /// What follows an ordinal even without an article: *bis 3. Mai*.
+    pub numbered_nouns: Words,
+    /// The vowels that an apostrophe may stand for.
+    pub elided_vowels: Words,
+    /// How the names end whose genitive is a bare apostrophe.
+    pub sibilants: Words,
+    /// What makes a noun feminine, and may follow a gender mark or have a capital: *LehrerInnen*.
+    pub feminine_endings: Words,
+    /// What else may follow a gender mark: *eine\*n*.
+    pub gender_endings: Words,
     /// What a wiki calls the namespace of images.
     pub wiki_images: Words,
     /// What a wiki calls the namespace of categories.
@@ -48,8 +62,20 @@ pub struct Profile {
 
     /// How infinitives end.
     pub infinitive_endings: Words,
-    /// What makes an infinitive of a stem, each as `end of the stem+ending`.
+    /// What makes an infinitive of a stem, each as `old end>new end`.
     pub stem_to_infinitive: Words,
+    /// The plurals that are forms of a verb too, each as `singular>plural`.
+    pub irregular_plurals: Words,
+    /// What derives a word and is no modifier.
+    pub prefixes: Words,
+    /// What derives a word and is no head.
+    pub suffixes: Words,
+    /// What derives a noun or an adjective from the stem of a verb.
+    pub deverbal_suffixes: Words,
+    /// Phrases whose words are no particles.
+    pub fixed_adverbials: Vec<Words>,
+    /// What is an adjective before a noun, though the tagger has it as a determiner or an adverb.
+    pub attributive_words: Words,
     /// What stands between the parts of a compound.
     pub linking_elements: Words,
     /// What a noun may lose as the first part of a compound.
@@ -59,6 +85,11 @@ pub struct Profile {
     pub participle_endings: Words,
     /// Where the tags do not tell attributive adjectives from others, but their endings do.
     pub declension: Option<Declension>,
+    /// How nouns and what stands before them inflect.
+    #[serde(skip_serializing)]
+    pub nouns: Option<Nouns>,
+    /// How participles and particles behave.
+    pub verbs: Option<Verbs>,
     /// How old spellings are modernised.
     pub spelling: Option<SpellingRules>,
     /// The model that tags raw text.
@@ -90,12 +121,36 @@ pub struct Declension {
     pub of_places: String,
     /// The suffixes that derive ordinary adjectives.
     pub suffixes: Words,
+    /// The last syllables that may lose their vowel before an ending: *goldne*.
+    pub weak_syllables: Words,
+    /// What is prefixed to superlatives alone.
+    pub before_superlatives: Words,
     /// What a present participle adds to its infinitive.
     pub present_participle: String,
     /// How past participles end.
     pub past_participles: Words,
     /// A noun's ending, and how the nouns end that take it.
     pub short_plural: (String, Words),
+}
+
+/// The grammar of participles and particles.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Verbs {
+    /// What a past participle has before its stem.
+    pub participle_prefix: String,
+    /// What an infinitive may have before its stem.
+    pub infinitive_marker: String,
+    /// The auxiliaries of most participles, and the copula, which never takes a particle.
+    pub auxiliaries: [Words; 2],
+    /// The verbs whose perfect has the second, as far as they share a participle with another.
+    pub with_second_auxiliary: Words,
+    /// The particles that are also prefixes which never part from their verb.
+    pub inseparable_too: Words,
+    /// The particles that may also follow a noun which they govern.
+    pub postpositions: Words,
+    /// Prepositions, and the particles that may close their phrase.
+    pub circumpositions: Vec<(Words, Words)>,
 }
 
 /// What the rules of respelling work on.
@@ -166,6 +221,10 @@ impl Words {
         self.0.iter().map(String::as_str)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn has(&self, word: &str) -> bool {
         self.iter().any(|entry| entry == word)
     }
@@ -199,6 +258,12 @@ impl Profile {
     pub fn of(code: &str) -> &'static Self {
         static OTHER: LazyLock<Profile> = LazyLock::new(Profile::default);
         PROFILES.iter().find(|profile| profile.code == code).unwrap_or(&OTHER)
+    }
+
+    /// Whether this may follow a gender mark, with a hyphen or without.
+    pub(crate) fn is_gender_ending(&self, ending: &str) -> bool {
+        let ending = ending.strip_prefix('-').unwrap_or(ending);
+        self.feminine_endings.has_in_any_case(ending) || self.gender_endings.has(ending)
     }
 
     /// Whether an adjective has the form of an attributive one.

@@ -55,7 +55,9 @@ impl Site {
 
     /// The other rules would turn many foreign words into native ones by chance.
     fn is_native(&self) -> bool {
-        self.is_sharp_s() || self.is_th() || self.new.starts_with(['Ä', 'Ö', 'Ü', 'J'])
+        self.is_sharp_s()
+            || self.is_th()
+            || self.new.starts_with(['Ä', 'Ö', 'Ü', 'ä', 'ö', 'ü', 'J'])
     }
 }
 

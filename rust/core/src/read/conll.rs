@@ -6,7 +6,7 @@ use super::Piece;
 use super::documents::typed;
 use super::fields::{Fields, for_each_line};
 use crate::annotate::Annotator;
-use crate::tagsets::{Short, TagReader};
+use crate::tagsets::{Short, TagReader, noted};
 use crate::token::{Link, Sink, Token};
 use crate::{Pos, Result, Tag, TagSet};
 
@@ -24,6 +24,9 @@ const FIRST: Short = Short::of("1");
 /// Files that were joined with `cat` have their byte-order marks inside.
 const FIRST_AFTER_MARK: Short = Short::of("\u{feff}1");
 const AUXILIARY: Short = Short::of("AUX");
+/// Two of the columns of CoNLL-U.
+const UPOS: usize = 3;
+const NOTES: usize = 9;
 
 /// Which columns of a CoNLL file hold what, counted from 0.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
@@ -57,7 +60,7 @@ impl ConllColumns {
         lemma: Some(2),
         tag: Some(4),
         tag_set: TagSet::Upos,
-        upos: Some(3),
+        upos: Some(UPOS),
         parse: Some((6, 7)),
         declared: None,
     };
@@ -162,6 +165,14 @@ impl ConllColumns {
     ) -> Token<'a> {
         let (form, lemma) = (fields.get(self.form), self.lemma.map_or("", |at| fields.get(at)));
         let upos = self.upos.map_or(Short::NOTHING, |at| fields.short(at));
+        if fields.len() == Self::CONLLU.width.1
+            && fields.short(NOTES).0.to_le_bytes().starts_with(b"Role=")
+            && let Some(tag) = noted(fields.get(UPOS), fields.get(NOTES))
+        {
+            // Its particles have been settled, and are not looked for again.
+            let link = Some(self.link(fields, tag)).filter(|&link| link != Link::Unparsed);
+            return Token { link: link.unwrap_or(Link::Other), ..Token::new(form, lemma, tag) };
+        }
         let role = self.tag.and_then(|at| tags.role(fields.short(at), || fields.get(at)));
         let is_attributive = || {
             self.attribution(fields, before)

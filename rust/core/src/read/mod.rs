@@ -156,6 +156,13 @@ impl<'a> Piece<'a> {
 
     /// Reads running text into `sink`.
     pub fn sentences(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
+        match annotator.has_corrections() {
+            true => self.annotated(annotator, &mut sinks::Corrected(annotator, sink)),
+            false => self.annotated(annotator, sink),
+        }
+    }
+
+    fn annotated(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
         let format = &self.source.format;
         if let Format::Ngrams(_) = format {
             return Err(self.error(0, "n-grams are not running text; count their pairs"));
@@ -169,8 +176,8 @@ impl<'a> Piece<'a> {
                 self.tokens(annotator, &mut sinks::Tagged(annotator.tagging(era)?, sink))
             }
             _ => {
-                let (tagging, language) = (annotator.tagging(era)?, annotator.language());
-                self.prose(&mut text::Tagger { piece: self, tagging, language, sink })
+                let tagging = annotator.tagging(era)?;
+                self.prose(&mut text::Tagger { piece: self, tagging, annotator, sink })
             }
         }
     }

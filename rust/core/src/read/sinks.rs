@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Prose, documents};
-use crate::annotate::Tagging;
+use crate::annotate::cleaning::cleaned;
+use crate::annotate::{Annotator, Era, Tagging};
 use crate::token::{Sink, Token};
 use crate::{Fields, Result};
 
@@ -22,6 +23,33 @@ impl<S: Sink> Sink for Tagged<'_, '_, S> {
             }
         }
         self.1.sentence(&tagged);
+    }
+
+    fn end_paragraph(&mut self) {
+        self.1.end_paragraph();
+    }
+
+    fn document(&mut self, fields: Fields, may_continue: bool) {
+        self.1.document(fields, may_continue);
+    }
+
+    fn field(&mut self, name: &str, value: serde_json::Value) {
+        self.1.field(name, value);
+    }
+}
+
+/// Gives tokens the parts of speech that the user's table has for them.
+pub(super) struct Corrected<'a, S>(pub &'a Annotator, pub &'a mut S);
+
+impl<S: Sink> Sink for Corrected<'_, S> {
+    fn begin(&mut self, era: Era) {
+        self.1.begin(era);
+    }
+
+    fn sentence(&mut self, tokens: &[Token]) {
+        let mut tokens = tokens.to_vec();
+        tokens.iter_mut().for_each(|token| self.0.correct(token));
+        self.1.sentence(&tokens);
     }
 
     fn end_paragraph(&mut self) {
@@ -103,7 +131,7 @@ pub(super) struct Plain {
 
 impl Prose for Plain {
     fn paragraph(&mut self, text: &str, _line: usize) -> Result<()> {
-        self.paragraphs.push(text.replace(documents::DOCUMENT, " "));
+        self.paragraphs.push(cleaned(text).replace(documents::DOCUMENT, " "));
         Ok(())
     }
 

@@ -4,8 +4,9 @@ use std::iter::repeat_n;
 
 use super::source::after_last_line;
 use super::{Piece, Prose};
-use crate::annotate::{Tagging, tokenize};
-use crate::token::{Sink, composed};
+use crate::annotate::cleaning::cleaned;
+use crate::annotate::{Annotator, Tagging, tokenize};
+use crate::token::Sink;
 use crate::{Fields, Profile, Result};
 
 /// What breaks a word at the margin: in typed text, PDFs, OCR and Fraktur.
@@ -15,13 +16,13 @@ pub(super) const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
 pub(super) struct Tagger<'a, S> {
     pub piece: &'a Piece<'a>,
     pub tagging: Tagging<'a>,
-    pub language: &'static Profile,
+    pub annotator: &'a Annotator,
     pub sink: &'a mut S,
 }
 
 impl<S: Sink> Prose for Tagger<'_, S> {
     fn paragraph(&mut self, text: &str, line: usize) -> Result<()> {
-        tokenize(&composed(text), self.language, |forms| {
+        tokenize(&self.annotator.rejoined(&cleaned(text)), self.annotator.language(), |forms| {
             let longest = forms.iter().max_by_key(|form| form.len()).unwrap_or(&"");
             if self.piece.admits(longest, line)? {
                 self.sink.sentence(&self.tagging.tag(forms));

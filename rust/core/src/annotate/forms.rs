@@ -1,0 +1,113 @@
+//! The ordinary form of a word that is shouted, elided or marked for gender.
+
+use std::borrow::Cow;
+
+use super::Annotator;
+use crate::Pos;
+use crate::language::without_umlaut;
+use crate::token::{capitalise, is_capitalised};
+
+pub(super) const APOSTROPHES: [char; 2] = ['\'', '’'];
+pub(super) const GENDER_MARKS: [char; 4] = ['*', '_', ':', '/'];
+/// Fewer capitals are an abbreviation; so many are a word even if the lexicon lacks it.
+const SHOUTED_LETTERS: (usize, usize) = (4, 8);
+
+impl Annotator {
+    /// The form as the lexicon and the tagger would know it.
+    pub(super) fn ordinary<'a>(&self, form: &'a str) -> Cow<'a, str> {
+        let other = self.quiet(form).or_else(|| self.ungendered(form));
+        other
+            .or_else(|| self.unelided(form))
+            .or_else(|| self.unsyncopated(form))
+            .or_else(|| self.unswissed(form))
+            .map_or(form.into(), Cow::Owned)
+    }
+
+    /// A word that a user typed in one case, with a capital if it is only known as a noun.
+    pub fn recased(&self, word: &str) -> String {
+        let (lower, has_one_case) = (
+            word.to_lowercase(),
+            !word.contains(char::is_uppercase) || !word.contains(char::is_lowercase),
+        );
+        let cases = [word.to_owned(), lower.clone(), capitalise(&lower)].into_iter();
+        let mut cases = cases.filter(|_| self.language.capitalises_nouns && has_one_case);
+        cases.find(|word| self.lexicon.has(word)).unwrap_or_else(|| word.into())
+    }
+
+    /// An adjective's stem with the vowel of its last syllable: *golden* for *goldn*.
+    pub(super) fn full_stem(&self, stem: &str) -> Option<String> {
+        let ends = &self.language.declension.as_ref()?.weak_syllables;
+        let full =
+            ends.iter().filter_map(|end| Some([stem.strip_suffix(&end[1..])?, end].concat()));
+        let is_lemma = || self.lexicon.lemma(stem) == Some(stem);
+        full.into_iter().find(|full| full.len() > 4 && self.inflects(full) && !is_lemma())
+    }
+
+    /// The lemma of a form, if it is one of an adjective.
+    pub(super) fn uninflected(&self, form: &str) -> Option<String> {
+        let (declension, lower) = (self.language.declension.as_ref()?, form.to_lowercase());
+        self.lexicon.lemma(&declension.probe(declension.stem(&lower)?)).map(String::from)
+    }
+
+    fn unsyncopated(&self, form: &str) -> Option<String> {
+        let stem =
+            self.language.declension.as_ref()?.stem(form).filter(|_| !self.lexicon.knows(form))?;
+        let full = self.full_stem(&stem.to_lowercase())? + &form[stem.len()..];
+        Some(if is_capitalised(form) { capitalise(&full) } else { full })
+    }
+
+    /// With *ß* where the rules cannot tell, but the corpus nearly always has it: *Massnahmen*.
+    fn unswissed(&self, form: &str) -> Option<String> {
+        const RARER: f32 = 30.0;
+        let uses =
+            |word: &str| self.vocabulary.entries(word).iter().map(|entry| entry.count).sum::<f32>();
+        let sharp = (self.modernise && form.contains("ss")).then(|| form.replacen("ss", "ß", 1))?;
+        (uses(&sharp) > RARER * (uses(form) + 1.0) && self.normalise(&sharp) == sharp)
+            .then_some(sharp)
+    }
+
+    fn quiet(&self, form: &str) -> Option<String> {
+        let letters = form.chars().count();
+        if letters < SHOUTED_LETTERS.0 || !form.chars().all(|c| c.is_uppercase() || c == 'ß') {
+            return None;
+        }
+        let quiet = capitalise(&form.to_lowercase());
+        let is_word = letters >= SHOUTED_LETTERS.1 || self.lexicon.knows(&self.normalise(&quiet));
+        (is_word && !self.lexicon.has(form)).then_some(quiet)
+    }
+
+    /// *Ärzt\*innen* and *LehrerInnen* count as *Arzt* and *Lehrer*, and *freundliche\*n* as it begins.
+    fn ungendered(&self, form: &str) -> Option<String> {
+        let endings = &self.language.feminine_endings;
+        let stem = match form.rsplit_once(GENDER_MARKS) {
+            Some((stem, ending)) if self.language.is_gender_ending(ending) => stem,
+            _ => endings.iter().find_map(|ending| form.strip_suffix(&capitalise(ending)))?,
+        };
+        if !(is_capitalised(stem) && stem.ends_with(char::is_lowercase)) {
+            return form.contains(GENDER_MARKS).then(|| stem.into());
+        }
+        let stems = [Some(stem.to_owned()), without_umlaut(stem)].into_iter().flatten();
+        let restored = |stem: String| {
+            let endings = self.language.dropped_endings.iter().chain([""]);
+            endings.map(move |ending| [&stem, ending].concat())
+        };
+        let is_noun = |word: &String| {
+            self.vocabulary.noun_count(word) > 0.0 || {
+                super::lemmas::by_head(word, Pos::Noun, self).is_some_and(|lemma| lemma == *word)
+            }
+        };
+        Some(stems.flat_map(restored).find(is_noun).unwrap_or(stem.into()))
+    }
+
+    /// With the vowel that an apostrophe stands for: *ew'gen*, *Blum'*.
+    fn unelided(&self, form: &str) -> Option<String> {
+        let (before, after) = form.split_once(APOSTROPHES)?;
+        let vowels = Some(&self.language.elided_vowels).filter(|vowels| !vowels.is_empty())?.iter();
+        let is_word = |word: &String| self.lexicon.knows(&self.normalise(word));
+        // *Hans' Hut* has lost no vowel.
+        let is_genitive =
+            after.is_empty() && is_capitalised(form) && self.language.sibilants.ends(before);
+        let restored = vowels.map(|vowel| [before, vowel, after].concat()).find(is_word);
+        restored.filter(|_| !is_genitive).or_else(|| after.is_empty().then(|| before.into()))
+    }
+}
