@@ -186,8 +186,9 @@ class Corpus:
         """For each word of a phrase, the types of all its forms: *kalten* too for *kalter*."""
         found = self.find(words)
         lemmas = {
-            word: [] if self.spelling.is_lemma(word) else lemmas_among(matches)
+            word: lemmas_among(matches) or self.spelling.lemmas_of(word)
             for word, matches in found.items()
+            if not self.spelling.is_lemma(word)
         }
         others = self.find([lemma for own in lemmas.values() for lemma in own])
         for word, own in lemmas.items():

@@ -119,6 +119,10 @@ def _build(given: Inputs, output: Path, *, add: bool = False, replace: bool = Fa
     work = _work_folder(output)
     old = [path.absolute() for path in given.index_paths]
     sources = held.new_sources(sources, old) if old else sources
+    # Settings have had `lemmas` for as long as raw text has had today's.
+    is_dated = any("lemmas" not in read_manifest(path).settings for path in old)
+    if is_dated and any(source.needs_tagger for source in sources):
+        log.warning("an earlier release lemmatised the index; for one lemma a word, build it anew")
     settings = {**vars(given.spelling), "annotator": given.reading.annotator}
     deduplicate = given.reading.deduplicate or (
         bool(old) and read_manifest(old[0]).settings.get("deduplicate", False)

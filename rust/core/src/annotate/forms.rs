@@ -91,12 +91,12 @@ impl Annotator {
             let endings = self.language.dropped_endings.iter().chain([""]);
             endings.map(move |ending| [&stem, ending].concat())
         };
-        let is_noun = |word: &String| {
-            self.vocabulary.noun_count(word) > 0.0 || {
-                super::lemmas::by_head(word, Pos::Noun, self).is_some_and(|lemma| lemma == *word)
-            }
+        let uses = |word: &String| match self.vocabulary.noun_count(word) {
+            0.0 => f32::from(super::lemmas::by_head(word, Pos::Noun, self).as_ref() == Some(word)),
+            uses => uses,
         };
-        Some(stems.flat_map(restored).find(is_noun).unwrap_or(stem.into()))
+        let nouns = stems.flat_map(restored).filter(|word| uses(word) > 0.0);
+        Some(nouns.max_by(|a, b| uses(a).total_cmp(&uses(b))).unwrap_or(stem.into()))
     }
 
     /// With the vowel that an apostrophe stands for: *ew'gen*, *Blum'*.

@@ -94,6 +94,19 @@ pub(super) fn tagged(
     }
 }
 
+/// Whether the lexicon has a full verb where the model has made up an auxiliary's form: *kannte*.
+pub(super) fn is_other_verb(form: &str, parsed: Option<&str>, annotator: &Annotator) -> bool {
+    let (Some(verbs), Some(listed)) = (&annotator.language.verbs, annotator.lexicon.lemma(form))
+    else {
+        return false;
+    };
+    let is_auxiliary = |verb: &str| verbs.auxiliaries.iter().any(|lemmas| lemmas.has(verb));
+    parsed.is_some_and(|parsed| parsed != listed && !is_auxiliary(parsed))
+        && listed != form
+        && annotator.vocabulary.count(listed, Kind::Verb)
+            > annotator.vocabulary.count(form, Kind::Adjective)
+}
+
 /// Whether a form has the stem of this infinitive, and no participle of a strong verb's.
 fn is_regular(form: &str, infinitive: &str, language: &Profile) -> bool {
     let rules = language.stem_to_infinitive.iter().filter_map(|rule| rule.split_once('>'));
@@ -127,6 +140,8 @@ fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
         Tag::Name => None,
         // The lexicon would make *interesting* the verb *interest*.
         Tag::Attributive | Tag::Predicative if !language.lists_adjectives => None,
+        // Its head has been weighed with its other lemmas.
+        Tag::Noun if annotator.weighed_nouns().is_some() => annotator.listed_noun(form),
         _ if language.closes_compounds && tag.pos().is_content() => {
             by_head(form, tag.pos(), annotator)
         }
@@ -194,7 +209,9 @@ fn cited_adjective(form: &str, declension: &Declension, annotator: &Annotator) -
 /// respelled already, and is the better witness.
 pub(super) fn with_double_s_of(form: &str, lemma: &str) -> String {
     let is_spurious = |&(at, _): &(usize, _)| {
-        form.strip_prefix(&lemma[..at]).is_some_and(|rest| rest.starts_with("ss"))
+        // *ausgesehen* shows that *außehen* has two words' *s*.
+        !(form.contains('ß') || form.contains("ss"))
+            || form.strip_prefix(&lemma[..at]).is_some_and(|rest| rest.starts_with("ss"))
     };
     match lemma.match_indices('ß').find(is_spurious) {
         Some((at, sharp)) => [&lemma[..at], "ss", &lemma[at + sharp.len()..]].concat(),

@@ -2,12 +2,14 @@
 //!
 //! The tagger decodes a HanTa model (Wartena 2019): a hidden Markov model over the morphemes of
 //! a word, run once per distinct form, and one over the tags of a sentence. A lexicon checks its
-//! lemmas. What a sentence gets depends on that sentence and on the [`Era`] of the text around it,
+//! lemmas, and where a form has several, a [`Vocabulary`] weighs them against the words around it.
+//! What a sentence gets depends on that sentence and on the [`Era`] of the text around it,
 //! never on other files.
 
 mod agreement;
 pub(crate) mod cleaning;
 mod corrections;
+mod doubts;
 mod forms;
 mod learn;
 mod lemmas;
@@ -16,9 +18,11 @@ mod morphology;
 mod nouns;
 mod participles;
 pub(crate) mod particles;
+mod readings;
 pub mod splitting;
 pub(crate) mod stated;
 mod tagger;
+mod tagging;
 mod tokenizer;
 
 use std::borrow::Cow;
@@ -34,7 +38,7 @@ pub use learn::learn;
 pub use model::TaggerModel;
 pub use stated::resembles;
 use tagger::Tagger;
-pub(crate) use tagger::Tagging;
+pub(crate) use tagging::Tagging;
 pub use tokenizer::tokenize;
 
 /// What is known about a language, and what the user wants done with its spelling.
@@ -176,15 +180,11 @@ impl Annotator {
     /// For a token that has a tag and no lemma.
     fn lemma_of(&self, form: &str, tag: Tag) -> String {
         let guess = lemmas::tagged(form, tag, None, false, self);
-        let nouns = self
-            .language
-            .nouns
-            .as_ref()
-            .filter(|_| tag == Tag::Noun && !self.vocabulary.is_empty());
+        let Some(nouns) = self.weighed_nouns().filter(|_| tag == Tag::Noun) else { return guess };
         let noun = capitalise(form);
-        nouns
-            .and_then(|nouns| self.noun_lemmas(nouns, &noun, &noun, &guess).likeliest())
-            .unwrap_or(guess)
+        let mut lemmas = self.noun_lemmas(nouns, &noun, &noun);
+        self.add_guess(nouns, &noun, &guess, &mut lemmas);
+        lemmas.likeliest().unwrap_or(guess)
     }
 
     /// Whether an adjective is attributive, where neither its tag nor a parse says.

@@ -13,6 +13,8 @@ use crate::language::vocabulary::Kind;
 
 /// What the parts of a compound count for, beside its own uses.
 const BY_HEAD: f32 = 2.0;
+/// With this many uses of its own, a compound's parts count for too little to be looked for.
+const WELL_KNOWN: f32 = 100.0;
 /// What the lexicon's lemma counts for.
 const LISTED: f32 = 0.5;
 /// What a guess counts for: a form taken as it is, or the plural of a noun that had none.
@@ -21,6 +23,8 @@ const GUESSED: f32 = 0.05;
 const UNSEEN_NAME: f32 = 0.3;
 /// How much likelier a compound's lemma is if it is a known word.
 const KNOWN_COMPOUND: f32 = 5.0;
+/// How many times its uses as a name a form must have as a common noun, to be sure as one.
+const COMMON: f32 = 5.0;
 /// The share of a verb's uses that are as a noun.
 const NOMINALISED: f32 = 0.001;
 const ANY_CASE: Shares = [1.0; CASES];
@@ -47,6 +51,16 @@ impl Lemmas {
         }
     }
 
+    /// Whether the form is a common noun far more often than a name.
+    pub fn is_common(&self) -> bool {
+        let sum = |rows: &[Shares]| rows.as_flattened().iter().sum::<f32>();
+        let (common, name): (f32, f32) = (
+            self.0.iter().map(|l| sum(&l.1[..NAME])).sum(),
+            self.0.iter().map(|l| sum(&l.1[NAME..])).sum(),
+        );
+        common > COMMON * name
+    }
+
     /// The one that is most used in this form.
     pub fn likeliest(self) -> Option<String> {
         self.0
@@ -61,30 +75,35 @@ pub(super) fn total(weights: &Grid) -> f32 {
 }
 
 impl Annotator {
-    /// `form` is in today's spelling and `typed` as a name would be; `guess` is the tagger's lemma.
-    pub(super) fn noun_lemmas(
-        &self,
-        nouns: &Nouns,
-        typed: &str,
-        form: &str,
-        guess: &str,
-    ) -> Lemmas {
+    /// The grammar of nouns, if there is a vocabulary to weigh their lemmas by.
+    pub(super) fn weighed_nouns(&self) -> Option<&'static Nouns> {
+        self.language.nouns.as_ref().filter(|_| !self.vocabulary.is_empty())
+    }
+
+    /// `form` is in today's spelling, and `typed` as a name would be.
+    pub(super) fn noun_lemmas(&self, nouns: &Nouns, typed: &str, form: &str) -> Lemmas {
         let mut lemmas = self.simple_nouns(nouns, form);
         for (name, shares) in nouns.name.stems(typed) {
             let unseen = if name == typed { UNSEEN_NAME } else { 0.0 };
             lemmas.add(name, NAME, shares, self.vocabulary.count(name, Kind::Name) + unseen);
         }
-        self.add_by_head(nouns, form, &mut lemmas);
+        if lemmas.0.iter().map(|(_, weights)| total(weights)).sum::<f32>() < WELL_KNOWN {
+            self.add_by_head(nouns, form, &mut lemmas);
+        }
         self.add_unseen(nouns, form, form, GUESSED / 2.0, &mut lemmas);
+        lemmas
+    }
+
+    /// Adds the lemma that the tagger has made of a form's letters.
+    pub(super) fn add_guess(&self, nouns: &Nouns, form: &str, guess: &str, lemmas: &mut Lemmas) {
+        let is_feminine = |word: &str| self.language.feminine_endings.ends(word);
         let mut singulars = nouns.singulars_of(form).map(|(lemma, _)| lemma);
-        let endings = &self.language.feminine_endings;
         let feminine =
-            singulars.find(|lemma| endings.ends(form) && endings.ends(lemma) && lemma != form);
+            singulars.find(|lemma| is_feminine(form) && is_feminine(lemma) && lemma != form);
         let guess = feminine.as_deref().unwrap_or(guess);
         if guess != form {
-            self.add_unseen(nouns, form, guess, GUESSED, &mut lemmas);
+            self.add_unseen(nouns, form, guess, GUESSED, lemmas);
         }
-        lemmas
     }
 
     /// What is known of the form as a whole.

@@ -44,6 +44,15 @@ fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<
         return None;
     }
     let (lower, words) = (particle.form.to_lowercase(), &annotator.vocabulary);
+    // An adjective with a suffix, and a participle, are written apart: *übrig lassen*, *verloren gehen*.
+    let is_derived = language.declension.as_ref().is_some_and(|d| {
+        d.suffixes.ends(&lower)
+            || d.past_participles.ends(&lower)
+                && annotator.lexicon.lemma(&lower).is_some_and(|lemma| lemma != lower)
+    });
+    if is_derived && !language.particles.has(&lower) {
+        return None;
+    }
     let may_close =
         language.verbs.as_ref().is_some_and(|verbs| may_close(tokens, at, &lower, verbs));
     let exists = |verb: usize| {
@@ -52,6 +61,8 @@ fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<
         let uses = words.count(&whole, Kind::Verb);
         let is_likely = match language.verbs.as_ref().filter(|_| !words.is_empty()) {
             Some(verbs) if verbs.auxiliaries[1].has(lemma) => false,
+            // *hat etwas vor*, but an auxiliary's clause goes on to its full verb.
+            Some(_) if tokens[verb].tag == Tag::Auxiliary => closes_clause(),
             // *sieht es vom Balkon aus*, but *geht von der Annahme aus*
             Some(_) if may_close => words.count(&whole, Kind::Enclosing) > ENCLOSING * uses,
             Some(verbs) if verbs.postpositions.has(&lower) && tokens[at - 1].tag == Tag::Noun => {

@@ -175,7 +175,8 @@ impl<'a> Encoder<'a> {
             let (particle, lemma) =
                 token.lemma.split_once(PARTICLE_MARK).unwrap_or(("", token.lemma));
             let mut lemma = self.annotator.settle_lemma(token.form, lemma, token.tag, era);
-            if !stated::has_particle(token.form, &lemma, particle) {
+            let is_users = self.annotator.correction(token.form, token.tag).is_some();
+            if !is_users && !stated::has_particle(token.form, &lemma, particle) {
                 lemma.insert_str(0, &self.annotator.normalise_in(particle, era));
             }
             let lemma = lemma.replace(['\t', '\n'], " ");

@@ -60,7 +60,10 @@ pub(super) fn linked(
         let listed = annotator.listed_noun(&plural).or_else(|| by_head(&plural, annotator));
         let lemma = match (best.filter(is_usual), listed) {
             (Some(link), Some(listed)) if link.lemma != listed => {
-                let [own, other] = [&link.lemma, &listed].map(|lemma| singulars.noun_count(lemma));
+                let (own, other) = (
+                    singulars.noun_count(&link.lemma),
+                    countable(&listed, singulars, nouns, annotator),
+                );
                 // A rare singular does not overrule the lexicon (*Kosten*), nor does any where the
                 // lexicon's has about as many uses as the plural (*Ausländer*, *zwei Stück*).
                 let is_overruled = OWN_WORD * own >= count && OWN_WORD * other < count;
@@ -97,6 +100,7 @@ fn links<'a>(
             let class = &nouns.classes[class as usize];
             let is_lacking = rule.is_some_and(|rule| class.lacks_plurals.has(rule));
             !is_lacking
+                && !is_infinitive(&lemma, kind, nouns, annotator)
                 && (lemma != plural || class.is_adjectival || class.unchanged_plurals.ends(plural))
         };
         let witnesses = confirmed.iter().filter(|other| other.as_ref() == Some(&lemma)).count();
@@ -113,6 +117,21 @@ fn links<'a>(
         }));
     }
     links
+}
+
+/// Such a noun seldom has a plural: *das Bremsen*.
+fn is_infinitive(lemma: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) -> bool {
+    matches!(kind, Kind::Singular(class) if nouns.classes[class as usize].name == nouns.infinitive_class)
+        && annotator.nominalised_verb(lemma) > 0.0
+}
+
+/// The uses of a lemma as a singular that may have a plural.
+fn countable(lemma: &str, singulars: &Vocabulary, nouns: &Nouns, annotator: &Annotator) -> f32 {
+    let entries = singulars.entries(lemma).iter().filter(|entry| entry.kind != Kind::Name);
+    entries
+        .filter(|entry| !is_infinitive(lemma, entry.kind, nouns, annotator))
+        .map(|entry| entry.count)
+        .sum()
 }
 
 fn by_head(plural: &str, annotator: &Annotator) -> Option<String> {

@@ -25,6 +25,8 @@ const USUAL_COUNT: f32 = 10.0;
 const AFFIX: f64 = 0.01;
 /// The share of derivations whose stem is no known word.
 const UNKNOWN_STEM: f64 = 0.2;
+/// How much likelier than all else a cut must be, for no other to be looked for.
+const DECISIVE: f64 = 1000.0;
 /// How often a compound lacks the gender of its head, or is listed in another form than its lemma.
 const IRREGULAR: f64 = 0.02;
 
@@ -189,7 +191,11 @@ impl<'a> Splitter<'a> {
     /// The ways to cut a lemma in two.
     fn cuts(self, word: &str, pos: Pos) -> Vec<Cut<'_>> {
         let (genders, uses) = (self.genders(word), self.counted(word).max(1.0));
-        let cut = |(first, last)| {
+        let suffixes =
+            self.annotator.language.suffixes.iter().filter(|&suffix| word.ends_with(suffix));
+        let suffix = suffixes.map(str::len).max().unwrap_or(0);
+        let cut = |(first, last): (_, &str)| {
+            (last.len() > suffix).then_some(())?;
             let (head, weight) = self.head(last, pos)?;
             let clashes =
                 genders != 0 && self.genders(&head) != 0 && genders & self.genders(&head) == 0;
@@ -232,12 +238,17 @@ impl<'a> Splitter<'a> {
             if !self.annotator.lexicon.has(&cased) && self.words.entries(&cased).is_empty() {
                 continue;
             }
-            let first_weight = self.first_weight(first);
-            for (head, share, rest) in heads(&cased) {
+            let (heads, before) = (heads(&cased), all);
+            let first_weight = if heads.is_empty() { 0.0 } else { self.first_weight(first) };
+            for (head, share, rest) in heads {
                 let weight = first_weight * self.last_weight(&head, pos) * f64::from(share);
                 let head = if is_capitalised(last) { head } else { head.to_lowercase() };
                 found.push(([first, &head].concat(), weight, rest));
                 all += weight;
+            }
+            // A shorter head would inflect as this one does.
+            if all > DECISIVE * before {
+                break;
             }
         }
         let share = |(lemma, weight, rest)| (lemma, (weight / all) as f32, rest);

@@ -13,7 +13,7 @@ const READINESS: f64 = 0.05;
 /// The share of first parts that are no known word.
 const UNKNOWN: f64 = 0.01;
 /// How readily a word is a first part, beside a noun as it stands or in its plural.
-const LINKED: f32 = 0.3;
+const LINKED: f32 = 0.1;
 const OF_VERB: f32 = 0.15;
 const OF_ADJECTIVE: f32 = 0.3;
 const OF_ADVERB: f32 = 0.1;
@@ -64,10 +64,15 @@ impl Splitter<'_> {
             let weight = self.last_weight(&cased, pos);
             return Some((cased, weight));
         }
-        let listed = annotator.lexicon.lemma(&cased)?;
+        let listed =
+            annotator.lexicon.lemma(&cased).filter(|_| !annotator.language.suffixes.has(last))?;
         let lemma = match &annotator.language.nouns {
             Some(nouns) if pos == Pos::Noun => annotator.simple_nouns(nouns, &cased).likeliest()?,
-            _ => listed.into(),
+            // The lexicon also has *ment* as a form of *ming*.
+            _ if cased.starts_with(listed) || pos == Pos::Noun && cased.ends_with('s') => {
+                listed.into()
+            }
+            _ => return None,
         };
         let weight = IRREGULAR * self.last_weight(&lemma, pos);
         (weight > 0.0).then_some((lemma, weight))
@@ -145,30 +150,24 @@ impl Splitter<'_> {
                 if language.closes_compounds { 1.0 } else { IRREGULAR as f32 },
             );
         }
-        for (stem, link) in language
-            .linking_elements
-            .iter()
-            .filter_map(|link| Some((noun.strip_suffix(link)?, link)))
-        {
+        let mut stems = vec![(&*noun, SHORTENED)];
+        for link in language.linking_elements.iter() {
+            let Some(stem) =
+                noun.strip_suffix(link).filter(|stem| stem.chars().count() > MIN_LETTERS)
+            else {
+                continue;
+            };
             // A link that looks like a plural is rare on a noun whose plural it is not.
             let is_plural_like = language.nouns.is_some() && !link.ends_with('s');
-            let readiness = if is_plural_like { IRREGULAR as f32 } else { LINKED };
-            if stem.chars().count() > 2 {
-                add(stem.into(), Pos::Noun, readiness);
-                let restored =
-                    language.dropped_endings.iter().map(|ending| [stem, ending].concat());
-                restored
-                    .filter(|_| link == "s")
-                    .for_each(|noun| add(noun, Pos::Noun, readiness * IRREGULAR as f32));
-            }
+            add(stem.into(), Pos::Noun, if is_plural_like { IRREGULAR as f32 } else { LINKED });
+            stems.extend((link.len() == 1 && !is_plural_like).then_some((stem, LINKED)));
         }
-        for ending in language.dropped_endings.iter() {
-            let longer = [&noun, ending].concat();
-            if self.annotator.nominalised_adjective(&longer) == 0.0
-                || self.annotator.lexicon.lemma(&longer) == Some(&longer)
-            {
-                add(longer, Pos::Noun, SHORTENED);
-            }
+        // *Schul-* and *Gebirgs-* have lost an ending, which an adjective such as *Linke* does not.
+        for (stem, readiness) in stems {
+            let nouns = language.dropped_endings.iter().map(|ending| [stem, ending].concat());
+            nouns
+                .filter(|noun| !self.is_adjectival(noun))
+                .for_each(|noun| add(noun, Pos::Noun, readiness));
         }
         self.infinitives(lower).for_each(|verb| add(verb, Pos::Verb, OF_VERB));
         if language.infinitive_endings.is_empty() {
@@ -182,6 +181,11 @@ impl Splitter<'_> {
             found.extend((uses > 0.0).then(|| (name.into(), uses)));
         }
         found
+    }
+
+    fn is_adjectival(self, noun: &str) -> bool {
+        let is_own = self.annotator.lexicon.lemma(noun) == Some(noun);
+        !is_own && self.annotator.nominalised_adjective(noun) > 0.0
     }
 
     /// The infinitives that a stem may have.
@@ -206,7 +210,9 @@ impl Splitter<'_> {
         // Nearly any three letters are some abbreviation or name.
         let is_listed = || {
             lemma.len() > 3 - usize::from(words.is_empty())
-                && annotator.lexicon.lemma(lemma) == Some(lemma)
+                && annotator.lexicon.lemma(lemma).is_some_and(|own| {
+                    own == lemma || (pos == Pos::Verb && annotator.language.verbs.is_none())
+                })
                 && match pos {
                     Pos::Noun => words
                         .entries(lemma)

@@ -39,8 +39,7 @@ impl Splitter<'_> {
         let is_particle = language.particles.has(first);
         let Some(verbs) = &language.verbs else { return if is_particle { 0.9 } else { 0.0 } };
         let whole = [first, base].concat();
-        let has_infix =
-            lexicon.lemma(&[first, &verbs.infinitive_marker, base].concat()) == Some(&whole);
+        let has_infix = lexicon.has(&[first, &verbs.infinitive_marker, base].concat());
         let is_either = verbs.inseparable_too.has(first);
         let odds = match (is_particle, has_infix) {
             (true, true) if is_either => 5.0,
@@ -71,16 +70,17 @@ impl Splitter<'_> {
         let (annotator, language) = (self.annotator, self.annotator.language);
         let stems =
             language.deverbal_suffixes.iter().filter_map(|suffix| word.strip_suffix(suffix));
+        // *Spielende* is rather the end of a game.
+        let is_noun = |stem: &str| self.uses(&self.cased(stem, Pos::Noun), Pos::Noun) > 1.0;
+        let stems = stems.filter(|stem| !(is_noun(stem) && is_noun(&word[stem.len()..])));
         let inflected =
             annotator.lexicon.lemma(word).filter(|_| pos == Pos::Adjective).map(String::from);
         let mut verbs =
             stems.flat_map(|stem| self.infinitives(stem)).chain(inflected).chain([word.into()]);
         // *Staubsauger* is a compound, for all that there is *staubsaugen*.
         let has_noun = |verb: &str| {
-            let is_joint = |(first, base): (&str, &str)| {
-                self.uses(base, Pos::Verb) > 0.0
-                    && self.uses(&self.cased(first, Pos::Noun), Pos::Noun) > 1.0
-            };
+            let is_joint =
+                |(first, base): (&str, &str)| self.uses(base, Pos::Verb) > 0.0 && is_noun(first);
             self.verb(verb).verdict == Verdict::Simple && cuts(verb, MIN_LETTERS + 1).any(is_joint)
         };
         if verbs.any(|verb| self.uses(&verb, Pos::Verb) > 1.0 && !has_noun(&verb)) {
@@ -99,6 +99,8 @@ impl Splitter<'_> {
                 .map(|(_, last)| [Pos::Verb, Pos::Adjective].map(|pos| self.uses(last, pos)));
             lasts.find(|uses| *uses != [0.0; 2]).is_some_and(|[verb, adjective]| adjective > verb)
         };
-        is_participle || as_adjective > as_verb || (as_verb == 0.0 && by_head())
+        is_participle
+            || as_adjective > as_verb
+            || (self.words.count(word, Kind::Verb) == 0.0 && by_head())
     }
 }
