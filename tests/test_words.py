@@ -250,3 +250,7 @@ def test_gender_and_plurals_are_learned_from_articles():
     }
     knowledge = Knowledge(None, None, _core.Vocabulary(table, "de"), None)
     assert _core.Annotator("de", knowledge, False, {}, ()).is_lemma("Zwumpe")
+
+
+def test_gender_tells_a_head_from_a_suffix():
+    assert parts("Hühnerei", "Bäckerei", "Realismus") == ["Huhn|Ei", "-", "-"]

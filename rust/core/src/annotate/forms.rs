@@ -66,7 +66,8 @@ impl Annotator {
             .then_some(sharp)
     }
 
-    fn quiet(&self, form: &str) -> Option<String> {
+    /// A word in capitals, with only its first.
+    pub(super) fn quiet(&self, form: &str) -> Option<String> {
         let letters = form.chars().count();
         if letters < SHOUTED_LETTERS.0 || !form.chars().all(|c| c.is_uppercase() || c == 'ß') {
             return None;
@@ -76,7 +77,7 @@ impl Annotator {
         (is_word && !self.lexicon.has(form)).then_some(quiet)
     }
 
-    /// *Ärzt\*innen* and *LehrerInnen* count as *Arzt* and *Lehrer*, and *freundliche\*n* as it begins.
+    /// *Ärzt\*innen* is *Arzt*, *LehrerInnen* is *Lehrer*, and *nette\*n* is *nette*.
     fn ungendered(&self, form: &str) -> Option<String> {
         let endings = &self.language.feminine_endings;
         let stem = match form.rsplit_once(GENDER_MARKS) {

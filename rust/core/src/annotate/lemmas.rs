@@ -24,7 +24,11 @@ pub(super) fn tagged(
     if declined.is_some_and(|declension| is_of_place(form, declension, annotator)) {
         return form.into();
     }
-    let cased = if keeps_case { as_name(form, annotator) } else { form.to_lowercase() };
+    let cased = if keeps_case {
+        annotator.quiet(form).unwrap_or_else(|| capitalise(form))
+    } else {
+        form.to_lowercase()
+    };
     if let Some(lemma) =
         declined.and_then(|declension| cited_adjective(&cased, declension, annotator))
     {
@@ -56,7 +60,7 @@ pub(super) fn tagged(
     let is_listed_form =
         |word: &str, lemma: &str| lexicon.lemma(word) == Some(lemma) && !is_infinitive(lemma);
     match (parsed, listed) {
-        // The model joins any stem with any ending, and makes up verbs: *gelegen* of *legen*, *knieen*.
+        // The model joins any stem with any ending: *gelegen* of *legen*.
         (Some(parsed), Some(listed))
             if is_verb && listed != cased && is_doubtful(&parsed, &listed) =>
         {
@@ -127,12 +131,6 @@ fn is_cut_wrongly(form: &str, lemma: &str, language: &Profile) -> bool {
     )
 }
 
-/// The form with a capital, and with no more of them where it is an ordinary word in capitals.
-fn as_name(form: &str, annotator: &Annotator) -> String {
-    let quiet = is_shouted(form).then(|| capitalise(&form.to_lowercase()));
-    quiet.filter(|quiet| annotator.lexicon.has(quiet)).unwrap_or_else(|| capitalise(form))
-}
-
 /// The lexicon's lemma, if it can be of this part of speech.
 fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
     let language = annotator.language;
@@ -148,8 +146,7 @@ fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
         _ => annotator.lexicon.lemma(form).map(Into::into),
     };
     let may_be_infinitive = |lemma: &str| {
-        language.infinitive_endings.ends(lemma)
-            || language.infinitive_endings.iter().next().is_none()
+        language.infinitive_endings.ends(lemma) || language.infinitive_endings.is_empty()
     };
     lemma.map(|lemma| with_double_s_of(form, &lemma)).filter(|lemma| {
         is_capitalised(lemma) == is_capitalised(form)
@@ -217,10 +214,6 @@ pub(super) fn with_double_s_of(form: &str, lemma: &str) -> String {
         Some((at, sharp)) => [&lemma[..at], "ss", &lemma[at + sharp.len()..]].concat(),
         None => lemma.into(),
     }
-}
-
-fn is_shouted(form: &str) -> bool {
-    form.len() > 4 && !form.contains(char::is_lowercase)
 }
 
 fn is_of_place(form: &str, declension: &Declension, annotator: &Annotator) -> bool {

@@ -44,7 +44,7 @@ fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<
         return None;
     }
     let (lower, words) = (particle.form.to_lowercase(), &annotator.vocabulary);
-    // An adjective with a suffix, and a participle, are written apart: *übrig lassen*, *verloren gehen*.
+    // A derived adjective or a participle is written apart: *übrig lassen*, *getrennt leben*.
     let is_derived = language.declension.as_ref().is_some_and(|d| {
         d.suffixes.ends(&lower)
             || d.past_participles.ends(&lower)

@@ -96,8 +96,9 @@ impl<'a> Tagging<'a> {
     pub fn tag<'b>(&'b mut self, forms: &[&'b str]) -> Vec<Token<'b>> {
         let is_word =
             |form: Option<&&str>| form.is_some_and(|f| f.starts_with(char::is_alphanumeric));
-        let shows =
-            |form: &&&str| form.as_bytes()[0].is_ascii_alphabetic() || !is_highlighting(form);
+        let shows = |form: &&&str| {
+            form.starts_with(|c: char| c.is_ascii_alphabetic()) || !is_highlighting(form)
+        };
         let is_hidden = |&at: &usize| {
             let (before, after) = forms.split_at(at);
             !shows(&&forms[at])

@@ -157,7 +157,7 @@ impl<'a> Piece<'a> {
     /// Reads running text into `sink`.
     pub fn sentences(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {
         match annotator.has_corrections() {
-            true => self.annotated(annotator, &mut sinks::Corrected(annotator, sink)),
+            true => self.annotated(annotator, &mut sinks::corrected(annotator, sink)),
             false => self.annotated(annotator, sink),
         }
     }
@@ -173,7 +173,7 @@ impl<'a> Piece<'a> {
         match format {
             _ if format.has_tags() => self.tokens(annotator, sink),
             _ if format.has_tokens() => {
-                self.tokens(annotator, &mut sinks::Tagged(annotator.tagging(era)?, sink))
+                self.tokens(annotator, &mut sinks::tagged(annotator.tagging(era)?, sink))
             }
             _ => {
                 let tagging = annotator.tagging(era)?;

@@ -8,61 +8,54 @@ use crate::annotate::{Annotator, Era, Tagging};
 use crate::token::{Sink, Token};
 use crate::{Fields, Result};
 
-/// Tags the tokens of a corpus that has no tags. Its own lemmas and its parse are kept.
-pub(super) struct Tagged<'a, 'b, S>(pub Tagging<'a>, pub &'b mut S);
+/// Passes everything on to a sink, but each sentence by way of a function.
+struct Revised<'a, S, F>(&'a mut S, F);
 
-impl<S: Sink> Sink for Tagged<'_, '_, S> {
+impl<S: Sink, F: FnMut(&[Token], &mut S)> Sink for Revised<'_, S, F> {
+    fn begin(&mut self, era: Era) {
+        self.0.begin(era);
+    }
+
     fn sentence(&mut self, tokens: &[Token]) {
+        self.1(tokens, self.0);
+    }
+
+    fn end_paragraph(&mut self) {
+        self.0.end_paragraph();
+    }
+
+    fn document(&mut self, fields: Fields, may_continue: bool) {
+        self.0.document(fields, may_continue);
+    }
+
+    fn field(&mut self, name: &str, value: serde_json::Value) {
+        self.0.field(name, value);
+    }
+}
+
+/// Tags the tokens of a corpus that has no tags. Its own lemmas and its parse are kept.
+pub(super) fn tagged<S: Sink>(mut tagging: Tagging, sink: &mut S) -> impl Sink {
+    Revised(sink, move |tokens: &[Token], sink: &mut S| {
         let forms: Vec<_> = tokens.iter().map(|token| crate::token::composed(token.form)).collect();
         let forms: Vec<_> = forms.iter().map(|form| &**form).collect();
-        let mut tagged = self.0.tag(&forms);
+        let mut tagged = tagging.tag(&forms);
         for (token, given) in tagged.iter_mut().zip(tokens) {
             (token.link, token.reading) = (given.link, None);
             if crate::annotate::stated::lemma(given.form, given.lemma, token.tag).is_some() {
                 token.lemma = given.lemma;
             }
         }
-        self.1.sentence(&tagged);
-    }
-
-    fn end_paragraph(&mut self) {
-        self.1.end_paragraph();
-    }
-
-    fn document(&mut self, fields: Fields, may_continue: bool) {
-        self.1.document(fields, may_continue);
-    }
-
-    fn field(&mut self, name: &str, value: serde_json::Value) {
-        self.1.field(name, value);
-    }
+        sink.sentence(&tagged);
+    })
 }
 
 /// Gives tokens the parts of speech that the user's table has for them.
-pub(super) struct Corrected<'a, S>(pub &'a Annotator, pub &'a mut S);
-
-impl<S: Sink> Sink for Corrected<'_, S> {
-    fn begin(&mut self, era: Era) {
-        self.1.begin(era);
-    }
-
-    fn sentence(&mut self, tokens: &[Token]) {
+pub(super) fn corrected<S: Sink>(annotator: &Annotator, sink: &mut S) -> impl Sink {
+    Revised(sink, |tokens: &[Token], sink: &mut S| {
         let mut tokens = tokens.to_vec();
-        tokens.iter_mut().for_each(|token| self.0.correct(token));
-        self.1.sentence(&tokens);
-    }
-
-    fn end_paragraph(&mut self) {
-        self.1.end_paragraph();
-    }
-
-    fn document(&mut self, fields: Fields, may_continue: bool) {
-        self.1.document(fields, may_continue);
-    }
-
-    fn field(&mut self, name: &str, value: serde_json::Value) {
-        self.1.field(name, value);
-    }
+        tokens.iter_mut().for_each(|token| annotator.correct(token));
+        sink.sentence(&tokens);
+    })
 }
 
 /// Turns `&amp;` and its like into letters.

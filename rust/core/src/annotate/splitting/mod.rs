@@ -195,7 +195,13 @@ impl<'a> Splitter<'a> {
             self.annotator.language.suffixes.iter().filter(|&suffix| word.ends_with(suffix));
         let suffix = suffixes.map(str::len).max().unwrap_or(0);
         let cut = |(first, last): (_, &str)| {
-            (last.len() > suffix).then_some(())?;
+            if last.len() <= suffix {
+                // *Hühnerei* has the gender of *Ei*, and *Bäckerei* has not.
+                let head = self.cased(last, pos);
+                let is_head = self.annotator.language.heads_like_suffixes.has(last)
+                    && genders & self.genders(&head) != 0;
+                return is_head.then(|| Cut { first, head, weight: self.first_weight(first) });
+            }
             let (head, weight) = self.head(last, pos)?;
             let clashes =
                 genders != 0 && self.genders(&head) != 0 && genders & self.genders(&head) == 0;

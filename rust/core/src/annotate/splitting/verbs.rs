@@ -9,6 +9,11 @@ use crate::language::vocabulary::Kind;
 const BASE: f64 = 1e-3;
 /// About so many of a particle verb's unparted uses have an infix, and hardly any of another's.
 const INFIXED: [f32; 2] = [0.3, 0.01];
+/// The uses of one verb are not independent, so that no more than these count.
+const TELLING_USES: f32 = 20.0;
+/// The odds of a particle, by what the lexicon has.
+const SURE: f64 = 100.0;
+const LIKELY: f64 = 10.0;
 
 impl Splitter<'_> {
     /// The longest particle wins: *herab|sinken*, not *her|absinken*.
@@ -41,23 +46,15 @@ impl Splitter<'_> {
         let whole = [first, base].concat();
         let has_infix = lexicon.has(&[first, &verbs.infinitive_marker, base].concat());
         let is_either = verbs.inseparable_too.has(first);
-        let odds = match (is_particle, has_infix) {
-            (true, true) if is_either => 5.0,
-            (true, false) if is_either => {
-                if lexicon.has(&whole) {
-                    0.1
-                } else {
-                    2.0
-                }
-            }
-            (_, true) => 100.0,
-            (true, false) => 20.0,
-            (false, false) => return 0.0,
+        let odds = match (has_infix, is_either) {
+            (true, false) => SURE,
+            (false, _) if !is_particle => return 0.0,
+            (false, true) if lexicon.has(&whole) => 1.0 / LIKELY,
+            _ => LIKELY,
         };
-        // The uses of one verb are not independent, so that no more than a few count.
         let (uses, infixed) =
             (self.words.count(&whole, Kind::Verb), self.words.count(&whole, Kind::Infixed));
-        let weight = if is_either || !has_infix { (20.0 / uses).min(1.0) } else { 0.0 };
+        let weight = if is_either || !has_infix { (TELLING_USES / uses).min(1.0) } else { 0.0 };
         let likelihood = |share: f32| {
             weight * (infixed * libm::logf(share) + (uses - infixed) * libm::logf(1.0 - share))
         };
@@ -90,7 +87,7 @@ impl Splitter<'_> {
         }
     }
 
-    /// Whether a word that ends like an infinitive is an adjective: *knochentrocken*, *umgeschlagen*.
+    /// Whether a word that ends like an infinitive is an adjective: *knochentrocken*.
     pub(super) fn is_adjective_rather(self, word: &str) -> bool {
         let is_participle = self.annotator.lexicon.lemma(word).is_some_and(|lemma| lemma != word);
         let (as_verb, as_adjective) = (self.uses(word, Pos::Verb), self.uses(word, Pos::Adjective));
