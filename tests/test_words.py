@@ -79,6 +79,7 @@ def test_model_labelled_cases(case, write):
         ("Wir halfen den armen Menschen.", "Menschen", "Mensch"),
         ("Die Politiker sind zu Hause.", "Politiker", "Politiker"),
         ("Die Politiker sind zu Hause.", "Hause", "Haus"),
+        ("Nach dem Tode des Königs blieb er im Bette.", "Tode", "Tod"),
         ("Sie dankte den Ordensschwestern.", "Ordensschwestern", "Ordensschwester"),
         ("Wir kaufen neue Quallenbremsen.", "Quallenbremsen", "Quallenbremse"),
         ("Das Bild hat mir gefallen.", "gefallen", "gefallen"),

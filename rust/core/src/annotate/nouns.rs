@@ -122,7 +122,8 @@ impl Annotator {
                 .iter()
                 .filter(|entry| entry.kind == Kind::Singular(class as u8))
             {
-                lemmas.add(words.lemma(entry), own.gender, shares, entry.count);
+                let lemma = self.declined_from(nouns, lemma, class).unwrap_or(words.lemma(entry));
+                lemmas.add(lemma, own.gender, shares, entry.count);
             }
             // The plural of an adjective has the endings of its singular.
             lemmas.add(lemma, PLURAL, ANY_CASE, if own.is_adjectival { unseen } else { 0.0 });
@@ -145,6 +146,18 @@ impl Annotator {
             self.add_unseen(nouns, form, &listed, LISTED, &mut lemmas);
         }
         lemmas
+    }
+
+    /// The commoner noun that the lexicon has `lemma` as a case of: *Tod* for *Tode*.
+    /// A fixed phrase can make a rare ending so frequent that it was counted as a word.
+    fn declined_from(&self, nouns: &Nouns, lemma: &str, class: usize) -> Option<&str> {
+        let uses = self.vocabulary.count(lemma, Kind::Singular(class as u8));
+        let is_case_of = |listed: &str| {
+            nouns.classes[class].endings.stems(lemma).any(|(stem, _)| stem == listed)
+        };
+        self.lexicon.lemma(lemma).filter(|&listed| {
+            listed != lemma && is_case_of(listed) && self.vocabulary.noun_count(listed) > uses
+        })
     }
 
     /// The lexicon's lemma, unless it is of another word: *Ordensbruder* for *Ordensschwestern*.

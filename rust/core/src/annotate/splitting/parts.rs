@@ -31,9 +31,9 @@ impl Splitter<'_> {
     /// The probability that a compound begins like this.
     pub(super) fn first_weight(self, first: &str) -> f64 {
         let (language, lower) = (self.annotator.language, first.to_lowercase());
-        if first.ends_with('-') {
+        if let Some(word) = first.strip_suffix('-') {
             // A hyphen is a joint, whatever stands before it.
-            return self.words.letters.probability(&first[..first.len() - 1]).sqrt();
+            return self.words.letters.probability(word).sqrt();
         }
         if language.prefixes.has(&lower) {
             return 0.0;
@@ -81,7 +81,7 @@ impl Splitter<'_> {
     /// The lemma that a first part stands for: *Löwe* for *Löwen*, *schreiben* for *Schreib*.
     pub(super) fn modifier(self, first: &str) -> String {
         let (language, lower) = (self.annotator.language, first.to_lowercase());
-        if first.chars().skip(1).any(|letter| letter.is_uppercase() || letter == ' ') {
+        if first.chars().skip(1).any(|letter| letter.is_uppercase() || " -".contains(letter)) {
             return first.into();
         }
         let seen = self.words.count(&lower, Kind::First);
