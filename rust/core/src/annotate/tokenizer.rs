@@ -13,7 +13,8 @@ pub fn tokenize<'a>(
     language: &Profile,
     mut visit: impl FnMut(&[&'a str]) -> Result<()>,
 ) -> Result<()> {
-    let is_space = char::is_whitespace;
+    let is_space =
+        |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
     let mut sentence = Vec::<&str>::new();
     let mut rest = paragraph.trim_start_matches(is_space);
     let (mut may_end, mut is_quoted) = (false, false);
