@@ -189,13 +189,14 @@ impl Annotator {
 
     /// Whether an adjective is attributive, where neither its tag nor a parse says.
     pub(crate) fn looks_attributive(&self, form: &str, lemma: &str) -> bool {
-        let Some(declension) = &self.language.declension else { return true };
+        if self.language.declension.is_none() {
+            return true;
+        }
         // The stem of *selten* or *sicher* only looks inflected, and takes endings itself.
         let is_bare = || {
             let is_own = |lemma: &str| lemma.eq_ignore_ascii_case(form);
             let is_listed = || lemma.len() < 2 && self.lexicon.lemma(form).is_some_and(is_own);
-            (is_own(lemma) || is_listed())
-                && self.lexicon.has(&declension.probe(&form.to_lowercase()))
+            (is_own(lemma) || is_listed()) && self.inflects(&form.to_lowercase())
         };
         self.language.may_be_attributive(form) && !is_bare()
     }

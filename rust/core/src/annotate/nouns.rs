@@ -213,8 +213,7 @@ impl Annotator {
     /// A lemma of unknown class: in each one that gives this form, and else as an irregular plural.
     fn add_unseen(&self, nouns: &Nouns, form: &str, lemma: &str, count: f32, lemmas: &mut Lemmas) {
         // Where the lemma's class is known, its forms have been counted.
-        let is_known =
-            self.vocabulary.entries(lemma).iter().any(|e| matches!(e.kind, Kind::Singular(_)));
+        let is_known = !self.is_plural(lemma);
         let mut is_singular = false;
         for (_, class, shares) in nouns.singulars(form).filter(|found| found.0 == lemma) {
             is_singular = true;

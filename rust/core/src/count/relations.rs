@@ -75,9 +75,9 @@ impl Relation {
             is_two_sided && at > 0 && is_noun(at - 1) && head(at).is_none_or(|noun| noun == at - 1)
         };
         for at in 0..length {
-            match self {
-                Self::Adjacent | Self::Stacked if is_adjective(at) && precedes(at) => {
-                    let noun = noun_after(at).expect("it precedes one");
+            let goes_by_order = matches!(self, Self::Adjacent | Self::Stacked) && is_adjective(at);
+            match (self, goes_by_order.then(|| noun_after(at)).flatten()) {
+                (_, Some(noun)) => {
                     found(at, noun);
                     let run = (0..at).rev().take(reach - 1);
                     run.take_while(|&a| {
@@ -87,7 +87,7 @@ impl Relation {
                     .filter(|&a| is_adjective(a))
                     .for_each(|adjective| found(adjective, noun));
                 }
-                Self::Adjacent | Self::Stacked if is_adjective(at) && follows(at) => {
+                _ if goes_by_order && follows(at) => {
                     let run = (at..length).take(reach);
                     run.take_while(|&a| {
                         (is_adjective(a) && !precedes(a)) || (joins(a) && !joins(a - 1))
@@ -95,14 +95,16 @@ impl Relation {
                     .filter(|&a| is_adjective(a))
                     .for_each(|adjective| found(adjective, at - 1));
                 }
-                Self::Amod if tag(at).pos() == Pos::Adjective => {
+                (Self::Amod, _) if tag(at).pos() == Pos::Adjective => {
                     head(at)
                         .filter(|&noun| is_noun(noun))
                         .into_iter()
                         .for_each(|noun| found(at, noun));
                 }
-                Self::Coordination if are_alike(at) && joins(at + 1) => found(at, at + 2),
-                Self::Disjunction if are_alike(at) && language.disjunctions.has(form(at + 1)) => {
+                (Self::Coordination, _) if are_alike(at) && joins(at + 1) => found(at, at + 2),
+                (Self::Disjunction, _)
+                    if are_alike(at) && language.disjunctions.has(form(at + 1)) =>
+                {
                     found(at, at + 2)
                 }
                 _ => {}

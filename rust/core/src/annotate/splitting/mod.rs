@@ -7,8 +7,6 @@
 mod parts;
 mod verbs;
 
-use serde::{Deserialize, Serialize};
-
 use super::Annotator;
 use crate::language::vocabulary::Kind;
 use crate::language::{Vocabulary, cuts};
@@ -31,7 +29,7 @@ const DECISIVE: f64 = 1000.0;
 const IRREGULAR: f64 = 0.02;
 
 /// An expression, and what is known of it already.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Request {
     /// A word, or several. It is cut at a `|`, or else at its last space or hyphen.
     pub expression: String,
@@ -42,7 +40,7 @@ pub struct Request {
 }
 
 /// How a word is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// Of two words.
     Compound,
