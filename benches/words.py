@@ -5,6 +5,7 @@ DATA is as for `speed.py`, and has `../cases/words.tsv` beside it.
 
 import csv
 import itertools
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -48,6 +49,18 @@ def precision_recall(found, expected):
 
 def f1(found, expected):
     return 2 * (found & expected).total() / (found.total() + expected.total())
+
+
+def cited_alike(found, expected):
+    """Treebanks cite *ander*, *erst* and *letzt* with an ending, and not all of them."""
+
+    def bare(pairs):
+        return Counter(
+            (re.sub("(er)+$", "", adjective), noun) for adjective, noun in pairs.elements()
+        )
+
+    figure = f"{f1(bare(found), bare(expected)):.3f}"
+    return "the same, ignoring an adjective's final *-er*", "", figure, []
 
 
 def differences(found, expected):
@@ -124,9 +137,7 @@ def german(data):
         differences(found, expected),
     )
 
-    # GSD cites *ander* as *anderer*.
-    cited = Counter({(a.replace("anderer", "ander"), n): c for (a, n), c in expected.items()})
-    yield "the same with *ander* for its *anderer*", "", f"{f1(found, cited):.3f}", []
+    yield cited_alike(found, expected)
 
     found, expected = Counter(), Counter()
     for text, words, ours in zip(texts, parsed, annotated(texts, "de"), strict=True):
@@ -146,6 +157,21 @@ def german(data):
         for e in some
     ]
     yield "separated particles on GSD, precision; recall", "0.92; 0.91", figures, errors
+
+
+def web(data):
+    """Chats and web pages, which neither the vocabulary nor any setting has seen."""
+    blocks = (data / "formats/empirist.vrt").read_text("utf-8").split("</s>")
+    sentences = [[line.split("\t") for line in b.splitlines() if "\t" in line] for b in blocks]
+    texts = [" ".join(word[0] for word in words) for words in sentences if words]
+    neighbours = (pair for words in sentences for pair in itertools.pairwise(words))
+    expected = Counter(
+        (a[6].lower(), n[6].lower()) for a, n in neighbours if a[1] == "ADJA" and n[1] in NOUN_TAGS
+    )
+    found = pairs_in(wortfeld.texts(texts), lang="de")
+    figure = f"{f1(found, expected):.3f}"
+    yield "German pairs on EmpiriST, F1", "", figure, differences(found, expected)
+    yield cited_alike(found, expected)
 
 
 def english(data):
@@ -182,7 +208,7 @@ def peers(data):
     yield "CharSplit on `de-splits.tsv`: head right; non-compounds cut", "", figures, []
 
 
-GROUPS = [lemmas, cases, splits, german, english, peers]
+GROUPS = [lemmas, cases, splits, german, web, english, peers]
 
 
 def main(data, *names):

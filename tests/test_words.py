@@ -86,10 +86,25 @@ def test_model_labelled_cases(case, write):
         ("Das Bild ist vom Nagel gefallen.", "gefallen", "fallen"),
         ("Sie geht von einem Irrtum aus.", "geht", "ausgehen"),
         ("Sie sieht den See vom Turm aus.", "sieht", "sehen"),
+        ("Die Zeit geht dabei verloren.", "geht", "gehen"),
+        ("Das war eine andre Zeit.", "andre", "ander"),
+        ("Im Innern der Kirche ist es kühl.", "Innern", "Innere"),
+        ("Sie trugen tapfern Mut im Herzen.", "tapfern", "tapfer"),
+        ("Das war in den siebziger Jahren.", "siebziger", "siebziger"),
+        ("Das war in den 1970er Jahren.", "1970er", "1970er"),
+        ("Das war nur dem Doktor, Haralan und mir bekannt.", "mir", "mir"),
     ],
 )
 def test_the_sentence_settles_a_form_that_two_words_have(text, form, lemma):
     assert lemmas_in(text)[form] == lemma
+
+
+def test_a_sure_form_in_the_paragraph_settles_a_doubtful_one():
+    doubtful = "Es gibt einen Wagen mit 5 Sitzen."
+    assert lemmas_in(f"Der Preis eines Sitzes ist hoch. {doubtful}")["Sitzen"] == "Sitz"
+    assert lemmas_in(f"Der Preis des Sitzens ist hoch. {doubtful}")["Sitzen"] == "Sitzen"
+    # What the article shows still wins.
+    assert lemmas_in("Der Wein ist süß. Sie hörte sein lautes Weinen.")["Weinen"] == "Weinen"
 
 
 def test_a_tagged_noun_without_a_lemma_gets_its_likeliest(write):

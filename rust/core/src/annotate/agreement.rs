@@ -1,9 +1,9 @@
 //! What the words before a noun say of it: *den* allows a masculine accusative or a dative plural.
 
-use crate::Tag;
 use crate::language::Nouns;
 use crate::language::inflection::{CASES, Cells, GENITIVE, PLURAL, RARE, Shares};
 use crate::token::{is_capitalised, is_highlighting};
+use crate::{Profile, Tag};
 
 /// Names have a row after those of the tables.
 pub(super) const NAME: usize = PLURAL + 1;
@@ -33,7 +33,12 @@ pub(super) struct Agreement {
 
 impl Agreement {
     /// For the noun at `at`, where `token` gives the form and the tag at a position.
-    pub fn of<'a>(nouns: &Nouns, at: usize, token: impl Fn(usize) -> (&'a str, Tag)) -> Self {
+    pub fn of<'a>(
+        language: &Profile,
+        nouns: &Nouns,
+        at: usize,
+        token: impl Fn(usize) -> (&'a str, Tag),
+    ) -> Self {
         let mut before =
             (0..at).rev().take(REACH).map(&token).filter(|t| !is_highlighting(t.0)).peekable();
         let (mut adjective, mut has_adjective) = (None, false);
@@ -42,8 +47,9 @@ impl Agreement {
                 || (has_adjective && matches!(tag, Tag::Predicative | Tag::Comma))
         }) {
             // *Berliner* agrees with nothing.
-            let inflects =
-                tag == Tag::Attributive && (!is_capitalised(form) || !form.ends_with('r'));
+            let is_of_place = is_capitalised(form)
+                && language.declension.as_ref().is_some_and(|d| form.ends_with(&d.of_places));
+            let inflects = tag == Tag::Attributive && !is_of_place;
             (adjective, has_adjective) = (adjective.or(inflects.then_some(form)), true);
         }
         let first = before.next().filter(|(_, tag)| *tag != Tag::Subordinator);

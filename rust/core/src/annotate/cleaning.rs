@@ -12,7 +12,7 @@ pub(crate) fn cleaned(text: &str) -> Cow<'_, str> {
     if !may_be_unclean(text.as_bytes()) {
         return composed(text);
     }
-    let text = html_escape::decode_html_entities(text);
+    let text = unescaped(text);
     let (mut clean, mut letters) = (String::with_capacity(text.len()), text.chars().peekable());
     while let Some(letter) = letters.next() {
         let next = letters.peek().copied().unwrap_or(' ');
@@ -32,6 +32,14 @@ pub(crate) fn cleaned(text: &str) -> Cow<'_, str> {
         }
     }
     composed(&clean).into_owned().into()
+}
+
+/// Entities as letters. One for a tab or a line's end becomes a space.
+pub(crate) fn unescaped(text: &str) -> Cow<'_, str> {
+    match html_escape::decode_html_entities(text) {
+        Cow::Owned(decoded) => decoded.replace(char::is_control, " ").into(),
+        unchanged => unchanged,
+    }
 }
 
 /// Most paragraphs have none of these bytes, and are not copied.

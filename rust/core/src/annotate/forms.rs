@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Annotator;
 use crate::Pos;
+use crate::language::vocabulary::Kind;
 use crate::language::without_umlaut;
 use crate::token::{capitalise, is_capitalised};
 
@@ -19,6 +20,7 @@ impl Annotator {
         other
             .or_else(|| self.unelided(form))
             .or_else(|| self.unsyncopated(form))
+            .or_else(|| self.with_full_ending(form))
             .or_else(|| self.unswissed(form))
             .map_or(form.into(), Cow::Owned)
     }
@@ -40,7 +42,13 @@ impl Annotator {
         let full =
             ends.iter().filter_map(|end| Some([stem.strip_suffix(&end[1..])?, end].concat()));
         let is_lemma = || self.lexicon.lemma(stem) == Some(stem);
-        full.into_iter().find(|full| full.len() > 4 && self.inflects(full) && !is_lemma())
+        let is_adjective = |full: &str| {
+            self.inflects(full)
+                || self.lexicon.lemma(full) == Some(full)
+                    && !self.language.infinitive_endings.ends(full)
+                    && self.vocabulary.count(full, Kind::Adjective) > 0.0
+        };
+        full.into_iter().find(|full| full.len() > 4 && is_adjective(full) && !is_lemma())
     }
 
     /// The lemma of a form, if it is one of an adjective.
@@ -50,10 +58,28 @@ impl Annotator {
     }
 
     fn unsyncopated(&self, form: &str) -> Option<String> {
-        let stem =
-            self.language.declension.as_ref()?.stem(form).filter(|_| !self.lexicon.knows(form))?;
+        // In lower case, *andre* is not the name.
+        let is_known =
+            if is_capitalised(form) { self.lexicon.knows(form) } else { self.lexicon.has(form) };
+        let stem = self.language.declension.as_ref()?.stem(form).filter(|_| !is_known)?;
         let full = self.full_stem(&stem.to_lowercase())? + &form[stem.len()..];
         Some(if is_capitalised(form) { capitalise(&full) } else { full })
+    }
+
+    /// An adjective, or one used as a noun, with the vowel of its ending: *im Innern*.
+    fn with_full_ending(&self, form: &str) -> Option<String> {
+        let declension = self.language.declension.as_ref()?;
+        let (_, ending) = &declension.probes;
+        let stem =
+            form.strip_suffix(&ending[1..]).filter(|stem| declension.weak_syllables.ends(stem))?;
+        let full = [stem, ending].concat();
+        let is_adjective = || {
+            let lemma = self.lexicon.lemma(form);
+            lemma.map_or(self.inflects(stem), |lemma| {
+                lemma != stem && Some(lemma) == self.lexicon.lemma(&full)
+            })
+        };
+        is_adjective().then_some(full)
     }
 
     /// With *ß* where the rules cannot tell, but the corpus nearly always has it: *Massnahmen*.

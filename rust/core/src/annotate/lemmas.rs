@@ -17,84 +17,102 @@ pub(super) fn tagged(
     certain: bool,
     annotator: &Annotator,
 ) -> String {
-    let (lexicon, language) = (&annotator.lexicon, annotator.language);
-    let keeps_case = tag == Tag::Name || (language.capitalises_nouns && tag == Tag::Noun);
+    let language = annotator.language;
     let declined = language.declension.as_ref().filter(|_| tag == Tag::Attributive);
-    // *Berliner* is an adjective that keeps its capital and its ending.
-    if declined.is_some_and(|declension| is_of_place(form, declension, annotator)) {
-        return form.into();
-    }
-    let cased = if keeps_case {
-        annotator.quiet(form).unwrap_or_else(|| capitalise(form))
-    } else {
-        form.to_lowercase()
-    };
-    if let Some(lemma) =
-        declined.and_then(|declension| cited_adjective(&cased, declension, annotator))
+    if let Some(lemma) = declined.and_then(|declension| uninflectable(form, declension, annotator))
     {
         return lemma;
     }
+    let keeps_case = tag == Tag::Name || (language.capitalises_nouns && tag == Tag::Noun);
+    let cased = match keeps_case {
+        true => annotator.quiet(form).unwrap_or_else(|| capitalise(form)),
+        false => form.to_lowercase(),
+    };
+    let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
     let mut irregular = language.irregular_plurals.iter().filter_map(|rule| rule.split_once('>'));
     if let Some((singular, _)) = irregular.find(|&(_, plural)| tag == Tag::Noun && plural == cased)
     {
         return singular.into();
     }
-    let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
-    let listed =
-        listed(&cased, tag, annotator).or_else(|| of_weak_participle(&cased, tag, annotator));
-    let is_infinitive =
-        |word: &str| language.infinitive_endings.ends(word) && lexicon.lemma(word) == Some(word);
-    let stem = declined.and_then(|declension| declension.stem(&cased));
-    let is_inflected =
-        |lemma: &str| stem.is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem));
-    let is_verb = tag.pos() == Pos::Verb;
-    let is_doubtful = |verb: &str, listed: &str| {
-        let has_participle = language
-            .declension
-            .as_ref()
-            .is_none_or(|d| lexicon.has(&[verb, &d.present_participle].concat()));
-        let has_lost_prefix = common_start(verb, &cased) < 2 && common_start(listed, &cased) >= 2;
-        !(is_infinitive(verb) && has_participle && is_regular(&cased, verb, language))
+    declined.and_then(|declension| cited_adjective(&cased, declension, annotator)).unwrap_or_else(
+        || {
+            let listed = listed(&cased, tag, annotator)
+                .or_else(|| of_weak_participle(&cased, tag, annotator));
+            let stem = declined.and_then(|declension| declension.stem(&cased));
+            let word = Word { form: &cased, tag, keeps_case, stem, annotator };
+            word.better_lemma(parsed.as_deref(), certain, listed.as_deref()).into()
+        },
+    )
+}
+
+/// A form in the case that its lemma has.
+struct Word<'a> {
+    form: &'a str,
+    tag: Tag,
+    keeps_case: bool,
+    /// Of an attributive adjective.
+    stem: Option<&'a str>,
+    annotator: &'a Annotator,
+}
+
+impl<'a> Word<'a> {
+    fn better_lemma(
+        &self,
+        parsed: Option<&'a str>,
+        certain: bool,
+        listed: Option<&'a str>,
+    ) -> &'a str {
+        let Self { form, tag, keeps_case, stem, annotator } = *self;
+        let (lexicon, language) = (&annotator.lexicon, annotator.language);
+        let is_common_noun = keeps_case && tag == Tag::Noun;
+        match (parsed, listed) {
+            (Some(parsed), Some(listed)) if self.is_misparsed(parsed, listed) => listed,
+            (Some(parsed), _) if certain && (lexicon.has(parsed) || !lexicon.knows(form)) => parsed,
+            // *das Herumsitzen*
+            _ if is_common_noun
+                && !lexicon.has(form)
+                && self.is_infinitive(&form.to_lowercase()) =>
+            {
+                form
+            }
+            // Neither source has seen through the ending.
+            _ if language.declension.is_some()
+                && tag == Tag::Attributive
+                && listed.or(parsed).is_none_or(|lemma| self.has_ending(lemma)) =>
+            {
+                stem.unwrap_or(form)
+            }
+            (_, Some(listed)) => listed,
+            (Some(parsed), None) if keeps_case && is_cut_wrongly(form, parsed, language) => form,
+            (Some(parsed), None) if lexicon.has(parsed) || !keeps_case => parsed,
+            (Some(parsed), None) if is_common_noun && !lexicon.knows(form) => parsed,
+            _ => form,
+        }
+    }
+
+    /// The model joins any stem with any ending (*gelegen* of *legen*), and may leave an ending on
+    /// (*geschätzter*).
+    fn is_misparsed(&self, parsed: &str, listed: &str) -> bool {
+        let (lexicon, language) = (&self.annotator.lexicon, self.annotator.language);
+        if self.tag.pos() != Pos::Verb || listed == self.form {
+            let is_form = || lexicon.lemma(parsed) == Some(listed) && !self.is_infinitive(listed);
+            return self.has_ending(parsed) && is_form();
+        }
+        let has_participle = (language.declension.as_ref())
+            .is_none_or(|d| lexicon.has(&[parsed, &d.present_participle].concat()));
+        let has_lost_prefix =
+            common_start(parsed, self.form) < 2 && common_start(listed, self.form) >= 2;
+        !(self.is_infinitive(parsed) && has_participle && is_regular(self.form, parsed, language))
             || has_lost_prefix
-    };
-    let is_listed_form =
-        |word: &str, lemma: &str| lexicon.lemma(word) == Some(lemma) && !is_infinitive(lemma);
-    match (parsed, listed) {
-        // The model joins any stem with any ending: *gelegen* of *legen*.
-        (Some(parsed), Some(listed))
-            if is_verb && listed != cased && is_doubtful(&parsed, &listed) =>
-        {
-            listed
-        }
-        // It has left an ending on: *geschätzter*.
-        (Some(parsed), Some(listed))
-            if is_inflected(&parsed) && is_listed_form(&parsed, &listed) =>
-        {
-            listed
-        }
-        (Some(parsed), _) if certain && (lexicon.has(&parsed) || !lexicon.knows(&cased)) => parsed,
-        // *das Herumsitzen*
-        _ if language.capitalises_nouns
-            && tag == Tag::Noun
-            && !lexicon.has(&cased)
-            && is_infinitive(&cased.to_lowercase()) =>
-        {
-            cased
-        }
-        // Neither source has seen through the ending.
-        (parsed, listed)
-            if declined.is_some()
-                && listed.as_deref().or(parsed.as_deref()).is_none_or(is_inflected) =>
-        {
-            stem.unwrap_or(&cased).into()
-        }
-        (_, Some(listed)) => listed,
-        (Some(parsed), None) if keeps_case && is_cut_wrongly(&cased, &parsed, language) => cased,
-        (Some(parsed), None) if lexicon.has(&parsed) => parsed,
-        (Some(parsed), None) if !keeps_case || (tag == Tag::Noun && !lexicon.knows(&cased)) => {
-            parsed
-        }
-        _ => cased,
+    }
+
+    fn has_ending(&self, lemma: &str) -> bool {
+        self.stem.is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem))
+    }
+
+    fn is_infinitive(&self, word: &str) -> bool {
+        self.annotator.language.infinitive_endings.ends(word)
+            && self.annotator.lexicon.lemma(word) == Some(word)
     }
 }
 
@@ -156,9 +174,10 @@ fn listed(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
 
 /// The lexicon lists many participles as words of their own, but has *betet* for *gebetet*.
 fn of_weak_participle(form: &str, tag: Tag, annotator: &Annotator) -> Option<String> {
-    let prefix =
-        &annotator.language.verbs.as_ref().filter(|_| tag == Tag::NonFinite)?.participle_prefix;
-    let (particle, finite) = form.split_once(prefix).filter(|_| form.ends_with('t'))?;
+    let verbs = annotator.language.verbs.as_ref().filter(|_| tag == Tag::NonFinite)?;
+    let (particle, finite) = form
+        .split_once(&verbs.participle_prefix)
+        .filter(|_| form.ends_with(&verbs.weak_participle))?;
     let base = listed(finite, tag, annotator).filter(|base| base != finite)?;
     (particle.is_empty() || annotator.language.particles.has(particle))
         .then(|| [particle, &base].concat())
@@ -180,7 +199,7 @@ fn cited_adjective(form: &str, declension: &Declension, annotator: &Annotator) -
     let (stem, (own, shared)) = (declension.stem(form)?, &declension.probes);
     // *zweitgrößte* has no positive.
     if declension.before_superlatives.iter().any(|first| stem.starts_with(first))
-        && stem.ends_with('t')
+        && stem.ends_with(&declension.superlative)
     {
         return Some(stem.into());
     }
@@ -216,17 +235,24 @@ pub(super) fn with_double_s_of(form: &str, lemma: &str) -> String {
     }
 }
 
-fn is_of_place(form: &str, declension: &Declension, annotator: &Annotator) -> bool {
-    let inflects = |stem: &str| annotator.inflects(&stem.to_lowercase());
-    let is_ordinary = |stem: &str| {
-        let words = &annotator.vocabulary;
-        let as_adjective = annotator.lexicon.lemma(&declension.probe(&stem.to_lowercase()));
-        let is_name = words.count(stem, Kind::Name)
-            > words.count(as_adjective.unwrap_or(""), Kind::Adjective);
-        !is_name && (inflects(stem) || inflects(form) || declension.suffixes.ends(stem))
-    };
-    is_capitalised(form)
-        && form.strip_suffix(&declension.of_places).is_some_and(|stem| !is_ordinary(stem))
+/// The lemma of an adjective that is made of a place or a number, and whose ending never changes:
+/// *Berliner*, *siebziger*, *1970er*.
+fn uninflectable(form: &str, declension: &Declension, annotator: &Annotator) -> Option<String> {
+    let (stem, words) = (form.strip_suffix(&declension.of_places)?, &annotator.vocabulary);
+    let lower = stem.to_lowercase();
+    let as_adjective = annotator.lexicon.lemma(&declension.probe(&lower));
+    let as_adjective = words.count(as_adjective.unwrap_or(""), Kind::Adjective);
+    let inflects = annotator.inflects(&lower) || annotator.inflects(&form.to_lowercase());
+    if is_capitalised(form) {
+        let is_name = words.count(stem, Kind::Name) > as_adjective;
+        return (is_name || !(inflects || declension.suffixes.ends(stem))).then(|| form.into());
+    }
+    let is_number = stem.ends_with(|last: char| last.is_ascii_digit())
+        || declension.suffixes.ends(stem)
+            && words.count(stem, Kind::Other) > words.count(stem, Kind::Adjective);
+    let of_place = Some(capitalise(form))
+        .filter(|place| words.count(place, Kind::Adjective) > words.count(stem, Kind::Adjective));
+    of_place.or(is_number.then(|| form.into())).filter(|_| !inflects)
 }
 
 /// A lower-case lemma with the capitals of its form: *EU-Land*.

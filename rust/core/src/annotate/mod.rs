@@ -3,7 +3,7 @@
 //! The tagger decodes a HanTa model (Wartena 2019): a hidden Markov model over the morphemes of
 //! a word, run once per distinct form, and one over the tags of a sentence. A lexicon checks its
 //! lemmas, and where a form has several, a [`Vocabulary`] weighs them against the words around it.
-//! What a sentence gets depends on that sentence and on the [`Era`] of the text around it,
+//! What a sentence gets depends on its paragraph and on the [`Era`] of the text around it,
 //! never on other files.
 
 mod agreement;

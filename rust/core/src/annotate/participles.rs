@@ -38,8 +38,7 @@ impl Homograph {
         let pair = |base: &str| [[particle, base].concat(), [particle, prefix, base].concat()];
         // Either verb has the form of the other, but for the prefix.
         let is_form_of = |base: &str| {
-            ["", "e", "n"]
-                .iter()
+            (verbs.finite_endings.iter().chain([""]))
                 .any(|end| lexicon.lemma(&[rest, end].concat()) == Some(base) || rest == base)
         };
         let base = [stem.strip_prefix(prefix), Some(stem)].into_iter().flatten().find(|base| {

@@ -36,59 +36,61 @@ pub(crate) fn separated(tokens: &[Token], annotator: &Annotator) -> Vec<(usize, 
 
 fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<usize> {
     let (particle, language) = (&tokens[at], annotator.language);
-    let closes_clause = || closes_clause(tokens, at);
     // A preposition with nothing after it is a particle that the tagger missed.
-    if !(particle.tag == Tag::Particle || (particle.tag == Tag::Adposition && closes_clause()))
-        || is_adverbial(tokens, at, language)
-    {
+    let is_stranded = particle.tag == Tag::Adposition && closes_clause(tokens, at);
+    if !(particle.tag == Tag::Particle || is_stranded) || is_adverbial(tokens, at, language) {
         return None;
     }
-    let (lower, words) = (particle.form.to_lowercase(), &annotator.vocabulary);
+    let lower = particle.form.to_lowercase();
+    let is_listed = language.particles.has(&lower);
     // A derived adjective or a participle is written apart: *übrig lassen*, *getrennt leben*.
-    let is_derived = language.declension.as_ref().is_some_and(|d| {
-        d.suffixes.ends(&lower)
-            || d.past_participles.ends(&lower)
-                && annotator.lexicon.lemma(&lower).is_some_and(|lemma| lemma != lower)
-    });
-    if is_derived && !language.particles.has(&lower) {
+    let is_derived = language.declension.as_ref().is_some_and(|d| d.suffixes.ends(&lower));
+    if !is_listed && (is_derived || language.may_be_participle(&lower)) {
         return None;
     }
-    let may_close =
-        language.verbs.as_ref().is_some_and(|verbs| may_close(tokens, at, &lower, verbs));
-    let exists = |verb: usize| {
-        let Token { form, lemma, .. } = tokens[verb];
-        let whole = [&lower, lemma].concat();
-        let uses = words.count(&whole, Kind::Verb);
-        let is_likely = match language.verbs.as_ref().filter(|_| !words.is_empty()) {
-            Some(verbs) if verbs.auxiliaries[1].has(lemma) => false,
-            // *hat etwas vor*, but an auxiliary's clause goes on to its full verb.
-            Some(_) if tokens[verb].tag == Tag::Auxiliary => closes_clause(),
-            // *sieht es vom Balkon aus*, but *geht von der Annahme aus*
-            Some(_) if may_close => words.count(&whole, Kind::Enclosing) > ENCLOSING * uses,
-            Some(verbs) if verbs.postpositions.has(&lower) && tokens[at - 1].tag == Tag::Noun => {
-                uses > LIKELY_PARTICLE * words.count(lemma, Kind::Verb)
-            }
-            _ => true,
-        };
-        stated::has_particle(form, lemma, particle.form)
-            || is_likely && (uses > 0.0 || annotator.lexicon.has(&whole))
-    };
+    let exists = |&verb: &usize| is_known_verb(tokens, verb, at, &lower, annotator);
     let mut verbs = finite_verbs_before(tokens, at);
     let nearest = verbs.next()?;
-    if exists(nearest) {
+    if exists(&nearest) {
         return Some(nearest);
     }
     // A new verb can be made with any particle, unless that word has a likelier use here.
-    let has_other_use =
-        may_close || language.verbs.as_ref().is_some_and(|verbs| verbs.postpositions.has(&lower));
+    let has_other_use = (language.verbs.as_ref()).is_some_and(|verbs| {
+        verbs.postpositions.has(&lower) || may_close(tokens, at, &lower, verbs)
+    });
     let is_new = particle.tag == Tag::Particle
         && tokens[nearest].tag.pos() == Pos::Verb
-        && language.particles.has(&lower)
+        && is_listed
         && !has_other_use;
-    verbs
-        .next()
-        .filter(|&verb| exists(verb) && closes_clause())
-        .or((is_new && closes_clause()).then_some(nearest))
+    verbs.next().filter(exists).or(is_new.then_some(nearest)).filter(|_| closes_clause(tokens, at))
+}
+
+/// Whether the tokens at `verb` and `at` make a known verb, and likely do so here.
+fn is_known_verb(
+    tokens: &[Token],
+    verb: usize,
+    at: usize,
+    particle: &str,
+    annotator: &Annotator,
+) -> bool {
+    let (Token { form, lemma, tag, .. }, words) = (&tokens[verb], &annotator.vocabulary);
+    let whole = [particle, lemma].concat();
+    let uses = words.count(&whole, Kind::Verb);
+    let is_likely = match annotator.language.verbs.as_ref().filter(|_| !words.is_empty()) {
+        Some(verbs) if verbs.auxiliaries[1].has(lemma) => false,
+        // *hat etwas vor*, but an auxiliary's clause goes on to its full verb.
+        Some(_) if *tag == Tag::Auxiliary => closes_clause(tokens, at),
+        // *sieht es vom Balkon aus*, but *geht von der Annahme aus*
+        Some(verbs) if may_close(tokens, at, particle, verbs) => {
+            words.count(&whole, Kind::Enclosing) > ENCLOSING * uses
+        }
+        Some(verbs) if verbs.postpositions.has(particle) && tokens[at - 1].tag == Tag::Noun => {
+            uses > LIKELY_PARTICLE * words.count(lemma, Kind::Verb)
+        }
+        _ => true,
+    };
+    stated::has_particle(form, lemma, tokens[at].form)
+        || is_likely && (uses > 0.0 || annotator.lexicon.has(&whole))
 }
 
 fn closes_clause(tokens: &[Token], at: usize) -> bool {

@@ -34,6 +34,12 @@ pub(super) struct Reading {
 }
 
 impl Reading {
+    /// Whether it is of this noun, whatever the context.
+    pub fn is_surely(&self, noun: &str, tag: Tag) -> bool {
+        (&*self.lemma, self.tag) == (noun, tag)
+            && self.doubt.as_deref().is_none_or(Doubt::is_slight)
+    }
+
     fn only(model_tag: u8, tag: Tag, (lemma, doubt): doubts::Lemma) -> Vec<Self> {
         vec![Self { model_tag, tag, scores: [0.0; 2], lemma, doubt, number: 0 }]
     }
@@ -104,6 +110,10 @@ impl Analyser {
             || is_of_place.is_some_and(|place| annotator.vocabulary.count(place, Kind::Name) > 0.0)
     }
 
+    fn is_noun(&self, tag: u8) -> bool {
+        matches!(&*self.tags[tag as usize].name, "NN" | "NE")
+    }
+
     /// The commonest of the model's tags that have this name.
     fn tag_named(&self, name: &str) -> Option<u8> {
         let own = (0..).zip(&self.tags).skip(1).filter(|(_, tag)| tag.name == name);
@@ -149,11 +159,25 @@ impl Analyser {
         if as_adjective > 0.0 && !self.frequent_words.contains_key(&form.to_lowercase()) {
             joint.retain(|&(tag, _)| self.tags[tag as usize].name != "X");
         }
+        if as_adjective > 0.0 && !is_capitalised(form) {
+            joint.retain(|&(tag, _)| !self.is_noun(tag));
+        }
+        // It guesses an adjective from the ending of a finite verb: *qualmt*.
+        let is_verb = |lemma: &str| lemma != form && words.count(lemma, Kind::Verb) > 0.0;
+        if annotator
+            .language
+            .verbs
+            .as_ref()
+            .is_some_and(|verbs| form.ends_with(&verbs.weak_participle))
+            && annotator.lexicon.lemma(form).is_some_and(is_verb)
+            && !(annotator.inflects(form) || annotator.language.may_be_participle(form))
+            && !self.frequent_words.contains_key(form)
+        {
+            joint.retain(|&(tag, _)| self.tags[tag as usize].name != "ADJD");
+        }
         // A word in lower case is no noun, whatever the model has seen: *schritt*.
         let listed = annotator.lexicon.lemma(form).filter(|_| !is_capitalised(form));
-        let is_other =
-            |&(tag, _): &(u8, f32)| !matches!(&*self.tags[tag as usize].name, "NN" | "NE");
-        let listed = listed.filter(|_| !joint.iter().any(is_other));
+        let listed = listed.filter(|_| joint.iter().all(|&(tag, _)| self.is_noun(tag)));
         let [as_verb, as_predicate] = [Kind::Verb, Kind::Adjective]
             .map(|kind| listed.map_or(0.0, |lemma| ONE_FORM * words.count(lemma, kind)));
         for (name, uses) in
@@ -195,9 +219,7 @@ impl Analyser {
         joint.retain(|reading| rank(reading) >= best - READING_BEAM);
         joint.truncate(MAX_READINGS);
 
-        let is_no_noun = annotator.language.capitalises_nouns
-            && !form.contains(char::is_uppercase)
-            && (form.len() < 3 || !annotator.lexicon.has(&capitalise(form)));
+        let is_no_noun = is_no_noun(form, annotator);
         let reading = |(model_tag, score): (u8, f32)| {
             let word_tag = &self.tags[model_tag as usize];
             let tag = match Tag::parse(&word_tag.name, form, annotator.language) {
@@ -230,6 +252,20 @@ impl Analyser {
         };
         joint.into_iter().map(reading).collect()
     }
+}
+
+/// Whether a form lacks a noun's capital, and that is no slip: it is a word as it stands (*mir*),
+/// or no common noun is spelled so (*km*, *van*).
+fn is_no_noun(form: &str, annotator: &Annotator) -> bool {
+    const COMMON: f32 = 50.0;
+    let (lexicon, words) = (&annotator.lexicon, &annotator.vocabulary);
+    let is_common_noun = || {
+        let lemma = lexicon.lemma(&capitalise(form));
+        lemma.is_some_and(|lemma| words.is_empty() || words.noun_count(lemma) >= COMMON)
+    };
+    annotator.language.capitalises_nouns
+        && !form.contains(char::is_uppercase)
+        && (form.len() < 3 || words.count(form, Kind::Other) >= COMMON || !is_common_noun())
 }
 
 /// The mark that stands for this one in newspaper text of the 1990s, which the models know.

@@ -91,9 +91,9 @@ impl<'a> Tagging<'a> {
         likely.find(|reading| wanted(reading.tag)).map(|reading| reading.lemma.to_string())
     }
 
-    /// The tokens of a sentence. Marks between its words, which the model would take for the edge
+    /// The tokens of a sentence that stands among the forms `around`. Marks between its words, which the model would take for the edge
     /// of a phrase, are hidden from it.
-    pub fn tag<'b>(&'b mut self, forms: &[&'b str]) -> Vec<Token<'b>> {
+    pub fn tag<'b>(&'b mut self, forms: &[&'b str], around: &[&str]) -> Vec<Token<'b>> {
         let is_word =
             |form: Option<&&str>| form.is_some_and(|f| f.starts_with(char::is_alphanumeric));
         let shows = |form: &&&str| {
@@ -108,11 +108,11 @@ impl<'a> Tagging<'a> {
         };
         let hidden: Vec<_> = (0..forms.len()).filter(is_hidden).collect();
         if hidden.is_empty() {
-            return self.tag_all(forms);
+            return self.tag_all(forms, around);
         }
         let is_shown = |at: &usize| hidden.binary_search(at).is_err();
         let shown: Vec<_> = (0..forms.len()).filter(is_shown).map(|at| forms[at]).collect();
-        let mut tokens = self.tag_all(&shown);
+        let mut tokens = self.tag_all(&shown, around);
         for at in hidden {
             tokens.insert(at, Token::new(forms[at], forms[at], Tag::Punctuation));
         }
@@ -120,14 +120,14 @@ impl<'a> Tagging<'a> {
     }
 
     /// The Viterbi algorithm over tag trigrams.
-    fn tag_all<'b>(&'b mut self, forms: &[&'b str]) -> Vec<Token<'b>> {
+    fn tag_all<'b>(&'b mut self, forms: &[&'b str], around: &[&str]) -> Vec<Token<'b>> {
         let case = Case::of(forms, self.annotator.language);
         let look_up = |form: &&str| match case {
             Case::Lower => self.look_up(&capitalise(form)),
             _ => self.look_up(form),
         };
         let ids: Vec<_> = forms.iter().map(look_up).collect();
-        let Self { tagger, paths, readings, .. } = self;
+        let Self { annotator, tagger, era, paths, readings, .. } = self;
         paths.clear();
         paths.push(Path { tags: (0, 0), score: 0.0, reading: 0, previous: 0 });
         let (mut last, mut may_open) = (0..1, true);
@@ -175,15 +175,26 @@ impl<'a> Tagging<'a> {
         tokens.reverse();
         for (at, doubt) in doubts {
             let token = &tokens[at];
-            if let Some((lemma, tag)) = doubt.settled(&tokens, at, self.annotator.language)
+            let is_attested = |lemma: &str, tag: Tag| {
+                let alike =
+                    around.iter().filter(|form| may_be_of(form, lemma) && **form != token.form);
+                let mut witnesses = alike.map(|form| tagger.readings(form, *era, annotator));
+                witnesses.any(|readings| readings[0].is_surely(lemma, tag))
+            };
+            if let Some((lemma, tag)) = doubt.settled(&tokens, at, annotator, is_attested)
                 && (lemma != token.lemma || tag.pos() == Pos::Verb && tag != token.tag)
             {
                 tokens[at] = Token::new(token.form, lemma, tag);
             }
         }
-        retag_adjectives(&mut tokens, self.annotator.language);
+        retag_adjectives(&mut tokens, annotator.language);
         tokens
     }
+}
+
+/// A quick test, which spares most forms a look-up.
+fn may_be_of(form: &str, lemma: &str) -> bool {
+    form.as_bytes().first() == lemma.as_bytes().first() && form.len().abs_diff(lemma.len()) <= 4
 }
 
 /// Some models tag *the flooded valley* with a verb and *the same day* with a determiner; we want

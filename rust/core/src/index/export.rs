@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::{Index, PARAGRAPH_END, SENTENCE_END};
+use super::{Index, PARAGRAPH_END};
 use crate::Result;
 use crate::tagsets::universal;
 
@@ -13,22 +13,27 @@ const BATCH_TOKENS: usize = 1 << 16;
 impl Index {
     /// The first sentences of a span of the text, and where the rest of it starts.
     pub fn conllu(&self, span: Range<usize>) -> Result<(String, usize)> {
-        let (mut text, mut at) = (String::new(), span.start);
-        let mut opens = at == 0 || self.tokens(at - 1..at)? == [PARAGRAPH_END];
-        let mut sentence = Vec::new();
-        while at < span.end && (at < span.start + BATCH_TOKENS || !sentence.is_empty()) {
-            let id = self.tokens(at..at + 1)?[0];
-            at += 1;
-            if id > PARAGRAPH_END {
-                sentence.push(id);
-            } else if !sentence.is_empty() {
-                text.push_str(if opens { "# newpar\n" } else { "" });
-                self.write_sentence(&sentence, &mut text);
-                sentence.clear();
+        let mut length = BATCH_TOKENS;
+        let ids = loop {
+            let ids = self.tokens(span.start..span.end.min(span.start + length))?;
+            match ids.iter().rposition(|&id| id <= PARAGRAPH_END) {
+                _ if ids.len() == span.len() => break ids,
+                Some(last) => break &ids[..=last],
+                None => length *= 2,
             }
-            opens = id == PARAGRAPH_END || (opens && id != SENTENCE_END);
+        };
+        let mut opens =
+            span.start == 0 || self.tokens(span.start - 1..span.start)? == [PARAGRAPH_END];
+        let mut text = String::with_capacity(48 * ids.len());
+        for sentence in ids.split_inclusive(|&id| id <= PARAGRAPH_END) {
+            let (&end, words) = sentence.split_last().expect("no part is empty");
+            if !words.is_empty() {
+                text.push_str(if opens { "# newpar\n" } else { "" });
+                self.write_sentence(words, &mut text);
+            }
+            opens = end == PARAGRAPH_END;
         }
-        Ok((text, at))
+        Ok((text, span.start + ids.len()))
     }
 
     fn write_sentence(&self, ids: &[u32], text: &mut String) {
@@ -37,11 +42,13 @@ impl Index {
         text.extend(types.iter().flat_map(|token| [" ", token.form]));
         for (number, token) in (1..).zip(types) {
             let (upos, role) = universal(token.tag);
-            let _ = write!(text, "\n{number}\t{}\t{}\t{upos}\t_\t_\t", token.form, token.lemma);
-            let _ = match token.head_offset {
-                0 => write!(text, "_\t_\t_\t{role}"),
-                offset => write!(text, "{}\tamod\t_\t{role}", number + i64::from(offset)),
-            };
+            let _ = write!(text, "\n{number}\t");
+            text.extend([token.form, "\t", token.lemma, "\t", upos, "\t_\t_\t"]);
+            match token.head_offset {
+                0 => text.push_str("_\t_"),
+                offset => _ = write!(text, "{}\tamod", number + i64::from(offset)),
+            }
+            text.extend(["\t_\t", role]);
         }
         text.push_str("\n\n");
     }

@@ -43,6 +43,8 @@ pub struct Nouns {
     pub(crate) infinitive_class: String,
     /// Two classes that a noun may be in at once, and what its lemma adds in the second.
     pub(crate) doublets: (String, String, String),
+    /// How the genitives end that no other form is like. Its link in a compound marks no plural.
+    pub(crate) sure_genitive: String,
     /// The endings of a name.
     pub(crate) name: Row,
     /// The endings of a plural.

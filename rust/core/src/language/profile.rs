@@ -125,6 +125,8 @@ pub struct Declension {
     pub suffixes: Words,
     /// The last syllables that may lose their vowel before an ending: *goldne*.
     pub weak_syllables: Words,
+    /// How the stem of a superlative ends.
+    pub superlative: String,
     /// What is prefixed to superlatives alone.
     pub before_superlatives: Words,
     /// What a present participle adds to its infinitive.
@@ -141,6 +143,10 @@ pub struct Declension {
 pub struct Verbs {
     /// What a past participle has before its stem.
     pub participle_prefix: String,
+    /// What a regular one has after it.
+    pub weak_participle: String,
+    /// What makes a finite form of a participle that has lost its prefix, if anything does.
+    pub finite_endings: Words,
     /// What an infinitive may have before its stem.
     pub infinitive_marker: String,
     /// The auxiliaries of most participles, and the copula, which never takes a particle.
@@ -251,6 +257,20 @@ static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
 });
 
 impl Profile {
+    /// Whether a word begins and ends as a participle does: *verloren*, *lachend*.
+    pub(crate) fn may_be_participle(&self, word: &str) -> bool {
+        self.declension.as_ref().is_some_and(|declension| {
+            let has_prefix = self
+                .prefixes
+                .iter()
+                .chain(self.particles.iter())
+                .any(|prefix| word.starts_with(prefix));
+            let infinitive = word.strip_suffix(&declension.present_participle);
+            has_prefix && declension.past_participles.ends(word)
+                || infinitive.is_some_and(|verb| self.infinitive_endings.ends(verb))
+        })
+    }
+
     /// All that have a file.
     pub fn all() -> &'static [Self] {
         &PROFILES

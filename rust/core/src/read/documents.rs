@@ -71,7 +71,7 @@ pub(super) fn attributes(tag: &str) -> Fields {
             _ => after.split_once([' ', '>']),
         }
         .unwrap_or((after, ""));
-        fields.push((name.into(), typed(&super::sinks::unescaped(value))));
+        fields.push((name.into(), typed(&crate::annotate::cleaning::unescaped(value))));
     }
     fields
 }

@@ -2,7 +2,7 @@
 
 use super::Prose;
 use super::documents::attributes;
-use super::sinks::unescaped;
+use crate::annotate::cleaning::unescaped;
 use crate::{Fields, Result};
 
 /// These change the type, and may stand inside a word.

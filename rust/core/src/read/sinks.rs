@@ -1,9 +1,7 @@
 //! What stands between a reader of tokens and the sink that counts them.
 
-use std::borrow::Cow;
-
 use super::{Prose, documents};
-use crate::annotate::cleaning::cleaned;
+use crate::annotate::cleaning::{cleaned, unescaped};
 use crate::annotate::{Annotator, Era, Tagging};
 use crate::token::{Sink, Token};
 use crate::{Fields, Result};
@@ -38,7 +36,7 @@ pub(super) fn tagged<S: Sink>(mut tagging: Tagging, sink: &mut S) -> impl Sink {
     Revised(sink, move |tokens: &[Token], sink: &mut S| {
         let forms: Vec<_> = tokens.iter().map(|token| crate::token::composed(token.form)).collect();
         let forms: Vec<_> = forms.iter().map(|form| &**form).collect();
-        let mut tagged = tagging.tag(&forms);
+        let mut tagged = tagging.tag(&forms, &forms);
         for (token, given) in tagged.iter_mut().zip(tokens) {
             (token.link, token.reading) = (given.link, None);
             if crate::annotate::stated::lemma(given.form, given.lemma, token.tag).is_some() {
@@ -102,14 +100,6 @@ impl<S: Sink> Sink for Unescaped<'_, S> {
 
     fn document(&mut self, fields: Fields, may_continue: bool) {
         self.sink.document(fields, may_continue);
-    }
-}
-
-/// Entities as letters. One for a tab or a line's end becomes a space.
-pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
-    match html_escape::decode_html_entities(text) {
-        Cow::Owned(decoded) => decoded.replace(char::is_control, " ").into(),
-        unchanged => unchanged,
     }
 }
 

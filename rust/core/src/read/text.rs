@@ -12,6 +12,9 @@ use crate::{Fields, Profile, Result};
 /// What breaks a word at the margin: in typed text, PDFs, OCR and Fraktur.
 pub(super) const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
 
+/// How many tokens of its paragraph, to each side, may settle a sentence's lemmas.
+const REACH: usize = 300;
+
 /// Tags prose, and passes it on to a sink.
 pub(super) struct Tagger<'a, S> {
     pub piece: &'a Piece<'a>,
@@ -22,13 +25,22 @@ pub(super) struct Tagger<'a, S> {
 
 impl<S: Sink> Prose for Tagger<'_, S> {
     fn paragraph(&mut self, text: &str, line: usize) -> Result<()> {
-        tokenize(&self.annotator.rejoined(&cleaned(text)), self.annotator.language(), |forms| {
-            let longest = forms.iter().max_by_key(|form| form.len()).unwrap_or(&"");
+        let cleaned = cleaned(text);
+        let text = self.annotator.rejoined(&cleaned);
+        let (mut forms, mut sentences) = (Vec::with_capacity(text.len() / 4), Vec::new());
+        tokenize(&text, self.annotator.language(), |sentence| {
+            let longest = sentence.iter().max_by_key(|form| form.len()).unwrap_or(&"");
             if self.piece.admits(longest, line)? {
-                self.sink.sentence(&self.tagging.tag(forms));
+                sentences.push(forms.len()..forms.len() + sentence.len());
+                forms.extend(sentence);
             }
             self.piece.runtime.progress.check()
         })?;
+        for own in sentences {
+            let around = own.start.saturating_sub(REACH)..forms.len().min(own.end + REACH);
+            self.sink.sentence(&self.tagging.tag(&forms[own], &forms[around]));
+            self.piece.runtime.progress.check()?;
+        }
         self.sink.end_paragraph();
         Ok(())
     }

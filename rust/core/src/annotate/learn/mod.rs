@@ -31,7 +31,11 @@ pub fn learn(index: &Index, annotator: &Annotator, runtime: &Runtime) -> Result<
         let types = ids.iter().map(|&id| index.type_of(id));
         sentence.extend(types.map(|found| Token::new(found.form, found.lemma, found.tag)));
         count_words(&sentence, annotator, &mut counts);
-        annotator.language.nouns.iter().for_each(|nouns| uses.add(&sentence, nouns));
+        annotator
+            .language
+            .nouns
+            .iter()
+            .for_each(|nouns| uses.add(&sentence, annotator.language, nouns));
         runtime.progress.check()?;
     }
     let mut lines = lines_of(counts, |kind| {

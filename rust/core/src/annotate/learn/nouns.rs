@@ -10,13 +10,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::plurals::linked;
 use super::{MIN_COUNT, is_word, joint};
-use crate::Pos;
 use crate::annotate::agreement::{Agreement, NAME, dot};
 use crate::annotate::{Annotator, Era};
 use crate::language::Nouns;
 use crate::language::inflection::PLURAL;
 use crate::language::vocabulary::{Kind, Line, Vocabulary};
 use crate::token::{Token, is_capitalised};
+use crate::{Pos, Profile};
 
 const ROUNDS: usize = 25;
 /// A unit with less than this share of another's uses cannot stand in for it.
@@ -71,7 +71,7 @@ impl Unit {
 }
 
 impl<'a> Uses<'a> {
-    pub fn add(&mut self, sentence: &[Token<'a>], nouns: &Nouns) {
+    pub fn add(&mut self, sentence: &[Token<'a>], language: &Profile, nouns: &Nouns) {
         for (at, token) in
             sentence.iter().enumerate().filter(|(_, token)| is_capitalised(token.form))
         {
@@ -81,7 +81,7 @@ impl<'a> Uses<'a> {
             };
             if token.tag.pos() == Pos::Noun || is_mistagged() {
                 let agreement =
-                    Agreement::of(nouns, at, |at| (sentence[at].form, sentence[at].tag));
+                    Agreement::of(language, nouns, at, |at| (sentence[at].form, sentence[at].tag));
                 *self.0.entry((token.form, agreement)).or_default() += 1.0;
             }
         }
@@ -197,7 +197,9 @@ fn standing(word: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) -> Opt
             let is_also_plural =
                 |form: &str| nouns.singulars_of(form).any(|(lemma, _)| lemma == word);
             match genitives.find(|form| is_own(form)) {
-                Some(form) if form.ends_with('s') && form != word => Standing::Listed,
+                Some(form) if form.ends_with(&nouns.sure_genitive) && form != word => {
+                    Standing::Listed
+                }
                 Some(form) if is_also_plural(&form) => Standing::Possible,
                 _ if is_infinitive
                     || (class.endings.is_invariant()
@@ -210,7 +212,9 @@ fn standing(word: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) -> Opt
                 }
                 // *Nordosten* has a genitive of its own, and is none of *Nordost*.
                 _ if class.endings.genitives().any(|end| {
-                    end.ends_with('n') && annotator.has_genitive(&[word, end].concat())
+                    !end.is_empty()
+                        && !end.ends_with(&nouns.sure_genitive)
+                        && annotator.has_genitive(&[word, end].concat())
                 }) =>
                 {
                     return None;

@@ -134,7 +134,9 @@ impl Splitter<'_> {
             found.extend((uses > 0.0).then_some((lemma, uses * readiness)));
         };
         // *Mais* and *Eis* are far likelier themselves than *Mai* and *Ei* with a link.
-        let as_it_is = if noun.ends_with('s') { 1.0 / IRREGULAR as f32 } else { 1.0 };
+        let seems_linked =
+            language.nouns.as_ref().is_some_and(|n| noun.ends_with(&n.sure_genitive));
+        let as_it_is = if seems_linked { 1.0 / IRREGULAR as f32 } else { 1.0 };
         add(noun.clone(), Pos::Noun, as_it_is);
         add(lower.into(), Pos::Adjective, OF_ADJECTIVE);
         let plural = self.words.entries(&noun).iter().find(|entry| entry.kind == Kind::Plural);
@@ -158,7 +160,8 @@ impl Splitter<'_> {
                 continue;
             };
             // A link that looks like a plural is rare on a noun whose plural it is not.
-            let is_plural_like = language.nouns.is_some() && !link.ends_with('s');
+            let is_plural_like =
+                language.nouns.as_ref().is_some_and(|nouns| !link.ends_with(&nouns.sure_genitive));
             add(stem.into(), Pos::Noun, if is_plural_like { IRREGULAR as f32 } else { LINKED });
             stems.extend((link.len() == 1 && !is_plural_like).then_some((stem, LINKED)));
         }
