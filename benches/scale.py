@@ -79,7 +79,7 @@ def matrix(study):
                 [f"{side}{n}" for n in range(size)]
                 for side, size in zip("aN", ones.shape, strict=True)
             ),
-        ).write(table)
+        ).write(table, ("adjective", "noun", "count"))
     line = (
         "cluster",
         table,

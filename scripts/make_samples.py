@@ -26,7 +26,7 @@ def write(table: wortfeld.Table, sample: str) -> None:
 
 def main(path: str) -> None:
     corpus = wortfeld.index(path)
-    write(corpus.pairs().thinned(1, MIN_PARTNERS).table(), "pairs")
+    write(corpus.pairs().thinned(1, MIN_PARTNERS).table(("adjective", "noun", "count")), "pairs")
 
     contexts = CorpusContexts(corpus)
     items = resolve(item_table(wortfeld.sample("items"), wortfeld.Reading()), contexts)

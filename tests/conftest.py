@@ -43,7 +43,7 @@ def cli():
 
 @pytest.fixture(scope="session")
 def sample_model():
-    return wortfeld.cluster(wortfeld.sample("pairs"), resamples=1)
+    return wortfeld.cluster(wortfeld.sample("pairs"))
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ def class_of(model, word, **options):
 def test_the_default_finds_both_sides_of_clear_fields(corpus):
     for model in (wortfeld.cluster(field_counts()), wortfeld.cluster(corpus)):
         assert (groups(model.classes()), groups(model.classes(side="nouns"))) == (ADJECTIVES, NOUNS)
-        assert min(model.class_table()["stability"]) > 0.9
+        assert min(model.class_table()["confidence"]) > 0.3
     assert "[heiße " in model.adjectives.examples["heiß"][0]
 
 
@@ -42,7 +42,7 @@ def test_real_counts_give_the_classes_a_linguist_expects(sample_model):
     assert {"kalt", "warm"} <= class_of(sample_model, "kalt")
     assert {"rot", "blau", "gelb"} <= class_of(sample_model, "rot")
     assert "kalt" not in class_of(sample_model, "rot")
-    sizes = [len(sample_model.class_table(resolution=r)) for r in (0.7, 1, 1.5)]
+    sizes = [len(class_of(sample_model, "rot", resolution=r)) for r in (1.5, 1, 0.7)]
     assert sizes == sorted(set(sizes))
 
 

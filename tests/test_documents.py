@@ -9,7 +9,6 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -420,13 +419,6 @@ def test_resampling_goes_by_documents_where_there_are_enough(write):
         return scores["modifier_high"][1] - scores["modifier_low"][1]
 
     assert width("# newdoc\n") > 5 * width("# newpar\n")
-    corpus = wortfeld.index(write("corpus", "# newdoc\n".join(parts)))
-    weights = np.arange(corpus.resampled_documents) % 2 * 2
-    halves = [corpus.word_pairs("adjacent", w) for w in (weights, 2 - weights)]
-    assert (halves[0] != halves[1]).nnz and not (
-        sum(halves) != 2 * corpus.word_pairs("adjacent")
-    ).nnz
-    assert min(wortfeld.cluster(corpus).class_table()["stability"][:3]) > 0.5
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA])

@@ -124,7 +124,7 @@ def test_adding_to_an_open_index_where_mapped_files_cannot_move(write, monkeypat
         ("pairs texts --years 1950-", "--years applies only"),
         ("pairs pairs.tsv --sheet one", "--sheet applies only"),
         ("pairs pairs.tsv --deduplicate", "--deduplicate applies only"),
-        ("cluster pairs.tsv --method bin --resamples 3 -o m", "--resamples applies only"),
+        ("cluster pairs.tsv --method bin --pretrained v.vec -o m", "--pretrained applies only"),
         ("cluster pairs.tsv --method bin --topics 3 -o m", "--topics applies only"),
         ("similar pairs.tsv --word rot --min-frequency 2", "--min-frequency applies only"),
         ("similar index --items mine/classes.tsv --limit 2", "--limit applies only"),

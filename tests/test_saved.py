@@ -25,7 +25,7 @@ LOADERS = {
 def test_format_1_opens_whole():
     weighted, paper, fit = (load(SAVED / name) for name, load in LOADERS.items())
     assert groups(weighted.classes()) == {frozenset(words.split()) for words in FIELDS}
-    assert weighted.adjectives.examples["rot"] and min(weighted.class_table()["stability"]) > 0.5
+    assert weighted.adjectives.examples["rot"] and min(weighted.class_table()["confidence"]) > 0.3
     assert (paper.counts.statistics()["pairs"], paper.settings["stop"]) == (72, "no_candidates")
     assert "round" in paper.show("blau")
     assert [len(words.split(", ")) for words in fit.classes()["targets"]] == [4, 4, 4]
@@ -68,7 +68,7 @@ def test_a_damaged_index_is_refused(name, write):
 
 def test_newer_formats_are_refused_by_name(write):
     with zipfile.ZipFile("model", "w") as archive:
-        archive.writestr("wortfeld-model.json", json.dumps({"kind": "cluster", "version": 2}))
+        archive.writestr("wortfeld-model.json", json.dumps({"kind": "cluster", "version": 3}))
     write("index/wortfeld-index.json", json.dumps({"version": 3}))
     for load, name in ((wortfeld.Model.load, "model"), (wortfeld.Corpus, "index")):
         with pytest.raises(InputError, match=f"{name}.*format [23], from a newer"):

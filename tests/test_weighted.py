@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.cluster.hierarchy import cophenet, fcluster, linkage
+from sklearn.metrics import adjusted_rand_score
 
 import wortfeld
 from toy import random_matrix
-from wortfeld.attributes import embedding
+from wortfeld.attributes import embedding, evidence
+from wortfeld.numeric import vectors
+from wortfeld.space.senses import Grouping
 
 
 def unit(rows):
@@ -21,41 +24,86 @@ def pmi(counts, totals, smoothing=1.0):
 
 def plain_view(counts):
     """With so few words, all dimensions are kept, and the SVD only turns the rows."""
-    rows = unit(pmi(counts, counts.sum(axis=0), 0.75))
+    rows = unit(pmi(counts, counts.sum(axis=0), 0.75) * counts / (counts + 1))
     return unit(rows - rows.sum(axis=0) / (len(rows) + 1))
 
 
-def plain_attribute_vectors(pairs, views, alternatives):
-    vectors = unit(np.hstack([plain_view(pairs), *(0.5 * plain_view(view) for view in views)]))
+def plain_forms(words, vectors, trust):
+    runs = [{f"<{word}>"[at : at + 4] for at in range(len(word) - 1)} for word in words]
+    found = np.zeros_like(vectors)
+    for word, own in enumerate(runs):
+        for run in own:
+            others = [at for at, theirs in enumerate(runs) if run in theirs and at != word]
+            rarity = np.log(len(words) / (len(others) + 1)) ** 2
+            found[word] += rarity * (trust[others] @ vectors[others]) / (trust[others].sum() + 1)
+    return unit(found)
+
+
+def plain_attribute_vectors(known):
+    tables, f = {name: t.toarray() for name, t in known.tables.items()}, known.frequencies
+    weights = {"partners": 1, "neighbours": 1, "topic": 0.6}
+    parts = [
+        plain_view(t) * np.sqrt(weights[name] * t.sum(axis=1) / (t.sum(axis=1) + 5))[:, None]
+        for name, t in tables.items()
+    ]
+    vectors, trust = unit(np.hstack(parts)), f / (f + 15)
+    forms = plain_forms(known.words, vectors, trust)
+    vectors = unit(trust[:, None] * vectors + (1 - trust[:, None]) * forms)
+    links, alternatives = (known.links[name].toarray() for name in ("coordination", "disjunction"))
+    pull = (1.5 if known.are_nouns else 300 / (f + 300)) / (links.sum(axis=1) + 3)
+    vectors = unit(vectors + pull[:, None] * (links @ vectors))
     scale = (alternatives.sum(axis=1) + 3) ** -0.5
-    return unit(vectors + (scale[:, None] * alternatives * scale) @ vectors)
+    return unit(vectors + 0.7 * (scale[:, None] * alternatives * scale) @ vectors)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_attribute_vectors_match_the_twin(seed):
-    pairs = random_matrix(20, 30, 0.5, seed)
-    contexts = []
-    for size in pairs.shape:
-        links = random_matrix(size, size, 0.1, seed + 1)
-        contexts.append(
-            embedding.Context([random_matrix(size, 15, 0.7, seed + 2)], links + links.T)
-        )
-    fits = embedding.fit(pairs, contexts, seed)
-    for fit, counts, context in zip(fits, (pairs, pairs.T), contexts, strict=True):
-        views = [view.toarray() for view in context.views]
-        twin = plain_attribute_vectors(counts.toarray(), views, context.alternatives.toarray())
-        np.testing.assert_allclose(fit.vectors @ fit.vectors.T, twin @ twin.T, atol=1e-3)
+@pytest.mark.parametrize("seed", range(6))
+def test_attribute_vectors_match_the_twin(seed, monkeypatch):
+    monkeypatch.setattr(embedding, "_WORDS_FOR_FORMS", 0)
+    words = ["".join(letters) for letters in np.random.default_rng(seed).choice([*"abü"], (20, 6))]
+    known = evidence.from_pairs(words, random_matrix(20, 30, 0.5, seed))
+    known.are_nouns = seed % 2 == 0
+    for at, name in enumerate(["neighbours", "topic"]):
+        known.tables[name] = random_matrix(20, 25, 0.7, seed + 10 + at)
+    for at, name in enumerate(["coordination", "disjunction"]):
+        links = random_matrix(20, 20, 0.1, seed + 20 + at)
+        known.links[name] = links + links.T
+    found, twin = embedding.word_vectors(known, seed), plain_attribute_vectors(known)
+    np.testing.assert_allclose(found @ found.T, twin @ twin.T, atol=2e-3)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_attribute_classes_of_equally_frequent_words_match_scipy(seed):
     counts = random_matrix(20, 30, 0.5, seed).toarray()
-    counts *= 100 / counts.sum(axis=1, keepdims=True)
-    fit = embedding.fit(sparse.csr_array(counts), None, seed)[0]
-    heights = cophenet(linkage(plain_view(counts), "average", "cosine"))
-    related = heights < 0.999
-    found = cophenet(fit.hierarchy.to_linkage())
-    np.testing.assert_allclose(found[related], heights[related], atol=1e-3)
+    counts *= 1000 / counts.sum(axis=1, keepdims=True)
+    fit = embedding.fit(evidence.from_pairs([], sparse.csr_array(counts)), seed)
+    cosines = 1 - cophenet(linkage(plain_view(counts), "average", "cosine"))
+    related = cosines > 0.005
+    found = 1 - cophenet(fit.hierarchy.to_linkage())
+    np.testing.assert_allclose(found[related], cosines[related] * 0.5**0.2, atol=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_grafted_word_joins_where_a_weightless_one_would(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    points = unit(random.normal(size=(6, 20))[np.arange(61) % 6] + random.normal(size=(61, 20)) / 2)
+    weights = np.append(random.uniform(1, 3, 60), 1e-6)
+    whole = vectors.average_linkage(points, weights)
+    monkeypatch.setattr(vectors, "_MOST_LINKED", 60)
+    grafted = vectors.average_linkage(points, weights)
+    np.testing.assert_allclose(*(cophenet(t.to_linkage()) for t in (grafted, whole)), atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_senses_match_scipy(seed):
+    points = unit(np.random.default_rng(seed).normal(size=(40, 6)) + 0.4)
+    least = 0.85 * np.square(points.mean(axis=0)).sum()
+    groups = fcluster(linkage(points, "average", "cosine"), 1 - least, "distance")
+    kept = [group for group in set(groups) if (groups == group).sum() >= 3]
+    cosines = points @ unit(np.array([points[groups == g].sum(axis=0) for g in kept])).T
+    senses, _, margins = Grouping().senses(sparse.csr_array(np.ones((1, 40))), points)
+    assert adjusted_rand_score(senses, cosines.argmax(axis=1)) == 1
+    if len(kept) > 1:
+        np.testing.assert_allclose(margins, np.diff(np.sort(cosines))[:, -1], atol=1e-5)
 
 
 def plain_score(counts, first, second, is_verb):

@@ -80,5 +80,6 @@ def groups(table):
     """The classes of a table `word class`, as sets of words."""
     members = {}
     for row in table:
-        members.setdefault(row["class"], set()).add(row["word"])
+        if row["class"]:
+            members.setdefault(row["class"], set()).add(row["word"])
     return {frozenset(words) for words in members.values()}

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from wortfeld.compositional.words import (
         WordVectors,
         cooccurrences,
-        senses,
         similar,
         word_vectors,
     )
@@ -42,6 +41,7 @@ if TYPE_CHECKING:
     from wortfeld.explorer import write_report
     from wortfeld.io.tables.table import Table
     from wortfeld.latent.model import LscModel, lsc
+    from wortfeld.lookup.senses import senses
     from wortfeld.numeric.counts import Counts
     from wortfeld.samples import sample
 
@@ -64,6 +64,7 @@ _EXPORTS = {
     "experiments.attributes": "attribute_experiment",
     "experiments.compositionality": "compositionality_experiment",
     "latent.model": "LscModel lsc",
+    "lookup.senses": "senses",
     "explorer": "write_report",
     "base.runtime": "config",
     "samples": "sample",
@@ -71,7 +72,7 @@ _EXPORTS = {
     "compositional.method": "Method",
     "compositional.scores": "Scores compositionality",
     "compositional.splitting": "split",
-    "compositional.words": "WordVectors cooccurrences senses similar word_vectors",
+    "compositional.words": "WordVectors cooccurrences similar word_vectors",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

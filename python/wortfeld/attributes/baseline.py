@@ -7,8 +7,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from wortfeld.attributes.clustering import thinned_counts
 from wortfeld.attributes.model import SIDES
+from wortfeld.attributes.thinning import thinned_counts
 from wortfeld.base.arrays import Floats, Ints
 from wortfeld.base.errors import InputError, import_extra, require_choice
 from wortfeld.base.keywords import keywords
@@ -105,13 +105,12 @@ def train(corpus: Corpus, seed: int, repeatable: bool) -> Any:
 def from_vectors(
     corpus: Corpus, trained: Any, side: str, classes: int | None, seed: int
 ) -> Baseline:
-    counts = thinned_counts(corpus.pairs(), corpus, "weighted", None, None)[0]
-    kept = set(counts.rows if side == "adjectives" else counts.columns)
+    nouns = set(thinned_counts(corpus.pairs(), None, None)[0].columns)
     numbers = corpus.words_of([ADJECTIVE if side == "adjectives" else NOUN], MIN_FREQUENCY)
     words = {
         lemma: word
         for lemma, word in zip(corpus.lemmas(numbers), numbers, strict=True)
-        if lemma in kept
+        if (lemma in nouns if side == "nouns" else lemma[:1].isalpha())
     }
     if len(words) < max(classes or 0, 3):
         raise InputError(f"only {len(words)} {side} occur {MIN_FREQUENCY} times; that is too few")

@@ -1,204 +1,131 @@
-"""The default method: weighted evidence, dense vectors and average linkage, on both sides.
+"""The default method: from all the evidence on a side's words to their vectors and their tree."""
 
-Each side's vectors are its counts, weighted by PPMI and projected on the main dimensions of the
-other side, so that adjectives are compared by the kinds of nouns they modify, and the reverse.
-A corpus adds near context and coordination. Words that are named as alternatives (*rot oder
-blau*) are then drawn together, which is what brings antonyms into one class.
-"""
-
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.base.runtime import steps
-from wortfeld.corpus.corpus import ADJECTIVE, NOUN, OTHER, VERB, Corpus
-from wortfeld.numeric.counts import Counts
+from wortfeld.attributes.evidence import Evidence
+from wortfeld.base.arrays import Floats
 from wortfeld.numeric.hierarchy import Hierarchy
-from wortfeld.numeric.sparse import canonical, largest, ppmi, with_values
-from wortfeld.numeric.vectors import average_linkage, nearest, project, svd_basis, unit
+from wortfeld.numeric.sparse import canonical, largest
+from wortfeld.numeric.vectors import average_linkage, centred, nearest, project, unit
+from wortfeld.space.forms import by_form
+from wortfeld.space.views import View, joined, reduced
 
-_SMOOTHING = 0.75
-_PAIR_DIMENSIONS = 256
-_CONTEXT_DIMENSIONS = 64
-_CONTEXT_WEIGHT = 0.25
-_CONTEXT_WINDOW = 2
-_CONTEXT_FEATURES = 10_000
+_VIEWS = {"partners": (1.0, 256), "neighbours": (1.0, 224), "topic": (0.6, 96)}
+"""Each one's weight and dimensions."""
+_HALF_TRUSTED = 5
+"""A view of so many counts of a word has half its weight."""
+_PRETRAINED_WEIGHT = 1.5
+_PRETRAINED_OCCURRENCES = 100
+"""What an outside vector counts for."""
+_FORM_OCCURRENCES = 15
+"""What a word's letters count for."""
+_WORDS_FOR_FORMS = 300
+"""Among fewer, shared letters are mostly chance: *lau*, *laut*."""
+_COORDINATION_WEIGHT = 1.5
+"""For nouns, which are coordinated with others of their kind."""
+_COORDINATION_OCCURRENCES = 300
+"""Coordinated adjectives often differ in attribute, so they help only where little is known."""
+_DISJUNCTION_WEIGHT = 0.7
 _DOUBT = 3
-"""Added to a word's disjunctions, so that a single one does not decide its class."""
+"""Added to a word's links, so that a single one does not decide its class."""
+_WELL_KNOWN = 1000
+_DISCOUNT = 0.1
 _FREQUENT_WORDS = 1000
-_NEIGHBOURS = 10
-_CLASS_COSINES = (0.1, 0.5)
-_ROWS_PER_DIMENSION = 4
-"""A small table gets fewer dimensions, or they would reproduce it rather than generalise."""
-_TOY_SIZE = 100
-"""With fewer words there are no main dimensions to find, and rows are compared as they are."""
+_NEIGHBOURS = 7
+_LEAST_LIKENESS = 0.2
+_SUFFICIENT_COSINE = 0.38
+"""Words that are more alike than this, before the discount, are not kept apart."""
 
 
-@dataclass(frozen=True)
-class Context:
-    """What a corpus says of one side's words, beyond the pairs."""
+def reliability(occurrences: Floats) -> Floats:
+    """What a word's cosines are multiplied by. Rare words are often alike by chance."""
+    return ((occurrences / (occurrences + _WELL_KNOWN)) ** _DISCOUNT).astype(np.float32)
 
-    views: list[Csr]
-    """Words x features: near context, and coordinated words."""
-    alternatives: Csr
-    """Words x words."""
+
+LEAST_RELIABILITY, GOOD_RELIABILITY = reliability(np.array([5, 100]))
+"""Below the first a word gets no class, and below the second that may be for lack of evidence."""
 
 
 @dataclass(frozen=True)
 class Fit:
-    hierarchy: Hierarchy
-    replicas: list[Hierarchy]
     vectors: Floats
-    class_cosine: float
+    reliabilities: Floats
+    hierarchy: Hierarchy
+    class_likeness: float
 
 
-def fit(
-    counts: Csr,
-    contexts: Sequence[Context] | None,
-    seed: int,
-    resamples: int = 0,
-    redraw: Callable[[np.random.Generator], Csr] | None = None,
-) -> list[Fit]:
-    """The rows and the columns, each clustered once more for every resample of the counts.
-
-    `redraw` gives the counts of a resample of the documents. Without it, occurrences are resampled.
-    """
-    random = np.random.Generator(np.random.PCG64(seed))
-    drawn = [redraw(random) if redraw else None for _ in range(resamples)]
-    turned = [None if matrix is None else matrix.T.tocsr() for matrix in drawn]
-    sides = zip((counts, counts.T.tocsr()), contexts or (None, None), (drawn, turned), strict=True)
-    fits = []
-    for pairs, context, redrawn in sides:
-        embedding = _Embedding(pairs, context, seed)
-        vectors = embedding.vectors()
-        samples = (embedding.vectors(random, own) for own in steps(redrawn, "resampling"))
-        # Frequent words have the more reliable vectors, and so set where a class lies.
-        weights = np.sqrt(pairs.sum(axis=1) / max(pairs.data.min(initial=1), 1e-9) + 1).clip(
-            max=1e9
-        )
-        trees = [average_linkage(sample, weights) for sample in samples]
-        fits.append(
-            Fit(average_linkage(vectors, weights), trees, vectors, _class_cosine(vectors, weights))
-        )
-    return fits
+def fit(evidence: Evidence, seed: int) -> Fit:
+    # Half precision halves a saved model, which must give the same results as this one.
+    vectors = word_vectors(evidence, seed).astype(np.float16)
+    reliabilities = reliability(_occurrences(evidence))
+    discounted = vectors.astype(np.float32) * reliabilities[:, None]
+    weights = linkage_weights(evidence.frequencies)
+    hierarchy = average_linkage(discounted, weights)
+    return Fit(vectors, reliabilities, hierarchy, _class_likeness(discounted, weights))
 
 
-def _class_cosine(vectors: Floats, weights: Floats) -> float:
-    """How alike a frequent word typically is to the tenth nearest other one.
+def word_vectors(evidence: Evidence, seed: int) -> Floats:
+    vectors = joined(_views(evidence, seed), evidence.frequencies)
+    occurrences = _occurrences(evidence)
+    trust = (occurrences / (occurrences + _FORM_OCCURRENCES)).astype(np.float32)
+    if len(evidence.words) >= _WORDS_FOR_FORMS:
+        expected = by_form(evidence.words, vectors, trust)
+        vectors = unit(trust[:, None] * vectors + (1 - trust[:, None]) * expected)
+    if not evidence.links:
+        return vectors
+    return _towards_alternatives(_towards_coordinated(vectors, evidence), evidence)
+
+
+def _towards_coordinated(vectors: Floats, evidence: Evidence) -> Floats:
+    links = evidence.links["coordination"]
+    rarity = _COORDINATION_OCCURRENCES / (evidence.frequencies + _COORDINATION_OCCURRENCES)
+    weights = _COORDINATION_WEIGHT if evidence.are_nouns else rarity
+    shares = sparse.diags_array(weights / (links.sum(axis=1) + _DOUBT)) @ links
+    return unit(vectors + project(canonical(shares), vectors))
+
+
+def _towards_alternatives(vectors: Floats, evidence: Evidence) -> Floats:
+    """*rot oder blau* names two values of one attribute. That is what unites antonyms."""
+    links = evidence.links["disjunction"]
+    scale = sparse.diags_array((links.sum(axis=1) + _DOUBT) ** -0.5)
+    return unit(vectors + project(canonical(_DISJUNCTION_WEIGHT * scale @ links @ scale), vectors))
+
+
+def linkage_weights(frequencies: Floats) -> Floats:
+    """Frequent words have the better vectors, and so set where a class lies."""
+    return np.sqrt(frequencies + 1).clip(max=1e9)
+
+
+def _views(evidence: Evidence, seed: int) -> list[View]:
+    views: list[View] = []
+    for name, counts in evidence.tables.items():
+        if counts.nnz or not views:
+            (weight, dimensions), totals = _VIEWS[name], counts.sum(axis=1)
+            vectors = reduced(counts, evidence.frequencies, dimensions, seed)
+            views.append(View(vectors, weight * totals / (totals + _HALF_TRUSTED)))
+    if evidence.pretrained is not None:
+        rarity = 1 + _PRETRAINED_OCCURRENCES / (evidence.frequencies + _PRETRAINED_OCCURRENCES)
+        views.append(View(centred(evidence.pretrained), _PRETRAINED_WEIGHT * rarity))
+    return views
+
+
+def _occurrences(evidence: Evidence) -> Floats:
+    if evidence.pretrained is None:
+        return evidence.frequencies
+    return evidence.frequencies + _PRETRAINED_OCCURRENCES * evidence.pretrained.any(axis=1)
+
+
+def _class_likeness(vectors: Floats, weights: Floats) -> float:
+    """How alike a frequent word typically is to the seventh nearest other one.
 
     That sets the granularity of classes. Unlike a number of classes it does not grow with the
     rare words, and unlike a fixed cosine it follows how sharp the evidence is.
     """
     frequent = vectors[largest(weights, _FREQUENT_WORDS)]
     neighbours = min(_NEIGHBOURS, len(frequent) // _NEIGHBOURS + 1)
-    return float(
-        np.median(nearest(frequent, frequent, neighbours + 1)[1][:, -1]).clip(*_CLASS_COSINES)
-    )
-
-
-def pair_vectors(counts: Csr) -> Floats:
-    return _Embedding(counts, None, 0).vectors()
-
-
-def contexts_in(corpus: Corpus, counts: Counts) -> list[Context]:
-    """For the adjectives and for the nouns of `counts`, which may hold words of tables too."""
-    features = corpus.words_of([NOUN, VERB, ADJECTIVE, OTHER])[:_CONTEXT_FEATURES]
-    numbers = [corpus.numbers(counts.rows, ADJECTIVE), corpus.numbers(counts.columns, NOUN)]
-    attested = np.concatenate([words[words >= 0] for words in numbers])
-    near = corpus.windows([_CONTEXT_WINDOW], features, attested).counts
-    coordinated, alternatives = (
-        corpus.word_pairs(name) for name in ("coordination", "disjunction")
-    )
-
-    def among(pairs: Csr, words: Csr) -> Csr:
-        pairs = words @ pairs @ words.T
-        return canonical(pairs + pairs.T)
-
-    selections = [_selection(words, len(corpus.pos)) for words in numbers]
-    return [
-        Context(
-            [canonical(words[:, attested] @ near), among(coordinated, words)],
-            among(alternatives, words),
-        )
-        for words in selections
-    ]
-
-
-def document_resampler(
-    corpus: Corpus, counts: Counts, relation: str
-) -> Callable[[np.random.Generator], Csr]:
-    """Counts the kept pairs again, with each document drawn a Poisson number of times."""
-    rows, columns = (
-        _selection(corpus.numbers(words, pos), len(corpus.pos))
-        for words, pos in ((counts.rows, ADJECTIVE), (counts.columns, NOUN))
-    )
-
-    def redraw(random: np.random.Generator) -> Csr:
-        pairs = corpus.word_pairs(relation, random.poisson(1, corpus.resampled_documents))
-        return canonical((rows @ pairs @ columns.T).multiply(counts.matrix > 0))
-
-    return redraw
-
-
-def _selection(numbers: Ints, n_words: int) -> Csr:
-    rows = np.flatnonzero(numbers >= 0)
-    return sparse.csr_array(
-        (np.ones(len(rows)), (rows, numbers[rows])), shape=(len(numbers), n_words)
-    )
-
-
-class _Embedding:
-    """The fitted way from one side's counts to its vectors."""
-
-    def __init__(self, pairs: Csr, context: Context | None, seed: int) -> None:
-        views = [(pairs, 1.0, _PAIR_DIMENSIONS)]
-        views += [
-            (view, _CONTEXT_WEIGHT, _CONTEXT_DIMENSIONS)
-            for view in (context.views if context else [])
-        ]
-        size = min(pairs.shape)
-        most, power = (size, 1.0) if size < _TOY_SIZE else (size // _ROWS_PER_DIMENSION, 0.5)
-        self._views = [
-            (
-                counts,
-                weight,
-                svd_basis(ppmi(counts, smoothing=_SMOOTHING), min(dimensions, most), seed, power),
-            )
-            for counts, weight, dimensions in views
-        ]
-        self._alternatives = context.alternatives if context else None
-
-    def vectors(
-        self, random: np.random.Generator | None = None, pairs: Csr | None = None
-    ) -> Floats:
-        """With a generator, the vectors of a Poisson resample of all counts but given `pairs`."""
-
-        def drawn(counts: Csr) -> Csr:
-            if pairs is not None and counts is self._views[0][0]:
-                return pairs
-            if random is None:
-                return counts
-            return canonical(
-                with_values(counts, random.poisson(counts.data.clip(max=1e15)).astype(np.float64))
-            )
-
-        parts = [
-            weight**0.5 * _centred(project(ppmi(drawn(counts), smoothing=_SMOOTHING), basis))
-            for counts, weight, basis in self._views
-        ]
-        vectors = unit(np.hstack(parts))
-        if self._alternatives is None:
-            return vectors
-        alternatives = drawn(self._alternatives)
-        scale = sparse.diags_array((alternatives.sum(axis=1) + _DOUBT) ** -0.5)
-        return unit(vectors + project(canonical(scale @ alternatives @ scale), vectors))
-
-
-def _centred(vectors: Floats) -> Floats:
-    """Unit vectors around their mean. A word with no evidence stays at zero."""
-    vectors = unit(vectors)
-    has_evidence = vectors.any(axis=1, keepdims=True)
-    return unit(vectors - vectors.sum(axis=0) / (has_evidence.sum() + 1)) * has_evidence
+    last = nearest(frequent, frequent, neighbours + 1)[1][:, -1]
+    most = _SUFFICIENT_COSINE * np.median(np.square(frequent).sum(axis=1))
+    return float(max(_LEAST_LIKENESS, min(np.median(last), most)))

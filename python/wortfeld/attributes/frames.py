@@ -1,94 +1,102 @@
 """Frames: the attributes of a noun, each with the values that the corpus attests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from wortfeld.attributes.overlap import Senses, pair_classes
-from wortfeld.attributes.partition import Partition
-from wortfeld.base.arrays import Floats, Ints
+from wortfeld.attributes.partition import NO_CLASS
+from wortfeld.attributes.senses import Senses
+from wortfeld.attributes.side import Side
+from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.io.tables.table import Table
-from wortfeld.numeric.sparse import per_entry, row
+from wortfeld.numeric.sparse import log_dice, per_entry, plain_numbers
 
-COLUMNS = ("noun", "class", "adjective", "count", "strength", "class_strength")
+COLUMNS = ("noun", "class", "adjective", "count", "log_dice", "strength", "class_strength")
+
+_SCREEN_ATTRIBUTES = 6
+_SCREEN_VALUES = 4
 
 
-def frame_rows(
-    adjectives: Partition, senses: Senses, bearers: Sequence[tuple[str, Ints]], limit: int | None
-) -> list[tuple[Any, ...]]:
-    """For each bearer, given as a name and its nouns, the `limit` strongest attributes.
+def strength(counts: Floats, words: Ints, noun_totals: Floats, adjectives: Side) -> Floats:
+    """The root of local mutual information, less the first occurrence, which proves nothing.
 
-    A value's strength is the root of its local mutual information with the bearer, so that an
-    attribute with many values outranks one fixed phrase. An attribute's is the sum of its values'.
+    With the root, an attribute of many values outranks one fixed phrase.
     """
-    side = adjectives.side
-    entries = sparse.csr_array(
-        (np.arange(side.counts.nnz), side.counts.indices, side.counts.indptr),
-        shape=side.counts.shape,
-    ).T.tocsr()
-    nouns = np.unique(np.concatenate([nouns for _, nouns in bearers]))
-    labels = pair_classes(adjectives, senses, np.unique(entries[nouns].indices))
-    shares = side.frequencies / side.frequencies.sum()
-    rows = []
-    for name, members in bearers:
-        words, at = (
-            np.concatenate(parts) for parts in zip(*(row(entries, n) for n in members), strict=True)
+    expected = noun_totals * adjectives.totals[words] / adjectives.totals.sum()
+    once = adjectives.counts.data.min(initial=1)
+    return np.sqrt((counts - once) * np.log(counts / expected).clip(0))
+
+
+class Values:
+    """The adjectives that speak of each bearer. `bearers` is these x their nouns.
+
+    A value is an adjective in a class. Each has an entry in `bearers`, `labels`, `adjectives`,
+    `counts` and `strengths`.
+    """
+
+    def __init__(
+        self, bearers: Csr, adjectives: Side, nouns: Side, senses_of: Callable[[Ints], Senses]
+    ) -> None:
+        self._adjectives, self._totals = adjectives, bearers @ nouns.totals
+        pairs = (bearers @ nouns.counts).tocoo()
+        is_value = strength(pairs.data, pairs.col, self._totals[pairs.row], adjectives) > 0
+        senses = senses_of(np.unique(pairs.col[is_value]))
+        self._classes = senses.classes
+
+        is_value = senses.pair_labels != NO_CLASS
+        keys = senses.pair_labels[is_value] * len(adjectives.words) + senses.pair_words[is_value]
+        keys, columns = np.unique(keys, return_inverse=True)
+        entries = senses.pair_counts[is_value], (senses.pair_partners[is_value], columns)
+        found = bearers @ sparse.csr_array(entries, shape=(len(nouns.words), len(keys) + 1))
+        rows = per_entry(found, np.arange(found.shape[0]))
+        labels, words = np.divmod(keys[found.indices], len(adjectives.words))
+        strengths = strength(found.data, words, self._totals[rows], adjectives)
+        at = np.flatnonzero(strengths)
+        self.bearers, self.labels, self.adjectives = rows[at], labels[at], words[at]
+        self.counts, self.strengths = found.data[at], strengths[at]
+
+    def table(self, names: list[str], attributes: int | None, values: int | None) -> Table:
+        """The strongest `attributes` of each bearer, each with its strongest `values`."""
+        cells = np.unique(self.bearers * len(self._classes) + self.labels, return_inverse=True)[1]
+        totals = np.bincount(cells, self.strengths)[cells]
+        order = np.lexsort((self.adjectives, -self.strengths, cells, -totals, self.bearers))
+        opens_attribute = np.diff(cells[order], prepend=-1) != 0
+        opens_bearer = np.diff(self.bearers[order], prepend=-1) != 0
+        is_shown = (_count_since(opens_attribute, opens_bearer) <= (attributes or len(order))) & (
+            _count_since(np.ones(len(order), dtype=bool), opens_attribute) <= (values or len(order))
         )
-        values, value_of = np.unique(labels[at] * len(side.words) + words, return_inverse=True)
-        classes, words = np.divmod(values, len(side.words))
-        counts = np.bincount(value_of, side.counts.data[at]).astype(float)
-        strengths = _strengths(counts, counts.sum() * shares[words])
-        totals = np.bincount(classes, strengths)[classes]
-        order = np.lexsort((-counts, -strengths, classes, -totals))
-        rank = np.cumsum(np.diff(classes[order], prepend=-1) != 0)
-        order = order[rank <= (limit or len(order))]
-        columns = classes, words, counts, strengths.round(2), totals.round(2)
-        rows += [
-            (
-                name,
-                adjectives.names[label],
-                side.words[word],
-                int(n) if n.is_integer() else n,
-                own,
-                total,
-            )
-            for label, word, n, own, total in zip(
-                *(column[order].tolist() for column in columns), strict=True
-            )
-        ]
-    return rows
+        at = order[is_shown]
+        words, counts = self.adjectives[at], self.counts[at]
+        dice = log_dice(counts, self._adjectives.totals[words], self._totals[self.bearers[at]])
+        columns = (
+            np.array(names, dtype=object)[self.bearers[at]],
+            np.array(self._classes.names, dtype=object)[self.labels[at]],
+            np.array(self._adjectives.words, dtype=object)[words],
+            plain_numbers(counts),
+            dice,
+            self.strengths[at].round(2),
+            totals[at].round(2),
+        )
+        return Table({name: own.tolist() for name, own in zip(COLUMNS, columns, strict=True)})
 
 
-def _strengths(counts: Floats, expected: Floats) -> Floats:
-    return np.sqrt(np.maximum(counts * np.log(counts / expected), 0))
+def _count_since(marks: Any, starts: Any) -> Ints:
+    """At each place, the marks since the last start. Every start is a mark."""
+    counted = np.cumsum(marks)
+    return counted - np.maximum.accumulate(np.where(starts, counted, 0)) + 1
 
 
-def pair_values(adjectives: Partition, senses: Senses) -> tuple[Ints, Floats]:
-    """For each entry of the counts, the class and the strength that it has in its noun's frame."""
-    side = adjectives.side
-    shares = per_entry(side.counts, side.frequencies / side.frequencies.sum())
-    strengths = _strengths(side.counts.data, side.counts.sum(axis=0)[side.counts.indices] * shares)
-    return pair_classes(adjectives, senses, np.arange(len(side.words))), strengths
-
-
-def phrase_row(
-    adjectives: Partition, senses: Senses, nouns: Partition, adjective: int, noun: int
-) -> tuple[Any, ...]:
-    """The attribute that an adjective most likely sets in a noun, attested together or not."""
-    found = senses.of([adjective])[0]
-    vectors = nouns.side.vectors
-
-    def fit(partners: Ints) -> float:
-        """1 if the noun is among a sense's partners; else how like the closest few it is."""
-        likeness = np.sort((vectors[partners] * vectors[noun]).sum(axis=1))[-3:]
-        return 1.0 if noun in partners else float(likeness.mean()) if len(partners) else -1.0
-
-    sense = max(found, key=lambda sense: fit(sense.partners))
-    count = adjectives.side.counts[adjective, noun].item()
-    words = nouns.side.words[noun], adjectives.names[sense.label], adjectives.side.words[adjective]
-    return *words, int(count) if count.is_integer() else count, None, None
+def screenful(frames: Table) -> Table:
+    """Each noun's first few attributes, with their first few values."""
+    kept = []
+    for _, rows in groupby(frames, key=itemgetter("noun")):
+        for _, values in islice(groupby(rows, key=itemgetter("class")), _SCREEN_ATTRIBUTES):
+            kept += [list(row.values()) for row in islice(values, _SCREEN_VALUES)]
+    return Table.from_rows(COLUMNS, kept)
 
 
 def nested(frames: Table) -> list[dict[str, Any]]:
@@ -97,5 +105,5 @@ def nested(frames: Table) -> list[dict[str, Any]]:
     for entry in frames:
         blank = {"class": entry["class"], "strength": entry["class_strength"], "values": []}
         attribute = nouns.setdefault(entry["noun"], {}).setdefault(entry["class"], blank)
-        attribute["values"].append({key: entry[key] for key in ("adjective", "count", "strength")})
+        attribute["values"].append({key: entry[key] for key in COLUMNS[2:-1]})
     return [{"noun": noun, "attributes": list(found.values())} for noun, found in nouns.items()]

@@ -1,21 +1,30 @@
 """The result of clustering: two linked hierarchies, and everything that is read from them."""
 
 import html
+import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from scipy import sparse
 
-from wortfeld.attributes import frames, tree_view
-from wortfeld.attributes.overlap import Senses, typical_partners
-from wortfeld.attributes.partition import Partition
+from wortfeld.attributes import class_tables, tree_view
+from wortfeld.attributes.finding import Finder
+from wortfeld.attributes.frames import Values
+from wortfeld.attributes.partition import NO_CLASS, Partition
+from wortfeld.attributes.phrases import phrase_table
+from wortfeld.attributes.senses import Senses
 from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Ints
-from wortfeld.base.errors import UnknownWordError, require_choice
+from wortfeld.base.errors import InputError, UnknownWordError, require_choice
+from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle
+from wortfeld.base.runtime import log
+from wortfeld.io import schemas
+from wortfeld.io.files import FileKeywords, FileOptions
 from wortfeld.io.paths import StrPath
 from wortfeld.io.saving import opened_model, save_model, saved_numbers, saved_words
+from wortfeld.io.tables.parsing import as_table
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts
@@ -23,6 +32,7 @@ from wortfeld.numeric.sparse import canonical
 
 SIDES = ("adjectives", "nouns")
 
+_EXAMPLES = ("examples", "example_partners")
 _STOPS = {
     "no_candidates": "after {rounds} rounds: no two rows share {min_shared} columns on either side",
     "max_rounds": "after {rounds} rounds: that was the limit on rounds",
@@ -36,14 +46,17 @@ class Model:
 
     def __init__(self, adjectives: Side, nouns: Side, settings: dict[str, Any]) -> None:
         self.adjectives, self.nouns, self.settings = adjectives, nouns, settings
-        self.counts = Counts(adjectives.counts, adjectives.words, nouns.words)
+        totals = adjectives.totals, nouns.totals
+        self.counts = Counts(adjectives.counts, adjectives.words, nouns.words, totals)
         self.method: str = settings["method"]
         self._account = [
             f"Kept {self.counts}, with --min-count {settings['min_count']} "
             f"--min-partners {settings['min_partners']}.",
             f"Method {self.method} stopped {_STOPS[settings['stop']].format(**settings)}.",
         ]
-        self._spelling = Spelling.from_facts(settings)
+        if pretrained := settings.get("pretrained"):
+            self._account.append(f"It used the pretrained vectors {pretrained}.")
+        self._finder = Finder(Spelling.from_facts(settings))
         self._partitions: dict[tuple[str, str, float], Partition] = {}
         self._senses: dict[Partition, Senses] = {}
 
@@ -58,10 +71,15 @@ class Model:
             self._partitions[key] = Partition(self.side(side), cut, resolution)
         return self._partitions[key]
 
-    def senses(self, partition: Partition) -> Senses:
-        if partition not in self._senses:
-            self._senses[partition] = Senses(partition)
-        return self._senses[partition]
+    def senses(self, classes: Partition | None = None, words: Ints | None = None) -> Senses:
+        """Those of some words of a side, or of all. By default the side is the adjectives."""
+        classes = self.partition() if classes is None else classes
+        other_side = self.nouns if classes.side is self.adjectives else self.adjectives
+        if words is not None:
+            return Senses(classes, other_side, words)
+        if classes not in self._senses:
+            self._senses[classes] = Senses(classes, other_side, np.arange(len(classes.labels)))
+        return self._senses[classes]
 
     def classes(
         self,
@@ -70,56 +88,39 @@ class Model:
         *,
         resolution: float = 1.0,
         overlap: bool = False,
+        min_frequency: float = 0,
+        min_confidence: float = 0,
+        min_size: int = 0,
     ) -> Table:
-        """The table `word class`. A higher `resolution` gives finer classes.
+        """The table `word class frequency confidence reason`. A higher `resolution` is finer.
 
-        With `overlap`, a word has a row for each sense: `word class weight typical`.
+        With `overlap`, a word has a row for each sense. The `min_` keywords leave out words, and
+        `min_size` then the classes that have too few left.
         """
         classes = self.partition(cut, side, resolution)
-        words, order = classes.side.words, classes.word_order.tolist()
+        words = class_tables.chosen_words(classes, min_frequency, min_confidence, min_size)
         if overlap:
-            rows = (
-                (
-                    words[word],
-                    classes.names[s.label],
-                    round(s.weight, 3),
-                    ", ".join(typical_partners(classes, s)),
-                )
-                for word, found in zip(order, self.senses(classes).of(order), strict=True)
-                for s in found
-            )
-            return Table.from_rows(("word", "class", "weight", "typical"), rows)
-        names = [classes.names[label] for label in classes.labels[order]]
-        return Table({"word": [words[word] for word in order], "class": names})
+            return class_tables.by_sense(self.senses(classes), words)
+        return class_tables.by_word(classes, words)
 
     def class_table(
-        self, cut: str = "auto", side: str = "adjectives", *, resolution: float = 1.0
+        self,
+        cut: str = "auto",
+        side: str = "adjectives",
+        *,
+        resolution: float = 1.0,
+        min_frequency: float = 0,
+        min_confidence: float = 0,
+        min_size: int = 0,
     ) -> Table:
-        """A row for each class: `class size cohesion stability typical words`."""
+        """A row for each class: `class size frequency confidence cohesion typical words`."""
         classes = self.partition(cut, side, resolution)
-        return Table(
-            {
-                "class": classes.names,
-                "size": classes.sizes.tolist(),
-                "cohesion": classes.cohesion,
-                "stability": classes.stability,
-                "typical": [", ".join(partners) for partners in classes.typical],
-                "words": [
-                    ", ".join(classes.side.words[w] for w in words) for words in classes.members
-                ],
-            }
-        )
+        words = class_tables.chosen_words(classes, min_frequency, min_confidence, min_size)
+        return class_tables.by_class(classes, words)
 
     def find(self, word: str, sides: Sequence[str] = SIDES) -> tuple[str, int]:
         """The side and number of a word, in any inflection, spelling or letter case."""
-
-        def spellings() -> Any:
-            yield word
-            modern = self._spelling.normalise([word.strip()])[0]
-            yield from (modern, modern.lower(), modern.capitalize())
-            yield from self._spelling.lemmas_of(modern)
-
-        for spelling in spellings():
+        for spelling in self._finder.spellings(word):
             for side in sides:
                 if spelling in self.side(side).numbers:
                     return side, self.side(side).numbers[spelling]
@@ -136,39 +137,78 @@ class Model:
         *queries: str | Iterable[str],
         of_class: bool = False,
         limit: int | None = None,
+        values: int | None = None,
         cut: str = "auto",
         resolution: float = 1.0,
     ) -> Table:
-        """The `limit` strongest attributes of some nouns, or of all, with their values.
+        """The `limit` strongest attributes of some nouns, or of all, with their strongest `values`.
 
         A query is a noun, the name of a noun class, or a phrase such as `süßes Kind`, which gives
         the one attribute that it most likely sets. With `of_class`, a noun stands for its class.
         """
         adjectives, nouns = (self.partition(cut, side, resolution) for side in SIDES)
-        senses, labels = self.senses(adjectives), nouns.label_of_name
         bearers, phrases = [], []
         asked = [q for given in queries for q in ([given] if isinstance(given, str) else given)]
         for query in asked if queries else nouns.names if of_class else self.nouns.words:
             words = query.split(maxsplit=1)
-            if query in self.nouns.numbers or query in labels or len(words) < 2:
+            if query in self.nouns.numbers or query in nouns.label_of_name or len(words) < 2:
                 bearers.append(self._bearer(query, nouns, of_class))
             else:
-                adjective, noun = (self.find(w, [s])[1] for w, s in zip(words, SIDES, strict=True))
-                phrases.append(frames.phrase_row(adjectives, senses, nouns, adjective, noun))
+                found = (self.find(word, [side]) for word, side in zip(words, SIDES, strict=True))
+                phrases.append([self.side(side).words[number] for side, number in found])
         if phrases and not bearers:
-            refuse_idle("nouns, not phrases", limit=limit is not None, of_class=of_class)
-        rows = frames.frame_rows(adjectives, senses, bearers, limit) if bearers else []
-        return Table.from_rows(frames.COLUMNS, rows + phrases)
+            is_set = {"limit": limit is not None, "values": values is not None}
+            refuse_idle("nouns, not phrases", of_class=of_class, **is_set)
+        names = [name for name, _ in bearers]
+        table = self.values([own for _, own in bearers], adjectives).table(names, limit, values)
+        for name in sorted(set(names) - set(table["noun"])) if queries else []:
+            log.warning("%s has no frame: no adjective with a class is seen with it twice", name)
+        for row in self.phrases(phrases, cut=cut, resolution=resolution) if phrases else []:
+            if row["class"] is None:
+                log.warning("%s %s: %s", row["adjective"], row["noun"], row["reason"])
+            for name, column in table.columns.items():
+                column.append(row.get(name))
+        return table
 
-    def _bearer(self, query: str, nouns: Partition, of_class: bool) -> tuple[str, Ints]:
+    def values(self, bearers: Sequence[Sequence[int]], classes: Partition) -> Values:
+        """What the frames of these groups of nouns consist of."""
+        offsets = np.cumsum([0, *map(len, bearers)])
+        nouns = np.fromiter(itertools.chain.from_iterable(bearers), np.int64)
+        shape = len(bearers), len(self.nouns.words)
+        groups = sparse.csr_array((np.ones(len(nouns)), nouns, offsets), shape=shape)
+
+        def senses_of(words: Ints) -> Senses:
+            return self._senses.get(classes) or self.senses(classes, words)
+
+        return Values(groups, self.adjectives, self.nouns, senses_of)
+
+    @keywords(FileOptions)
+    def phrases(
+        self,
+        items: Any,
+        *,
+        cut: str = "auto",
+        resolution: float = 1.0,
+        **options: Unpack[FileKeywords],
+    ) -> Table:
+        """For a table `adjective noun`, each phrase's class and sense, or why it has none."""
+        reading = FileOptions(**options)
+        table = as_table(items, schemas.PHRASES, reading)
+        reading.refuse_unused()
+        phrases = [(str(row["adjective"]), str(row["noun"])) for row in table]
+        classes = self.partition(cut, "adjectives", resolution)
+        return phrase_table(phrases, classes, self.nouns, self._finder)
+
+    def _bearer(self, query: str, nouns: Partition, of_class: bool) -> tuple[str, list[int]]:
         """The name and the nouns that a noun, or the name of a class, stands for."""
         label = nouns.label_of_name.get(query)
         if label is None or (query in self.nouns.numbers and not of_class):
             noun = self.find(query, ["nouns"])[1]
             if not of_class:
-                return self.nouns.words[noun], np.array([noun])
-            label = int(nouns.labels[noun])
-        return nouns.names[label], nouns.members[label]
+                return self.nouns.words[noun], [noun]
+            if (label := int(nouns.labels[noun])) == NO_CLASS:
+                raise InputError(f"{query} has no class ({nouns.reason(noun)}); drop --of-class")
+        return nouns.names[label], nouns.members[label].tolist()
 
     def plot(self, word: str, *, side: str | None = None, max_words: int = 30) -> Any:
         """The dendrogram around a word, as a Matplotlib figure."""
@@ -180,12 +220,13 @@ class Model:
     def summary(self, classes: int = 8) -> str:
         """What was kept, why the run stopped, and the most frequent classes."""
         adjectives, nouns = (self.partition(side=side) for side in SIDES)
-        groups = [np.flatnonzero(partition.sizes > 1) for partition in (adjectives, nouns)]
         lines = [
             *self._account,
-            f"Found {len(groups[0]):,} classes of adjectives and {len(groups[1]):,} of nouns.",
+            f"Found {len(adjectives):,} classes of adjectives and {len(nouns):,} of nouns.",
         ]
-        for label in groups[0][:classes]:
+        if any(unplaced := [(own.labels == NO_CLASS).sum() for own in (adjectives, nouns)]):
+            lines.append("{:,} adjectives and {:,} nouns have none.".format(*unplaced))
+        for label in np.flatnonzero(adjectives.sizes > 1)[:classes]:
             words = ", ".join(self.adjectives.words[w] for w in adjectives.members[label][:6])
             lines.append(f"  {words}  |  {', '.join(adjectives.typical[label][:3])}")
         return "\n".join(lines)
@@ -194,7 +235,7 @@ class Model:
         return f"<Model ({self.method}) of {self.counts}>"
 
     def _repr_html_(self) -> str:
-        about = self.class_table().select("class", "size", "cohesion", "stability", "typical")
+        about = self.class_table().select("class", "size", "confidence", "typical")
         return f"<pre>{html.escape(self.summary(0))}</pre>{about._repr_html_()}"
 
     def save(self, path: StrPath) -> None:
@@ -203,8 +244,9 @@ class Model:
         facts: dict[str, Any] = {"settings": self.settings}
         for name in SIDES:
             arrays |= self.side(name).to_arrays(name)
-            facts[name] = {"words": self.side(name).words, "examples": self.side(name).examples}
-        save_model(path, "cluster", facts, arrays)
+            facts[name] = {key: getattr(self.side(name), key) for key in ("words", *_EXAMPLES)}
+        abstains = self.adjectives.reliabilities is not None
+        save_model(path, "cluster", facts, arrays, version=2 if abstains else 1)
 
     @classmethod
     def load(cls, path: StrPath) -> "Model":
@@ -215,8 +257,9 @@ class Model:
             counts = canonical(sparse.csr_array(entries, shape=(len(rows), len(columns))))
             adjectives = Side.from_arrays("adjectives", arrays, (rows, columns), counts)
             nouns = Side.from_arrays("nouns", arrays, (columns, rows), counts.T.tocsr())
-            adjectives.examples, nouns.examples = (
-                {word: saved_words(found) for word, found in facts[name]["examples"].items()}
-                for name in SIDES
-            )
+            for (name, side), key in itertools.product(
+                zip(SIDES, (adjectives, nouns), strict=True), _EXAMPLES
+            ):
+                saved = facts[name].get(key, {}).items()
+                setattr(side, key, {word: saved_words(found) for word, found in saved})
             return cls(adjectives, nouns, facts["settings"])

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wortfeld.attributes import embedding
+from wortfeld.attributes.evidence import from_pairs
 from wortfeld.base.arrays import Csr, Floats
 from wortfeld.io.paths import StrPath
 from wortfeld.io.saving import saved_numbers
@@ -16,6 +17,7 @@ from wortfeld.numeric.sparse import lmi
 from wortfeld.numeric.vectors import write_word2vec
 
 _TREE_PARTS = {"parents": "i", "rounds": "i", "distances": "f"}
+_FOR_EACH_WORD = ("totals", "frequencies", "reliabilities")
 
 
 @dataclass(repr=False, eq=False)
@@ -26,30 +28,30 @@ class Side:
     counts: Csr
     """Words x partners."""
     hierarchy: Hierarchy
-    replicas: list[Hierarchy] = field(default_factory=list)
-    """The hierarchies of resampled counts."""
+    totals: Floats
+    """Each word's occurrences in pairs, also in those that were dropped."""
+    frequencies: Floats
+    """Its occurrences in any use, as far as the method has seen them."""
     fitted_vectors: Floats | None = None
     class_cosine: float | None = None
     """Where the `auto` cut of a weighted model lies."""
+    reliabilities: Floats | None = None
+    """What the fit multiplied each vector by. Only a model that has them abstains."""
     examples: dict[str, list[str]] = field(default_factory=dict)
     """Sentences for each word, where a corpus was given."""
+    example_partners: dict[str, list[str]] = field(default_factory=dict)
+    """The partner that each of them shows."""
 
     @functools.cached_property
     def vectors(self) -> Floats:
         """Unit vectors: those that were clustered, or for `bin` and `lda` ones from the counts."""
-        return (
-            embedding.pair_vectors(self.counts)
-            if self.fitted_vectors is None
-            else self.fitted_vectors
-        )
+        if self.fitted_vectors is None:
+            return embedding.word_vectors(from_pairs([], self.counts), 0)
+        return self.fitted_vectors.astype(np.float32, copy=False)
 
     @functools.cached_property
     def numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
-
-    @functools.cached_property
-    def frequencies(self) -> Floats:
-        return self.counts.sum(axis=1)
 
     @functools.cached_property
     def associations(self) -> Csr:
@@ -71,14 +73,11 @@ class Side:
         return f"<Side of {len(self.words):,} words in {len(self.hierarchy.rounds):,} merges>"
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
-        arrays: dict[str, NDArray[Any]] = {}
+        arrays = {f"0/{part}": getattr(self.hierarchy, part) for part in _TREE_PARTS}
+        arrays |= {name: getattr(self, name) for name in _FOR_EACH_WORD}
         if self.fitted_vectors is not None:
-            arrays[f"{prefix}/vectors"] = self.fitted_vectors
-            arrays[f"{prefix}/class_cosine"] = np.array(self.class_cosine)
-        for number, tree in enumerate([self.hierarchy, *self.replicas]):
-            for part in _TREE_PARTS:
-                arrays[f"{prefix}/{number}/{part}"] = getattr(tree, part)
-        return arrays
+            arrays |= {"vectors": self.fitted_vectors, "class_cosine": np.array(self.class_cosine)}
+        return {f"{prefix}/{name}": array for name, array in arrays.items() if array is not None}
 
     @classmethod
     def from_arrays(
@@ -88,17 +87,20 @@ class Side:
         words: tuple[list[str], list[str]],
         counts: Csr,
     ) -> "Side":
-        trees: list[Hierarchy] = []
-        while f"{prefix}/{len(trees)}/parents" in arrays:
-            parts = (
-                saved_numbers(arrays[f"{prefix}/{len(trees)}/{part}"], kind)
-                for part, kind in _TREE_PARTS.items()
-            )
-            trees.append(Hierarchy(counts.shape[0], *parts))
-        side = cls(*words, counts, trees[0], trees[1:])
+        def saved(name: str, kind: str = "f", dimensions: int = 1) -> NDArray[Any]:
+            return saved_numbers(arrays[f"{prefix}/{name}"], kind, dimensions)
+
+        parts = (saved(f"0/{part}", kind) for part, kind in _TREE_PARTS.items())
+        # Format 1 knows of a word only its pairs.
+        side = cls(*words, counts, Hierarchy(counts.shape[0], *parts), *[counts.sum(axis=1)] * 2)
+        for name in _FOR_EACH_WORD:
+            if f"{prefix}/{name}" in arrays:
+                if len(values := saved(name)) != len(side.words) or (values < 0).any():
+                    raise ValueError(f"the {name} do not fit the words")
+                setattr(side, name, values)
         if f"{prefix}/vectors" in arrays:
-            side.fitted_vectors = saved_numbers(arrays[f"{prefix}/vectors"], "f", 2)
-            side.class_cosine = float(saved_numbers(arrays[f"{prefix}/class_cosine"], "f", 0))
-            if len(side.fitted_vectors) != counts.shape[0]:
+            side.fitted_vectors = saved("vectors", dimensions=2)
+            side.class_cosine = float(saved("class_cosine", dimensions=0))
+            if len(side.fitted_vectors) != len(side.words):
                 raise ValueError("the vectors do not fit the words")
         return side

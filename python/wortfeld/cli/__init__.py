@@ -1,5 +1,6 @@
 """The `wortfeld` command: a thin skin on the Python API, which it imports only when needed."""
 
+import gc
 import os
 import signal
 import sys
@@ -51,6 +52,8 @@ def completion(shell: str) -> None:
 def main() -> None:
     # Leaving by an exception, unlike being killed, clears away temporary and partial files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Tables are millions of small objects without cycles, which the collector would walk in vain.
+    gc.set_threshold(1_000_000)
     if sys.stderr is None:
         sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     if hasattr(sys.stdout, "reconfigure"):

@@ -8,6 +8,8 @@ import click
 import wortfeld
 from wortfeld.cli import options as opt
 
+_FOR_NOUNS = ("of_class", "limit", "values")
+
 _model = click.argument("model", type=opt.PATH)
 _vectors = click.option(
     "--vectors", type=opt.Output("file"), help="Also write the vectors, as word2vec text."
@@ -40,11 +42,7 @@ thinning = opt.group(
     help="Ours, or the paper's two.  [default: weighted]",
 )
 @thinning
-@click.option(
-    "--resamples",
-    type=click.IntRange(0, 100),
-    help="weighted: for the stability scores.  [default: 3]",
-)
+@opt.pretrained
 @click.option(
     "--min-shared", "--t-j", type=opt.POSITIVE, help="bin, lda: the paper's t_J.  [default: 3]"
 )
@@ -87,8 +85,11 @@ def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
 @_model
 @opt.cutting
 @opt.side
-@opt.flag("--overlap", help="List a word under each of its senses, with a weight and partners.")
-@opt.flag("--describe", help="One row a class: its size, cohesion, stability, partners and words.")
+@opt.flag("--overlap", help="List a word under each of its senses, with its share and its nouns.")
+@opt.flag("--describe", help="One row a class: its size, confidence, typical partners and words.")
+@click.option("--min-frequency", type=opt.NATURAL, help="Leave out rarer words.")
+@click.option("--min-confidence", type=click.FloatRange(0, 1), help="Leave out less sure words.")
+@click.option("--min-size", type=opt.NATURAL, help="Leave out classes with fewer words left.")
 @opt.table_output
 @_vectors
 def classes(
@@ -98,10 +99,13 @@ def classes(
     describe: bool = False,
     **options: Any,
 ) -> None:
-    """List a model's classes: `word class`.
+    """List a model's classes: `word class frequency confidence reason`.
+
+    A word of which too little is known has no class, and a reason.
 
     \b
     Examples:
+      wortfeld classes model --min-frequency 20 --min-size 3
       wortfeld classes model --describe -o classes.xlsx
       wortfeld classes model --side nouns --resolution 1.5
     """
@@ -138,8 +142,14 @@ def show(model: str, word: str, **options: Any) -> None:
 @_model
 @click.argument("queries", metavar="[NOUN]...", nargs=-1)
 @opt.flag("--of-class", help="Give the frame of each noun's class.")
-@click.option("--limit", type=opt.POSITIVE, help="Attributes for each noun.  [default: all]")
+@click.option("--limit", type=opt.POSITIVE, help="Give so many attributes for each noun.")
+@click.option("--values", type=opt.POSITIVE, help="Give so many values for each attribute.")
+@opt.flag("--all", "everything", help="Print more than a screenful. A file always gets all.")
+@click.option(
+    "--items", type=opt.PATH, help="Give the sense of each row of a table `adjective noun`."
+)
 @opt.cutting
+@opt.table_reading
 @opt.flag("--json", "as_json", help="Nest the values under attributes and nouns.")
 @opt.table_output
 def frames(
@@ -147,6 +157,8 @@ def frames(
     queries: tuple[str, ...],
     output: str | None = None,
     as_json: bool = False,
+    everything: bool = False,
+    items: str | None = None,
     **options: Any,
 ) -> None:
     """List a noun's attributes and their values, strongest first.
@@ -157,14 +169,28 @@ def frames(
     Examples:
       wortfeld frames model Haar --limit 5
       wortfeld frames model "süßer Wein" "süßes Kind"
+      wortfeld frames model --items phrases.tsv -o senses.tsv
     """
-    from wortfeld.attributes.frames import nested
+    from wortfeld.attributes.frames import nested, screenful
+    from wortfeld.base.options import refuse_idle
+    from wortfeld.io.files import FileKeywords
     from wortfeld.io.outputs import format_of, write_text
 
+    if items:
+        if queries:
+            raise click.UsageError("give either nouns or --items")
+        refuse_idle("nouns", json=as_json, all=everything, **{n: n in options for n in _FOR_NOUNS})
+        wortfeld.Model.load(model).phrases(items, **options).write(output)
+        return
+    refuse_idle("--items", **{name: name in options for name in FileKeywords.__annotations__})
     suffix = format_of(output or "-")
     if as_json and suffix in (".tsv", ".csv", ".xlsx"):
         raise click.UsageError(f"--json would write JSON to {output}; name a .json file")
     table = wortfeld.Model.load(model).frames(*queries, **options)
+    if queries and not (output or as_json or everything or options.keys() & {"limit", "values"}):
+        rows, table = len(table), screenful(table)
+        if len(table) < rows:
+            opt.note(f"showing the strongest {len(table)} of {rows:,} rows; --all shows them all")
     if not (as_json or suffix == ".json"):
         table.write(output)
         return

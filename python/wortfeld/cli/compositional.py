@@ -149,14 +149,19 @@ def similar(
 @click.option("--word", required=True, help="A word or an open compound.")
 @opt.table_output
 @counting
+@opt.pretrained
 @opt.seed
 @opt.reading
 def senses(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
     """List a word's senses, with their features and neighbours.
 
+    An adjective's features are its nouns, and each of its senses has a class and an example.
+    INPUT may be a model too.
+
     \b
-    Example:
+    Examples:
       wortfeld senses corpus --word Blatt
+      wortfeld senses model --word scharf
     """
     wortfeld.senses(inputs, **options).write(output)
 

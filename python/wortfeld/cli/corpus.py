@@ -72,7 +72,7 @@ def annotate(inputs: tuple[str, ...], output: str = "-", **options: Any) -> None
 @opt.pair_reading
 @opt.reading
 def pairs(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
-    """Count adjective-noun pairs: `adjective noun count`.
+    """Count adjective-noun pairs: `adjective noun count log_dice`.
 
     \b
     Examples:

@@ -59,6 +59,12 @@ def _years(_context: click.Context, _option: click.Parameter, text: str | None) 
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 seed = click.option("--seed", type=NATURAL, help="Fixes the result.  [default: 0]")
+pretrained = click.option(
+    "--pretrained",
+    type=click.Path(),
+    metavar="FILE|spacy:MODEL",
+    help="Add vectors from outside: a text file of word2vec or fastText, or a spaCy model.",
+)
 table_output = click.option(
     "-o",
     "--output",

@@ -24,7 +24,7 @@ from wortfeld.cli.attributes import thinning
 @opt.spelling
 @opt.table_reading
 def evaluate(result: str, gold: str, as_json: bool = False, **options: Any) -> None:
-    """Compare a model, classes or scores with gold classes or ratings.
+    """Compare a model, classes or scores with gold classes, senses or ratings.
 
     \b
     Examples:

@@ -1,4 +1,4 @@
-"""Single words: their contexts, vectors, neighbours and senses."""
+"""Single words: their contexts, vectors and neighbours."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +34,6 @@ from wortfeld.space.table_contexts import as_counts, label
 
 VOCABULARY = 20_000
 """The most frequent words, among which neighbours are sought."""
-_LISTED = 8
 _NEIGHBOURS = 20
 
 
@@ -109,7 +108,7 @@ def similar(
             "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
         )
     contexts = open_contexts(inputs, made_of(Reading, options), settings)
-    target, own = _counted(contexts, word, settings)
+    target, own = counted(contexts, word, settings)
     if settings.method == "weighted":
         space = Space(contexts, settings.counting, settings.seed, VOCABULARY)
         words, rows = space.words, space.rows
@@ -117,7 +116,7 @@ def similar(
     else:
         words, rows = contexts.vocabulary(VOCABULARY, settings.counting)
         cosines = _sparse_cosines(own, rows, settings)
-    nearest = _nearest(cosines, words, target, limit)
+    nearest = nearest_words(cosines, words, target, limit)
     counts = contexts.frequencies([words[at].text for at in nearest])
     found = (
         (word.text, word.pos, round(float(cosine), 4), round(counts[word.text][word.pos or ""]))
@@ -126,25 +125,7 @@ def similar(
     return Table.from_rows(("word", "pos", "similarity", "frequency"), found)
 
 
-@keywords(Method, Reading)
-def senses(inputs: Any, word: str, **options: Unpack[VectorKeywords]) -> Table:
-    """A word's senses, each with its share of the typical contexts, its features and neighbours."""
-    method = made_of(Method, options)
-    contexts = open_contexts(inputs, made_of(Reading, options), method)
-    target, own = _counted(contexts, word, method)
-    space = Space(contexts, method.counting, method.seed, VOCABULARY)
-    words, vectors, found = space.words, space.vectors(space.rows.counts), []
-    for number, sense in enumerate(space.senses(own.weights(), 0, target.text), start=1):
-        features = [own.features.lemmas[feature] for feature in sense.features[:_LISTED]]
-        cosines = dot_rows(sense.vector[None], vectors)[0]
-        neighbours = [words[at].text for at in _nearest(cosines, words, target, _LISTED)]
-        found.append(
-            (target.text, number, round(sense.share, 3), ", ".join(features), ", ".join(neighbours))
-        )
-    return Table.from_rows(("word", "sense", "share", "features", "neighbours"), found)
-
-
-def _counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Rows]:
+def counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Rows]:
     text = " ".join(contexts.spelling.normalise(word.split()))
     rows = contexts.count([Target(text)], method.counting)
     if not rows.frequencies[0]:
@@ -167,7 +148,9 @@ def _sparse_cosines(own: Rows, rows: Rows, method: Method) -> Floats:
     return np.concatenate([np.zeros(0), *(weights(run) @ mine for run in runs)])
 
 
-def _nearest(cosines: Floats, words: Sequence[Target], target: Target, limit: int) -> list[int]:
+def nearest_words(
+    cosines: Floats, words: Sequence[Target], target: Target, limit: int
+) -> list[int]:
     """Among the other words of the target's part of speech."""
     eligible = [w.text != target.text and target.pos in (None, "other", w.pos) for w in words]
     return largest(np.where(eligible, cosines, 0), limit).tolist()

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import re
 import shutil
 import weakref
 from collections import Counter
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld import _core
@@ -22,7 +22,7 @@ from wortfeld.corpus.documents import Document, as_table
 from wortfeld.io.paths import StrPath, is_index, real, scratch_path
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
-from wortfeld.numeric.counts import Counts, numbered
+from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.sparse import from_parts
 
 POS_NAMES = ("noun", "verb", "adjective", "other", "punctuation")
@@ -31,7 +31,6 @@ NOUN, VERB, ADJECTIVE, OTHER, PUNCTUATION = range(len(POS_NAMES))
 _PARAGRAPH_END = 1
 _BLOCK_TOKENS = 1 << 22
 _USUAL_SHARE = 0.2
-_BATCH_WORDS = 1 << 18
 
 Result = TypeVar("Result")
 Phrase = tuple[list[list[int]], int, int]
@@ -78,6 +77,8 @@ class WindowRequest:
     phrases: Sequence[Phrase]
     folds: int
     once: bool
+    sided: bool
+    most: int | None
 
 
 @dataclass(frozen=True)
@@ -144,11 +145,6 @@ class Corpus:
             for d in self._index.documents()
         ]
 
-    @functools.cached_property
-    def resampled_documents(self) -> int:
-        """The number of documents if there are enough to resample, and else 0."""
-        return self._index.resampled_documents()
-
     def lemmas(self, words: Ints) -> list[str]:
         return self._index.lemmas(np.asarray(words, dtype=np.uint32))
 
@@ -158,19 +154,12 @@ class Corpus:
         return words[np.argsort(-self.frequencies[words], kind="stable")]
 
     def numbers(self, lemmas: Sequence[str], pos: int) -> Ints:
-        """For each of these distinct lemmas, its word with this part of speech, or -1."""
-        words, found = np.flatnonzero(self.pos == pos), np.full(len(lemmas), -1)
-        for batch in np.array_split(words, len(words) // _BATCH_WORDS + 1):
-            at = numbered(self.lemmas(batch), lemmas)
-            found[at[at >= 0]] = batch[at >= 0]
-        return found
+        """For each lemma, its word with this part of speech, or -1."""
+        return self._index.words(lemmas, POS_NAMES[pos])
 
-    def types_of(self, words: Ints) -> list[list[int]]:
-        types: dict[int, list[int]] = {word: [] for word in words.tolist()}
-        found = np.flatnonzero(np.isin(self._type_words, words))
-        for number, word in zip(found.tolist(), self._type_words[found].tolist(), strict=True):
-            types[word].append(number)
-        return [types[word] for word in words.tolist()]
+    def are_names(self, words: Ints) -> NDArray[np.bool_]:
+        """Whether each is mostly a proper name."""
+        return 2 * self._index.name_counts()[words] > self.frequencies[words]
 
     def find(self, texts: Sequence[str]) -> dict[str, list[Match]]:
         """For each text, the types whose form or lemma it is in any letter case."""
@@ -195,19 +184,18 @@ class Corpus:
             found[word] += [m for lemma in own for m in others[lemma] if m.lemma == lemma]
         return {word: sorted({m.type for m in matches}) for word, matches in found.items()}
 
-    def word_pairs(self, relation: str, weights: Ints | None = None) -> Csr:
-        """Words x words: how often two stand in a relation. `weights` are the documents'."""
-        total = sparse.csr_array((len(self.pos), len(self.pos)))
-        for first, second, counts in self._over_shares(
-            _count_pairs, (relation, weights), "counting pairs"
-        ):
-            entries = counts.astype(np.float64), (first.view(np.int32), second.view(np.int32))
-            total += sparse.csr_array(entries, shape=total.shape)
-        return total
+    def word_pairs(self, *relations: str) -> list[Csr]:
+        """For each relation, words x words: how often two stand in it."""
+        totals = [sparse.csr_array((len(self.pos), len(self.pos))) for _ in relations]
+        for share in self._over_shares(_count_pairs, relations, "counting pairs"):
+            for at, (first, second, counts) in enumerate(share):
+                entries = counts.astype(np.float64), (first.view(np.int32), second.view(np.int32))
+                totals[at] += sparse.csr_array(entries, shape=totals[at].shape)
+        return totals
 
     def pairs(self, relation: str = "adjacent") -> Counts:
         """Adjective-noun counts."""
-        pairs = self.word_pairs(relation).tocoo()
+        pairs = self.word_pairs(relation)[0].tocoo()
         sides = (np.unique(words, return_inverse=True) for words in (pairs.row, pairs.col))
         rows, columns = ((self.lemmas(words), codes) for words, codes in sides)
         return Counts.from_codes(rows, columns, pairs.data)
@@ -222,14 +210,19 @@ class Corpus:
         folds: int = 1,
         within_sentence: bool = False,
         once: bool = False,
+        sided: bool = False,
+        most: int | None = None,
     ) -> WindowCounts:
         """Count features around `words`, a row each, and around `phrases`, `folds` rows each.
 
-        With `once`, a paragraph or a long sentence counts only where it first stands.
+        With `once`, a paragraph or a long sentence counts only where it first stands. With
+        `sided`, a feature has a column for each side. `most` samples the occurrences of `words`.
         """
         rows = np.asarray([] if words is None else words, dtype=np.uint32)
         columns = np.asarray(features, dtype=np.uint32)
-        request = WindowRequest(sizes, within_sentence, columns, rows, phrases, folds, once)
+        request = WindowRequest(
+            sizes, within_sentence, columns, rows, phrases, folds, once, sided, most
+        )
         parts = self._over_shares(_count_windows, request, "counting contexts")
         counts, frequencies, totals = functools.reduce(
             lambda sums, part: tuple(a + b for a, b in zip(sums, part, strict=True)), parts
@@ -269,6 +262,14 @@ class Corpus:
         found = self._index.examples(job("finding examples"), phrases, limit)
         return [[_example(*hit) for hit in hits] for hits in found]
 
+    def pair_examples(self, relation: str, first: Ints, second: Ints) -> list[Example | None]:
+        """A sentence in which each pair of words stands in this relation."""
+        # A word that the corpus lacks gets a number that no word has.
+        words = (np.where(own < 0, len(self.pos), own).tolist() for own in (first, second))
+        pairs = list(zip(*words, strict=True))
+        found = self._index.pair_examples(job("finding examples"), relation, pairs)
+        return [hit and _example(*hit) for hit in found]
+
     def examples(self, text: str, limit: int = 5) -> list[Example]:
         """Sentences with a word, or with several adjacent ones, in any inflection."""
         words = self.spelling.normalise(text.split())
@@ -305,23 +306,21 @@ def set_aside_open(path: Path) -> None:
                 corpus.path, corpus._index = copy, _core.Index(job(), copy)
 
 
-def _count_pairs(task: Any) -> tuple[Ints, Ints, Ints]:
-    corpus, (relation, weights), share, label = task
-    return corpus._index.count_pairs(
-        job(label), relation, None if weights is None else weights.tolist(), share
-    )
+def _count_pairs(task: Any) -> list[tuple[Ints, Ints, Ints]]:
+    corpus, relations, share, label = task
+    return corpus._index.count_pairs(job(label), relations, share)
 
 
 def _count_windows(task: Any) -> tuple[Any, ...]:
     corpus, request, share, label = task
     counts, *totals = corpus._index.count_windows(job(label), request, share)
-    return from_parts(counts, len(request.features)), *totals
+    return from_parts(counts, len(request.features) << request.sided), *totals
 
 
-def _example(source: str, forms: list[str], start: int, end: int) -> Example:
-    text = " ".join([*forms[:start], "\t" + " ".join(forms[start:end]) + "\t", *forms[end:]])
-    before, match, after = _SPACE_AT_PUNCTUATION.sub("", text).split("\t")
-    return Example(before, match, after, Path(source).name)
+def _example(before: str, match: str, after: str, source: str) -> Example:
+    return Example(before, match, after, _file_name(source))
 
 
-_SPACE_AT_PUNCTUATION = re.compile(r" (?=[.,;:!?)\]«]|['’]s\b)|(?<=[(\[„»]) ")
+@functools.lru_cache(maxsize=1024)
+def _file_name(source: str) -> str:
+    return Path(source).name

@@ -30,7 +30,7 @@ def tagged(source: Source, annotator: str, spelling: Spelling) -> Source:
         blocks = _by_hanta(source.paragraphs(), spelling)
     else:
         parts = (part for batch in source.paragraphs() for text in batch for part in _parts(text))
-        docs = _spacy_model(annotator.removeprefix("spacy:")).pipe(parts, as_tuples=True)
+        docs = spacy_model(annotator.removeprefix("spacy:")).pipe(parts, as_tuples=True)
         blocks = (opening + (_as_conllu(doc) if len(doc) else "") for doc, opening in docs)
     file = _written(blocks, source.file.name)
     return replace(source, file=file, layout="conllu", tag_set="UPOS", made_from=source)
@@ -157,9 +157,11 @@ def _by_hanta(batches: Iterable[list[str]], spelling: Spelling) -> Iterator[str]
 
 
 @functools.cache
-def _spacy_model(name: str) -> Any:
+def spacy_model(name: str, *, vectors_only: bool = False) -> Any:
     spacy = import_extra("spacy", "spacy")
     try:
+        if vectors_only:
+            return spacy.load(name, config={"nlp": {"pipeline": [], "disabled": []}})
         return spacy.load(name, exclude=["ner"])
     except OSError as error:
         raise InputError(

@@ -7,6 +7,7 @@ from sklearn.base import ClusterMixin
 
 from wortfeld.attributes import embedding
 from wortfeld.attributes.cuts import cut_hierarchy
+from wortfeld.attributes.evidence import from_pairs
 from wortfeld.base.errors import require_choice
 from wortfeld.estimators.base import CountEstimator, seed_from
 from wortfeld.numeric.hierarchy import Hierarchy
@@ -67,9 +68,10 @@ class BidirectionalClustering(ClusterMixin, CountEstimator):
         sides: list[tuple[Hierarchy, float | None]]
         with self._threads():
             if self.method == "weighted":
-                sides = [
-                    (fit.hierarchy, fit.class_cosine) for fit in embedding.fit(counts, None, seed)
-                ]
+                fits = (
+                    embedding.fit(from_pairs([], rows), seed) for rows in (counts, counts.T.tocsr())
+                )
+                sides = [(fit.hierarchy, fit.class_likeness) for fit in fits]
             else:
                 parameters = {name: getattr(self, name) for name in _PAPER_PARAMETERS}
                 result = Bidirectional(seed=seed, **parameters).fit(counts)

@@ -4,10 +4,12 @@ from typing import Any, Unpack
 
 from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
+from wortfeld.base.options import refuse_idle
 from wortfeld.corpus.reading import Reading, TableKeywords
 from wortfeld.evaluation.classes import evaluate_classes
 from wortfeld.evaluation.loading import Loader, refuse_cut
 from wortfeld.evaluation.ratings import evaluate_ratings
+from wortfeld.evaluation.senses import evaluate_senses
 
 RESAMPLES = 1000
 
@@ -24,7 +26,7 @@ def evaluate(
     seed: int = 0,
     **reading: Unpack[TableKeywords],
 ) -> dict[str, Any]:
-    """Compare a result with gold classes or ratings, with 95% bootstrap intervals.
+    """Compare a result with gold classes, senses or ratings, with 95% bootstrap intervals.
 
     `result` is a model, whose classes `cut`, `resolution` and `side` choose, or a table.
     `against` gives a second system's scores, for a paired test. Each may be a path or an object.
@@ -32,9 +34,19 @@ def evaluate(
     options = Reading(**reading)
     load = Loader(options)
     kind, expected = load.gold(gold)
+    if kind != "ratings" and against is not None:
+        raise InputError(f"the paired test compares scores, and the gold data has {kind}")
+    if kind == "senses":
+        refuse_idle(
+            "a model's classes",
+            cut=cut != "auto",
+            resolution=resolution != 1,
+            side=side is not None,
+        )
+        senses = load.senses(result, expected)
+        options.refuse_unused()
+        return evaluate_senses(senses, expected, RESAMPLES, seed)
     if kind == "classes":
-        if against is not None:
-            raise InputError("the paired test compares scores, and the gold data has classes")
         classes = load.classes(result, expected, (cut, side, resolution))
         options.refuse_unused()
         return evaluate_classes(classes, expected, RESAMPLES, seed)

@@ -31,6 +31,7 @@ def evaluate_classes(found: Classes, gold: Classes, resamples: int, seed: int) -
     ]
     return {
         **measures,
+        **mate_measures(found, gold),
         "items": len(words),
         "coverage": len(words) / len(gold),
         "singleton_share": float(np.mean([sizes[found[word][0]] == 1 for word in words])),
@@ -39,6 +40,37 @@ def evaluate_classes(found: Classes, gold: Classes, resamples: int, seed: int) -
             for name, value in measures.items()
         },
     }
+
+
+def mate_measures(found: Classes, gold: Classes) -> dict[str, float | None]:
+    """How many of a word's classmates are its mates in the gold data too, and the reverse.
+
+    They are means over the gold words, which suits sets of synonyms. A word that has no classmate
+    among them has a recall of 0 and no precision.
+    """
+    ours, theirs = (
+        _Memberships([classes.get(word) or [no_class(word)] for word in gold]).mates()
+        for classes in (found, gold)
+    )
+    shared = ours.multiply(theirs).sum(axis=1)
+    precision, recall = (
+        float(np.mean(shared[sizes > 0] / sizes[sizes > 0])) if sizes.any() else None
+        for sizes in (ours.sum(axis=1), theirs.sum(axis=1))
+    )
+    both = 2 * precision * recall / (precision + recall) if precision and recall else 0.0
+    return {"mate_precision": precision, "mate_recall": recall, "mate_f": both}
+
+
+def no_class(word: str) -> str:
+    """A word that has no class counts as alone in one."""
+    return f"\0{word}"
+
+
+def rand_index(ours: Sequence[Any], theirs: Sequence[Any]) -> float:
+    """Adjusted, for two lists of labels."""
+    sides = ours, theirs, list(zip(ours, theirs, strict=True))
+    sizes = [np.array(list(Counter(labels).values())) for labels in sides]
+    return _rand_indexes(sizes, np.ones(len(ours)))[0]
 
 
 class _Memberships:
@@ -51,6 +83,11 @@ class _Memberships:
         ]
         self.main: Ints = np.array([number[names[0]] for names in classes])
         self.matrix: Csr = sparse.csr_array((np.ones(len(entries)), tuple(np.array(entries).T)))
+
+    def mates(self) -> Csr:
+        """Words x words, with a one for two that share a class."""
+        shared = (self.matrix @ self.matrix.T).sign()
+        return shared - sparse.eye_array(shared.shape[0])
 
 
 class _Agreement:

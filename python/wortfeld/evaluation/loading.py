@@ -10,6 +10,8 @@ from wortfeld.attributes.model import SIDES, Model
 from wortfeld.base.errors import InputError
 from wortfeld.base.options import refuse_idle
 from wortfeld.corpus.reading import Reading
+from wortfeld.evaluation.classes import no_class
+from wortfeld.evaluation.senses import Phrases
 from wortfeld.io import schemas
 from wortfeld.io.files import TextFile
 from wortfeld.io.paths import is_model
@@ -33,7 +35,7 @@ class Loader:
         self._has_language = bool(reading.lang)
 
     def gold(self, given: Any) -> tuple[str, Any]:
-        """`classes` and the classes, or `ratings` and the ratings."""
+        """Whether it has `classes`, `senses` or `ratings`, and those."""
         names = self._reading.columns
         if isinstance(given, str | os.PathLike):
             given = TextFile.at(given, self._reading)
@@ -44,12 +46,19 @@ class Loader:
                 return "ratings", self._values(
                     as_table(given, schema, self._reading), schemas.RATING_COLUMNS
                 )
+        if "attribute" in _header_roles(given, schemas.PHRASES, names):
+            return "senses", self._phrases(
+                as_table(given, schemas.PHRASES, self._reading), "attribute"
+            )
         has_classes = _header_roles(given, schemas.CLASSES, names)
         if not has_classes and _header_roles(given, schemas.ITEMS, names) > {"expression"}:
             raise InputError(_NO_RATINGS)
-        return "classes", _in_one_case(
-            self._classes(as_table(given, schemas.CLASSES, self._reading))
+        # Only a result, which says why, may leave a class out.
+        is_result = "reason" in _header_roles(given, schemas.FOUND_CLASSES, names)
+        table = as_table(
+            given, schemas.FOUND_CLASSES if is_result else schemas.CLASSES, self._reading
         )
+        return "classes", _in_one_case(self._classes(table))
 
     def classes(
         self, given: Any, gold: Mapping[str, list[str]], choice: tuple[str, str | None, float]
@@ -69,11 +78,21 @@ class Loader:
                     f"{given.name} holds scores, but the gold table was read as classes; "
                     "give it a header such as `expression head_rating`"
                 )
-        found = self._classes(as_table(given, schemas.CLASSES, self._own))
+        found = self._classes(as_table(given, schemas.FOUND_CLASSES, self._own))
         matched = _matched(found, gold)
         # The other words stay, to tell which gold words are singletons.
         respelled = {word.lower() for word in matched.keys() - found.keys()}
         return {w: names for w, names in found.items() if w.lower() not in respelled} | matched
+
+    def senses(self, given: Any, gold: Phrases) -> Phrases:
+        if isinstance(given, str | os.PathLike) and is_model(given):
+            given = Model.load(given)
+        if isinstance(given, Model):
+            given = given.phrases(list(gold))
+        table = as_table(given, schemas.PHRASES, self._own)
+        if "sense" not in table.columns:
+            raise InputError("the gold data has phrases; give a model, or a table with `sense`")
+        return self._phrases(table, "sense")
 
     def side(self, model: Model, gold: Mapping[str, list[str]]) -> str:
         """The one that has more of the gold's words."""
@@ -110,8 +129,13 @@ class Loader:
         rows = zip(self._keys(table["word"]), table["class"], weights, strict=True)
         classes: dict[str, dict[str, None]] = defaultdict(dict)
         for word, name, _ in sorted(rows, key=lambda row: -(row[2] or 0)):
-            classes[word][unicodedata.normalize("NFC", str(name))] = None
-        return {word: list(names) for word, names in classes.items()}
+            classes[word] |= {} if name is None else {unicodedata.normalize("NFC", str(name)): None}
+        return {word: list(names) or [no_class(word)] for word, names in classes.items()}
+
+    def _phrases(self, table: Table, column: str) -> dict[tuple[str, str], str]:
+        phrases = zip(self._keys(table["adjective"]), self._keys(table["noun"]), strict=True)
+        labelled = zip(phrases, table[column], strict=True)
+        return {phrase: str(label) for phrase, label in labelled if label is not None}
 
     def _values(self, table: Table, columns: Mapping[str, str]) -> Ratings:
         """An item that is listed more than once, as by several raters, gets its mean."""
@@ -138,7 +162,9 @@ def _in_one_case(classes: Mapping[str, list[str]]) -> dict[str, list[str]]:
     first: dict[str, str] = {}
 
     def spelled(name: str) -> str:
-        return first.setdefault(name.lower(), name) if len(name) > 2 else name
+        return (
+            first.setdefault(name.lower(), name) if len(name) > 2 and name.isprintable() else name
+        )
 
     return {word: list(dict.fromkeys(map(spelled, names))) for word, names in classes.items()}
 

@@ -8,9 +8,8 @@ from wortfeld.io.tables.table import Table
 def as_table(report: dict[str, Any]) -> Table:
     if "ari" in report:
         rows = [(name, report[name], *_ends(ends)) for name, ends in report["intervals"].items()]
-        rows += [
-            (name, report[name], None, None) for name in ("items", "coverage", "singleton_share")
-        ]
+        others = (name for name in report if name not in ("intervals", *report["intervals"]))
+        rows += [(name, report[name], None, None) for name in others]
         return Table.from_rows(("measure", "value", "low", "high"), map(_rounded, rows))
     rows = [
         (

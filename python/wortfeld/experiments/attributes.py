@@ -114,7 +114,6 @@ def _scores(result: Any, gold: Table, seed: int, **choice: Any) -> dict[str, Any
 def _cluster(task: tuple[Inputs, str, Table, dict[str, Any]]) -> dict[str, Any]:
     given, method, gold, settings = task
     own = {name: value for name, value in settings.items() if given.has_text or name != "relation"}
-    own |= {"resamples": 0} if method == "weighted" else {}
     model = cluster(given, method, **own)
     load = Loader(Reading())
     cuts = ["auto"] if method == "weighted" else ["topmost", "jaccard", "leaf"]

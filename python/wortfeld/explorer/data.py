@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from wortfeld.attributes.frames import pair_values
+from wortfeld.attributes.frames import strength
 from wortfeld.attributes.model import SIDES, Model
-from wortfeld.attributes.partition import Partition
+from wortfeld.attributes.partition import REASONS, Partition
 from wortfeld.base.errors import InputError
 from wortfeld.corpus.reading import Reading
 from wortfeld.evaluation.loading import Loader
 from wortfeld.io import schemas
 from wortfeld.io.tables.parsing import as_table
-from wortfeld.numeric.sparse import strongest, where
+from wortfeld.numeric.sparse import strongest_of_all, values_at, where
 
 _ADJECTIVES_PER_NOUN = 30
 _NOUNS_PER_ADJECTIVE = 15
@@ -21,10 +21,21 @@ _NOUNS_PER_SENSE = 8
 
 def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
     partitions = [model.partition(cut, side, resolution) for side in SIDES]
-    shown = _strongest_pairs(model)
+    senses, shown = model.senses(partitions[0]), _strongest_pairs(model)
     pairs = where(model.adjectives.counts, shown)
-    labels, strengths = pair_values(partitions[0], model.senses(partitions[0]))
-    senses = model.senses(partitions[0]).of(range(len(model.adjectives.words)))
+    several = np.flatnonzero(np.bincount(senses.words)[senses.words] > 1)
+    by_word: dict[int, list[Any]] = {}
+    for sense in several.tolist():
+        nouns = senses.pair_partners[senses.typical_pairs[sense][:_NOUNS_PER_SENSE]].tolist()
+        share = round(float(senses.shares[sense]), 2)
+        entry = int(senses.labels[sense]), share, nouns, senses.example_number(sense)
+        by_word.setdefault(int(senses.words[sense]), []).append(entry)
+    strengths = strength(
+        senses.pair_counts,
+        senses.pair_words,
+        model.nouns.totals[senses.pair_partners],
+        model.adjectives,
+    )
     return {
         "summary": model.summary(0),
         **{name: _side_data(partition) for name, partition in zip(SIDES, partitions, strict=True)},
@@ -32,17 +43,10 @@ def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
             "offsets": pairs.indptr.tolist(),
             "nouns": pairs.indices.tolist(),
             "counts": _compact(pairs.data),
-            "classes": labels[shown].tolist(),
-            "strengths": _compact(strengths[shown].round(2)),
+            "classes": senses.pair_labels[shown].tolist(),
+            "strengths": _compact(strengths[shown].round(1)),
         },
-        "senses": {
-            word: [
-                [sense.label, round(sense.weight, 2), sense.partners[:_NOUNS_PER_SENSE].tolist()]
-                for sense in found
-            ]
-            for word, found in enumerate(senses)
-            if len(found) > 1
-        },
+        "senses": by_word,
     }
 
 
@@ -51,7 +55,8 @@ def _compact(values: Any) -> list[float]:
 
 
 def _side_data(classes: Partition) -> dict[str, Any]:
-    side = classes.side
+    side, reasons = classes.side, [None, *REASONS]
+    numbers = {word: number for number, word in enumerate(side.partners)}
     return {
         "words": side.words,
         "frequencies": _compact(side.frequencies),
@@ -61,24 +66,26 @@ def _side_data(classes: Partition) -> dict[str, Any]:
         "examples": [side.examples.get(word, []) for word in side.words],
         "names": classes.names,
         "cohesion": classes.cohesion,
-        "stability": classes.stability,
+        "confidence": classes.class_confidences.tolist(),
+        "typical": [[numbers[word] for word in own] for own in classes.typical],
+        "confidences": _compact(classes.confidences),
+        "reasons": reasons,
+        "reason": [reasons.index(classes.reason(word)) for word in range(len(side.words))],
     }
 
 
 def _strongest_pairs(model: Model) -> Any:
     """Which entries are each word's most typical pairs. All of them would be too much to mail."""
-    adjectives, nouns = model.adjectives, model.nouns
-    width = len(nouns.words)
-    kept = [
-        a * width + strongest(adjectives.associations, a, _NOUNS_PER_ADJECTIVE).astype(np.int64)
-        for a in range(len(adjectives.words))
-    ]
-    kept += [
-        strongest(nouns.associations, n, _ADJECTIVES_PER_NOUN).astype(np.int64) * width + n
-        for n in range(width)
-    ]
-    entries = adjectives.counts.tocoo()
-    return np.isin(entries.row.astype(np.int64) * width + entries.col, np.concatenate(kept))
+    entries = model.adjectives.counts.tocoo()
+    weights = values_at(model.adjectives.associations, entries.row, entries.col)
+    is_kept = np.zeros(len(weights), dtype=bool)
+    # What is seen once says little of a noun, but may be all that is known of an adjective.
+    for words, count, own in (
+        (entries.row, _NOUNS_PER_ADJECTIVE, weights),
+        (entries.col, _ADJECTIVES_PER_NOUN, weights * (entries.data > entries.data.min(initial=1))),
+    ):
+        is_kept[np.concatenate(strongest_of_all(words, own, words.max() + 1, count))] = True
+    return is_kept
 
 
 def score_data(scores: Any, gold: Any, reading: Reading) -> dict[str, Any]:

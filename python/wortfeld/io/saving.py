@@ -16,15 +16,19 @@ from wortfeld.base.errors import InputError
 from wortfeld.io.outputs import replacing, require_output
 from wortfeld.io.paths import MODEL_MANIFEST, StrPath, is_model
 
-_MODEL_VERSION = 1
+_NEWEST_VERSION = 2
 
 
 def save_model(
-    path: StrPath, kind: str, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+    path: StrPath,
+    kind: str,
+    facts: Mapping[str, Any],
+    arrays: Mapping[str, NDArray[Any]],
+    version: int = 1,
 ) -> None:
     """Write a ZIP archive of one JSON file and NumPy arrays. Equal models give equal bytes."""
     require_output(path, "model")
-    manifest = {"kind": kind, "version": _MODEL_VERSION, "wortfeld": _core.VERSION, **facts}
+    manifest = {"kind": kind, "version": version, "wortfeld": _core.VERSION, **facts}
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         text = json.dumps(manifest, ensure_ascii=False)
         archive.writestr(
@@ -48,7 +52,7 @@ def opened_model(
             if archive.testzip() is not None:
                 raise zipfile.BadZipFile
             facts = json.loads(archive.read(MODEL_MANIFEST))
-            if facts["version"] > _MODEL_VERSION:
+            if facts["version"] > _NEWEST_VERSION:
                 raise _Refused(f"has format {facts['version']}, from a newer Wortfeld; upgrade")
             if facts["kind"] != kind:
                 raise _Refused(

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 RATING_COLUMNS = {"modifier": "modifier_rating", "head": "head_rating", "whole": "rating"}
 SCORE_COLUMNS = {"modifier": "modifier_score", "head": "head_score", "whole": "score"}
@@ -19,10 +19,16 @@ class Schema:
     required: int
     """How many of the first columns a table must have."""
     numeric: tuple[str, ...] = ()
+    may_be_blank: tuple[str, ...] = ()
+    """The required columns that need not be filled in."""
 
     @property
     def required_roles(self) -> list[str]:
         return list(self.columns)[: self.required]
+
+    @property
+    def filled_roles(self) -> list[str]:
+        return [role for role in self.required_roles if role not in self.may_be_blank]
 
     def role_of(self, header: str) -> tuple[int, str] | None:
         """The role that a header names, after how good a name it is: 0 for the role's own."""
@@ -61,6 +67,12 @@ PAIRS = Schema(
     required=3,
     numeric=("count",),
 )
+PHRASES = Schema(
+    "phrases",
+    {role: PAIRS.columns[role] for role in ("adjective", "noun")}
+    | {"attribute": "attribut", "sense": "lesart"},
+    required=2,
+)
 COOCCURRENCES = Schema(
     "co-occurrence counts",
     {
@@ -94,6 +106,7 @@ CLASSES = Schema(
     required=2,
     numeric=("weight",),
 )
+FOUND_CLASSES = replace(CLASSES, columns=CLASSES.columns | {"reason": ""}, may_be_blank=("class",))
 WORD_PAIRS = Schema(
     "word pairs",
     {

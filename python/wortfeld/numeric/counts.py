@@ -1,5 +1,6 @@
 """Sparse counts whose rows and columns are words."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wortfeld.base.arrays import Csr, Ints
+from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables import writing
 from wortfeld.io.tables.table import Table
-from wortfeld.numeric.sparse import where
+from wortfeld.numeric.sparse import log_dice, plain_numbers, where
 
-_PAIR_COLUMNS = ("adjective", "noun", "count")
+_PAIR_COLUMNS = ("adjective", "noun", "count", "log_dice")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,6 +27,13 @@ class Counts:
     matrix: Csr
     rows: list[str]
     columns: list[str]
+    unthinned: tuple[Floats, Floats] | None = None
+    """The `totals`, where pairs have been dropped."""
+
+    @functools.cached_property
+    def totals(self) -> tuple[Floats, Floats]:
+        """The occurrences of each row and of each column in all pairs, dropped ones too."""
+        return self.unthinned or (self.matrix.sum(axis=1), self.matrix.sum(axis=0))
 
     @classmethod
     def from_codes(
@@ -73,24 +81,30 @@ class Counts:
             full_rows = np.diff(matrix.indptr) >= least
             full_columns = np.bincount(matrix.indices, minlength=len(columns)) >= least
             if full_rows.all() and full_columns.all():
-                return Counts(
-                    matrix, [self.rows[i] for i in rows], [self.columns[i] for i in columns]
+                words = (
+                    [self.rows[i] for i in rows.tolist()],
+                    [self.columns[i] for i in columns.tolist()],
                 )
+                return Counts(matrix, *words, (self.totals[0][rows], self.totals[1][columns]))
             matrix = matrix[full_rows][:, full_columns]
             rows, columns = rows[full_rows], columns[full_columns]
 
     def restricted(self, rows: list[str], columns: list[str]) -> "Counts":
         """The counts of just these words. One that is not in the table has none."""
         entries = self.matrix.tocoo()
-        at_row, at_column = (
-            numbered(self.rows, rows)[entries.row],
-            numbered(self.columns, columns)[entries.col],
-        )
+        new_rows, new_columns = numbered(self.rows, rows), numbered(self.columns, columns)
+        at_row, at_column = new_rows[entries.row], new_columns[entries.col]
         kept = (at_row >= 0) & (at_column >= 0)
         matrix = sparse.csr_array(
             (entries.data[kept], (at_row[kept], at_column[kept])), shape=(len(rows), len(columns))
         )
-        return Counts(matrix, rows, columns)
+        row_totals, column_totals = (
+            np.bincount(new + 1, totals, size + 1)[1:].astype(np.float64)
+            for new, totals, size in zip(
+                (new_rows, new_columns), self.totals, matrix.shape, strict=True
+            )
+        )
+        return Counts(matrix, rows, columns, (row_totals, column_totals))
 
     def statistics(self) -> dict[str, float]:
         """The figures of Petersen & Hellwig's Table 1."""
@@ -102,31 +116,32 @@ class Counts:
             "density": self.matrix.nnz / cells if cells else 0.0,
         }
 
-    def table(self, names: tuple[str, str, str] = _PAIR_COLUMNS) -> Table:
-        """One row for each entry."""
+    def table(self, names: Sequence[str] = _PAIR_COLUMNS) -> Table:
+        """One row for each entry. With three `names`, logDice is left out."""
         return Table({name: column[:] for name, column in self._table_columns(names).items()})
 
-    def write(
-        self, path: StrPath | None = None, names: tuple[str, str, str] = _PAIR_COLUMNS
-    ) -> None:
+    def write(self, path: StrPath | None = None, names: Sequence[str] = _PAIR_COLUMNS) -> None:
         """As `table().write(path)`, without holding that table in memory."""
         writing.write(self._table_columns(names), path)
 
-    def _table_columns(self, names: tuple[str, str, str]) -> dict[str, "_Entries"]:
+    def _table_columns(self, names: Sequence[str]) -> dict[str, "_Entries"]:
         matrix = self.matrix
         rows, columns = (np.array(words, dtype=object) for words in (self.rows, self.columns))
 
-        def row_words(span: slice) -> NDArray[Any]:
+        def of_rows(values: NDArray[Any], span: slice) -> NDArray[Any]:
             start, stop, _ = span.indices(matrix.nnz)
-            return np.repeat(rows, np.diff(matrix.indptr.clip(start, stop)))
+            return np.repeat(values, np.diff(matrix.indptr.clip(start, stop)))
+
+        def dice(span: slice) -> Floats:
+            totals = of_rows(self.totals[0], span), self.totals[1][matrix.indices[span]]
+            return log_dice(matrix.data[span], *totals)
 
         def values(span: slice) -> NDArray[Any]:
-            part = matrix.data[span]
-            whole = (part == np.round(part)).all() and part.max(initial=0) < 2**63
-            return part.astype(np.int64) if whole else part
+            return plain_numbers(matrix.data[span])
 
-        makers = row_words, lambda span: columns[matrix.indices[span]], values
-        return {name: _Entries(matrix.nnz, make) for name, make in zip(names, makers, strict=True)}
+        words = lambda span: of_rows(rows, span), lambda span: columns[matrix.indices[span]]
+        makers = zip(names, (*words, values, dice), strict=False)
+        return {name: _Entries(matrix.nnz, make) for name, make in makers}
 
     def __repr__(self) -> str:
         template = "{pairs:,} pairs of {adjectives:,} adjectives and {nouns:,} nouns"

@@ -1,6 +1,6 @@
 """SciPy matrices: checking them, handing them to the core, and association weights."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -78,11 +78,15 @@ def row(csr: Csr, number: int) -> tuple[Ints, Floats]:
     return csr.indices[span], csr.data[span]
 
 
-def as_row(values: Floats) -> Csr:
-    """A matrix of one row."""
-    return sparse.csr_array(
-        (values, np.arange(len(values)), [0, len(values)]), shape=(1, len(values))
-    )
+def values_at(csr: Csr, rows: Ints, columns: Ints) -> Floats:
+    """The values of these cells."""
+    return csr[rows, columns] if len(rows) else np.zeros(0)
+
+
+def plain_numbers(counts: Floats) -> NDArray[Any]:
+    """As whole numbers, if all of them are."""
+    are_whole = (counts == np.round(counts)).all() and counts.max(initial=0) < 2**63
+    return counts.astype(np.int64) if are_whole else counts
 
 
 def largest(values: NDArray[Any], count: int) -> Ints:
@@ -98,10 +102,19 @@ def strongest(csr: Csr, number: int, count: int) -> Ints:
     return columns[largest(values, count)]
 
 
+def strongest_of_all(groups: Ints, values: Floats, n_groups: int, count: int) -> list[Ints]:
+    """For each group, the positions of its largest positive values, largest first."""
+    order = np.lexsort((-values, groups))
+    order = order[values[order] > 0]
+    starts = np.searchsorted(groups[order], np.arange(n_groups + 1)).tolist()
+    return [order[start : min(end, start + count)] for start, end in pairwise(starts)]
+
+
 def membership(labels: Ints, n_groups: int) -> Csr:
     """Groups x items, with a one where the item has that label. Multiplying by it sums groups."""
-    items = np.arange(len(labels))
-    return sparse.csr_array((np.ones(len(labels)), (labels, items)), shape=(n_groups, len(labels)))
+    items = np.flatnonzero(labels >= 0)
+    entries = np.ones(len(items)), (labels[items], items)
+    return sparse.csr_array(entries, shape=(n_groups, len(labels)))
 
 
 def unit_rows(csr: Csr) -> Csr:
@@ -142,16 +155,26 @@ def summed_rows(factors: Csr, csr: Csr) -> Csr:
 
 def ppmi(counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.0) -> Csr:
     """log(O / E) where positive. `smoothing` is an exponent on the column totals."""
-    return _association(counts, column_totals, smoothing, times_count=False)
+    return _association(counts, column_totals, smoothing, lambda _: 1)
+
+
+def discounted_ppmi(counts: Csr, smoothing: float) -> Csr:
+    """PPMI times O / (O + 1), so that what was seen once counts half (Pantel & Lin 2002)."""
+    return _association(counts, None, smoothing, lambda observed: observed / (observed + 1))
 
 
 def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
     """Local mutual information, O log(O / E), where positive."""
-    return _association(counts, column_totals, 1.0, times_count=True)
+    return _association(counts, column_totals, 1.0, lambda observed: observed)
+
+
+def log_dice(together: Floats, first: Floats, second: Floats) -> Floats:
+    """Rychlý's (2008) measure, to two decimals. It is 14 for words that have no other partner."""
+    return (14 + np.log2(2 * together / (first + second))).round(2)
 
 
 def _association(
-    counts: Csr, column_totals: Floats | None, smoothing: float, *, times_count: bool
+    counts: Csr, column_totals: Floats | None, smoothing: float, factor: Callable[[Floats], Any]
 ) -> Csr:
     totals = (counts.sum(axis=0) if column_totals is None else column_totals) ** smoothing
     size = max(totals.sum(), 1e-300)
@@ -162,6 +185,6 @@ def _association(
         positive = (run.data > expected) & (expected > 0)
         kept = where(run, positive)
         logs = np.log(kept.data / expected[positive])
-        return with_values(kept, logs * kept.data if times_count else logs)
+        return with_values(kept, logs * factor(kept.data))
 
     return stacked((weighted(run) for _, run in row_runs(counts)), counts.nnz, counts.shape[1])

@@ -13,7 +13,8 @@ from wortfeld.numeric.hierarchy import Hierarchy
 from wortfeld.numeric.sparse import pattern
 
 _SPARE_DIMENSIONS = 28
-_POWER_ITERATIONS = 2
+_MOST_LINKED = 10_000
+"""Linking takes the square of the words, so any further ones are grafted on."""
 _NEGLIGIBLE = 1e-5
 """Eigenvalues below this share of the largest are single-precision noise."""
 
@@ -24,8 +25,11 @@ def _single(array: Floats) -> "np.ndarray[tuple[int, ...], np.dtype[np.float32]]
 
 def unit(vectors: Floats) -> Floats:
     """Rows of length 1. A row of zeros stays."""
-    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
-    return _single(vectors / np.maximum(lengths, 1e-20))
+    return _single(vectors / _lengths(vectors))
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None].clip(1e-20)
 
 
 def dot_rows(left: Floats, right: Floats) -> Floats:
@@ -49,11 +53,25 @@ def nearest(vectors: Floats, queries: Floats, count: int) -> tuple[Ints, Floats]
 
 
 def average_linkage(vectors: Floats, weights: Floats) -> Hierarchy:
-    merges = _core.average_linkage(job("linking words"), _single(vectors), _single(weights))
+    merges = _core.average_linkage(
+        job("linking words"), _single(vectors), _single(weights), _MOST_LINKED
+    )
     return Hierarchy.from_merges(len(vectors), merges)
 
 
-def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Floats:
+def centred(vectors: Floats) -> Floats:
+    """Unit vectors around their mean. A word with no evidence stays at zero."""
+    vectors = unit(vectors)
+    has_evidence = vectors.any(axis=1)
+    vectors -= vectors.sum(axis=0) / (has_evidence.sum() + 1)
+    vectors[~has_evidence] = 0
+    vectors /= _lengths(vectors)
+    return vectors
+
+
+def svd_basis(
+    matrix: Csr, dimensions: int, seed: int, power: float = 0.5, iterations: int = 2
+) -> Floats:
     """Columns x dimensions: what `project` needs to turn rows into U S^power.
 
     A randomised SVD (Halko, Martinsson & Tropp 2011). A power below 1 keeps the first
@@ -62,20 +80,38 @@ def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Fl
     matrix = matrix.astype(np.float32)
     transposed = matrix.T.tocsr()
     shape = matrix.shape[1], dimensions + _SPARE_DIMENSIONS
-    basis: Floats = np.random.Generator(np.random.PCG64(seed)).random(shape, dtype=np.float32) - 0.5
-    for _ in range(_POWER_ITERATIONS + 1):
-        rows = project(matrix, basis)
-        axes, lengths = _principal_axes(rows)
-        basis = project(transposed, dot_rows(rows, axes / lengths[:, None]))
-        axes, lengths = _principal_axes(basis)
-        basis = dot_rows(basis, axes / lengths[:, None])
-    return _single(basis[:, :dimensions] * lengths[:dimensions] ** (power - 1))
+    drawn = np.random.Generator(np.random.PCG64(seed)).bytes(shape[0] * shape[1])
+    start = np.frombuffer(drawn, np.int8).reshape(shape) + np.float32(0.5)
+    rows = _orthonormal(project(matrix, start))
+    for _ in range(iterations):
+        rows = _orthonormal(project(matrix, project(transposed, rows)))
+    columns = project(transposed, rows)
+    axes, lengths = _principal_axes(dot_rows(_single(rows.T), project(matrix, columns).T))
+    return dot_rows(columns, (axes * lengths[:, None] ** (power - 2))[:dimensions])
 
 
-def _principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
-    """The right singular vectors as rows, and the singular values, largest first."""
+def principal_axes(vectors: Floats, dimensions: int, power: float) -> Floats:
+    """As `svd_basis` for a dense matrix, but with the axes as rows, for `dot_rows`."""
+    axes, lengths = _principal_axes(_products_of_columns(vectors))
+    return (axes * lengths[:, None] ** (power - 1))[:dimensions]
+
+
+def _orthonormal(vectors: Floats) -> Floats:
+    """Orthonormal columns that span the same space."""
+    # Columns of very unlike lengths would cost the short ones their precision.
+    vectors = unit(vectors.T).T
+    axes, lengths = _principal_axes(_products_of_columns(vectors))
+    return dot_rows(vectors, axes / lengths[:, None])
+
+
+def _products_of_columns(vectors: Floats) -> Floats:
     columns = _single(vectors.T)
-    squares, axes = np.linalg.eigh(dot_rows(columns, columns).astype(np.float64))
+    return dot_rows(columns, columns)
+
+
+def _principal_axes(products: Floats) -> tuple[Floats, Floats]:
+    """From AᵀA, the right singular vectors of A as rows, and its singular values, largest first."""
+    squares, axes = np.linalg.eigh(products.astype(np.float64))
     if squares[-1] <= 0:
         return axes.T[:1], np.ones(1)
     kept = np.flatnonzero(squares > _NEGLIGIBLE * squares[-1])[::-1]

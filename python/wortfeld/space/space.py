@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.numeric.sparse import largest, ppmi, row
-from wortfeld.numeric.vectors import average_linkage, project, svd_basis, unit
+from wortfeld.numeric.vectors import project, svd_basis, unit
 from wortfeld.space.contexts import Contexts, Window
+from wortfeld.space.senses import Grouping
 
 WINDOW_SIZES = (2, 5, 20)
 """Summed, so that near words, which tell what a word is, outweigh far ones, the topic."""
@@ -16,9 +18,6 @@ _BACKGROUND_WORDS = 5000
 _FEATURES = 10_000
 _DIMENSIONS = 300
 _SMOOTHING = 0.75
-_SENSE_FEATURES = 120
-_SENSE_COSINE = 0.1
-"""Features that are less alike than this belong to different senses."""
 _LEAST_SENSE_SHARE = 0.05
 
 
@@ -70,18 +69,17 @@ class Space:
         """
         features, weights = row(associations, number)
         others = (features < len(self._basis)) & (features != self._column_of.get(word))
-        typical = largest(np.where(others, weights, 0), _SENSE_FEATURES)
-        features, weights = features[typical], np.sqrt(weights[typical])
-        if not len(features):
+        typical = np.sort(largest(np.where(others, weights, 0), Grouping.typical))
+        if not len(typical):
             return []
-        labels = average_linkage(self._feature_vectors[features], weights).distance_cut(
-            1 - _SENSE_COSINE
-        )
+        features, weights = features[typical], weights[typical]
+        own_row = sparse.csr_array((weights, features, [0, len(features)]), (1, len(self._basis)))
+        labels = Grouping(least_share=_LEAST_SENSE_SHARE).senses(own_row, self._feature_vectors)[0]
+        order = np.argsort(-weights, kind="stable")
+        features, weights, labels = features[order], np.sqrt(weights[order]), labels[order]
         shares = np.bincount(labels, weights) / weights.sum()
         senses = []
-        for label in largest(
-            np.where(shares >= min(_LEAST_SENSE_SHARE, shares.max()), shares, 0), len(shares)
-        ):
+        for label in largest(shares, len(shares)):
             own = labels == label
             vector = self._centred((self._basis[features[own]] * weights[own, None]).sum(axis=0))
             senses.append(FeatureSense(float(shares[label]), features[own], vector))

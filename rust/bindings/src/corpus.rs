@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use wortfeld::Tag;
 use wortfeld::count::{Relation, Windows, WordPairs};
 use wortfeld::index::{self, Example, Index, Phrase, Share};
 use wortfeld::read::Source;
@@ -38,10 +40,17 @@ struct WindowRequest<'py> {
     phrases: Vec<PyPhrase>,
     folds: usize,
     once: bool,
+    sided: bool,
+    most: Option<u64>,
 }
 
-/// The source, the tokens, and the first and the end of those that matched.
-type PyExample<'a> = (&'a str, Vec<&'a str>, usize, usize);
+/// What stands before the match, the match, the rest, and the source.
+type PyExample<'a> = (String, String, String, &'a str);
+
+fn plain_example(example: Example<'_>) -> PyExample<'_> {
+    let [before, focus, after] = example.text();
+    (before, focus, after, example.source)
+}
 
 #[pyfunction]
 pub fn build_index(
@@ -118,6 +127,29 @@ impl PyIndex {
         )
     }
 
+    /// Each word's occurrences as a proper name.
+    fn name_counts<'py>(&self, py: Python<'py>) -> Array<'py, u64> {
+        let mut counts = vec![0; self.0.word_counts().len()];
+        for (id, _) in self.0.type_tags().iter().enumerate().filter(|(_, tag)| **tag == Tag::Name) {
+            counts[self.0.type_words()[id] as usize] += self.0.type_counts()[id];
+        }
+        counts.into_pyarray(py)
+    }
+
+    /// Each lemma's word, or -1.
+    fn words<'py>(
+        &self,
+        py: Python<'py>,
+        lemmas: Vec<PyBackedStr>,
+        pos: &str,
+    ) -> PyResult<Array<'py, i64>> {
+        let pos = from_name(pos)?;
+        Ok(PyArray1::from_iter(
+            py,
+            lemmas.iter().map(|lemma| self.0.word(lemma, pos).map_or(-1, i64::from)),
+        ))
+    }
+
     /// Up to `most` ids of the text, from `start` on.
     fn tokens<'py>(&self, py: Python<'py>, start: usize, most: usize) -> PyResult<Array<'py, u32>> {
         let [start, end] = [start, start.saturating_add(most)].map(|at| at.min(self.0.n_tokens()));
@@ -140,10 +172,6 @@ impl PyIndex {
 
     fn documents(&self, py: Python) -> PyResult<Vec<Document>> {
         Ok(py.detach(|| self.0.documents()).map_err(raise)?.iter().cloned().map(Document).collect())
-    }
-
-    fn resampled_documents(&self, py: Python) -> PyResult<usize> {
-        Ok(py.detach(|| self.0.resampling_units()).map_err(raise)?.map_or(0, |ends| ends.len()))
     }
 
     fn repeated_words(&self, py: Python, job: &Job) -> PyResult<u64> {
@@ -181,18 +209,14 @@ impl PyIndex {
         &self,
         py: Python<'py>,
         job: &Job,
-        relation: &str,
-        weights: Option<Vec<u32>>,
+        relations: Data,
         share: (usize, usize),
-    ) -> PyResult<PairArrays<'py>> {
-        let (relation, share): (Relation, _) =
-            (from_name(relation)?, Share { number: share.0, of: share.1 });
-        Ok(pair_arrays(
-            py,
-            job.run(py, |runtime| {
-                relation.count_weighted(&self.0, weights.as_deref(), share, runtime)
-            })?,
-        ))
+    ) -> PyResult<Vec<PairArrays<'py>>> {
+        let (relations, share): (Vec<_>, _) =
+            (relations.read()?, Share { number: share.0, of: share.1 });
+        let found =
+            job.run(py, |runtime| Relation::count_together(&relations, &self.0, share, runtime))?;
+        Ok(found.into_iter().map(|pairs| pair_arrays(py, pairs)).collect())
     }
 
     fn count_windows<'py>(
@@ -202,10 +226,11 @@ impl PyIndex {
         request: WindowRequest,
         share: (usize, usize),
     ) -> PyResult<(CsrParts<'py>, Array<'py, u64>, Array<'py, u64>)> {
-        let WindowRequest { sizes, within_sentence, folds, once, .. } = request;
+        let WindowRequest { sizes, within_sentence, folds, once, sided, most, .. } = request;
         let (features, words) = (to_vec(&request.features), to_vec(&request.words));
         let (phrases, share) = (phrases(request.phrases), Share { number: share.0, of: share.1 });
-        let windows = Windows { sizes, within_sentence, features, words, phrases, folds, once };
+        let windows =
+            Windows { sizes, within_sentence, features, words, phrases, folds, once, sided, most };
         let result = job.run(py, |runtime| windows.count(&self.0, share, runtime))?;
         let (frequencies, totals) =
             (result.frequencies.into_pyarray(py), result.feature_totals.into_pyarray(py));
@@ -221,7 +246,18 @@ impl PyIndex {
     ) -> PyResult<Vec<Vec<PyExample<'_>>>> {
         let wanted = phrases(wanted);
         let found = job.run(py, |runtime| self.0.examples(&wanted, limit, runtime))?;
-        let plain = |Example { source, forms, focus }| (source, forms, focus.start, focus.end);
-        Ok(found.into_iter().map(|examples| examples.into_iter().map(plain).collect()).collect())
+        Ok(found.into_iter().map(|own| own.into_iter().map(plain_example).collect()).collect())
+    }
+
+    fn pair_examples(
+        &self,
+        py: Python,
+        job: &Job,
+        relation: &str,
+        pairs: Vec<(u32, u32)>,
+    ) -> PyResult<Vec<Option<PyExample<'_>>>> {
+        let relation: Relation = from_name(relation)?;
+        let found = job.run(py, |runtime| relation.examples(&self.0, &pairs, runtime))?;
+        Ok(found.into_iter().map(|example| example.map(plain_example)).collect())
     }
 }

@@ -59,9 +59,39 @@ pub fn average_linkage(
     job: &Job,
     vectors: Vectors,
     weights: PyReadonlyArray1<f32>,
+    most: usize,
 ) -> PyResult<Merges> {
     let (vectors, weights) = (dense(&vectors)?, to_vec(&weights));
-    job.run(py, |runtime| dense::average_linkage(vectors, &weights, runtime)).map(plain_merges)
+    job.run(py, |runtime| dense::grafted_linkage(vectors, &weights, most, runtime))
+        .map(plain_merges)
+}
+
+/// `wortfeld.space.senses.Grouping`
+#[derive(FromPyObject)]
+pub struct Grouping {
+    typical: usize,
+    likeness: f32,
+    least_share: f32,
+    least_partners: usize,
+}
+
+/// Each entry's sense, rival and margin.
+#[pyfunction]
+pub fn find_senses<'py>(
+    py: Python<'py>,
+    job: &Job,
+    pattern: Csr,
+    weights: PyReadonlyArray1<f32>,
+    vectors: Vectors,
+    grouping: Grouping,
+) -> PyResult<(Array<'py, u32>, Array<'py, u32>, Array<'py, f32>)> {
+    let Grouping { typical, likeness, least_share, least_partners } = grouping;
+    let senses = dense::Senses { typical, likeness, least_share, least_partners };
+    let (partners, vectors) = (pattern.with(&weights)?, dense(&vectors)?);
+    let found = job.run(py, |runtime| senses.find(&partners, &vectors, runtime))?;
+    let (senses, rivals, margins): (Vec<_>, Vec<_>, Vec<_>) =
+        found.iter().map(|b| (b.sense, b.rival, b.margin)).collect();
+    Ok((senses.into_pyarray(py), rivals.into_pyarray(py), margins.into_pyarray(py)))
 }
 
 #[pyfunction]

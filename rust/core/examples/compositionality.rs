@@ -30,15 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let rows = [row_of(&compound)?, row_of(&constituent)?];
     let (features, words) = (nouns.clone(), nouns.clone());
-    let windows = Windows {
-        sizes: vec![20],
-        within_sentence: false,
-        features,
-        words,
-        phrases: vec![],
-        folds: 1,
-        once: false,
-    };
+    let windows = Windows { features, words, ..Windows::default() };
     let weights = local_mutual_information(&windows.count(&index, Share::WHOLE, &runtime)?)?;
     println!("window: {:.3}", cosine(&weights, rows, |_| true));
 

@@ -34,3 +34,10 @@ impl Random {
         }
     }
 }
+
+/// A number that looks random, and depends on a token's position alone.
+#[inline]
+pub(crate) fn lot(at: usize) -> u16 {
+    let mixed = (at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 48) as u16
+}

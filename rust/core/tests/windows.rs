@@ -71,7 +71,7 @@ proptest! {
         let words: Vec<_> = (0..index.word_pos().len() as u32).filter(is_content).collect();
         let name = |at: usize| index.lemma(words[at]).to_uppercase();
         let expected = plain_counts(&if once { without_repeats(&lines) } else { lines }, &sizes, within_sentence);
-        let windows = Windows { sizes, within_sentence, features: words.clone(), words: words.clone(), phrases: vec![], folds: 1, once };
+        let windows = Windows { sizes, within_sentence, features: words.clone(), words: words.clone(), once, ..Windows::default() };
 
         let (mut found, mut totals) = (BTreeMap::new(), vec![0.0; words.len()]);
         for number in 0..shares {

@@ -30,7 +30,8 @@ class Classes {
     const { frequencies } = DATA[this.side];
     this.members = this.names.map(() => []);
     const totals = this.names.map(() => 0);
-    for (const word of [...this.labels.keys()].sort(byFalling((word) => frequencies[word]))) {
+    const placed = [...this.labels.keys()].filter((word) => this.labels[word] !== NO_CLASS);
+    for (const word of placed.sort(byFalling((word) => frequencies[word]))) {
       this.members[this.labels[word]].push(word);
       totals[this.labels[word]] += frequencies[word];
     }
@@ -91,7 +92,7 @@ const curation = {
   /** The class that a sense has become. A word's own class goes wherever the word was moved. */
   classOfSense(adjective, fitted) {
     const label = this.adjectives.current(fitted);
-    const isOwn = fitted === DATA.adjectives.labels[adjective] || !this.adjectives.members[label].length;
+    const isOwn = fitted === DATA.adjectives.labels[adjective] || this.adjectives.members[label]?.length === 0;
     return isOwn ? this.adjectives.labels[adjective] : label;
   },
 

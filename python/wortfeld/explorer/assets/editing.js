@@ -88,7 +88,7 @@ function askClass(side, title, except, done) {
     const named = listed.filter((label) => wanted && folded(names[label]).includes(wanted));
     const holding = searchWords(side, query).map((match) => labels[match.word]);
     const exact = named.filter((label) => folded(names[label]) === wanted);
-    const found = [...new Set([...exact, ...holding.slice(0, 1), ...named, ...holding])].filter((label) => label !== except);
+    const found = [...new Set([...exact, ...holding.slice(0, 1), ...named, ...holding])].filter((label) => label !== except && label !== NO_CLASS);
     return found.map((label) => ({ text: names[label], note: `${members[label].length} words`, value: label }));
   };
   ask(title, (answer) => combo("A class, or one of its words", search, answer), done);

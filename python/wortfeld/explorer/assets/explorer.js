@@ -17,6 +17,7 @@ function route() {
     return { view: side, side, label: labels[number], panel: wordPanel(side, number) };
   }
   const label = kind === "class" && members[number]?.length ? number : listed[0];
+  if (label === undefined) return { view: side, side, panel: el("p", {}, `No ${side} are alike enough to form a class.`) };
   return { view: side, side, label, panel: classPanel(side, label) };
 }
 
@@ -70,7 +71,7 @@ function findWords(query) {
   const matches = SIDES.flatMap((side) => searchWords(side, query).slice(0, 12)).sort(byFalling((match) => match.rank));
   return matches.map(({ side, word }) => ({
     text: DATA[side].words[word],
-    note: curation[side].names[curation[side].labels[word]],
+    note: curation[side].names[curation[side].labels[word]] ?? "no class",
     value: `${side}/word/${word}`,
   }));
 }

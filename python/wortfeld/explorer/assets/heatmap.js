@@ -10,6 +10,7 @@ function pairsByNounClass(label) {
   for (const adjective of curation.adjectives.members[label]) {
     for (const pair of PARTNERS.adjectives[adjective]) {
       const column = curation.nouns.labels[pair.partner];
+      if (column === NO_CLASS) continue;
       if (!cells.has(column)) cells.set(column, { column, strength: 0, pairs: [] });
       cells.get(column).strength += pair.strength;
       cells.get(column).pairs.push({ adjective, ...pair });

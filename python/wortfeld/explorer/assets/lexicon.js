@@ -1,5 +1,6 @@
 // The model as it was fitted: words, pairs and senses. Nothing here changes.
 
+const NO_CLASS = -1;
 const SIDES = ["adjectives", "nouns"];
 const otherSide = (side) => (side === "adjectives" ? "nouns" : "adjectives");
 

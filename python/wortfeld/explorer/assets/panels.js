@@ -1,7 +1,8 @@
 // The pages of a class and of a word.
 
 const wordLink = (side, word) => el("a", { href: `#${side}/word/${word}` }, DATA[side].words[word]);
-const classLink = (side, label) => el("a", { href: `#${side}/class/${label}` }, curation[side].names[label]);
+const classLink = (side, label) =>
+  label === NO_CLASS ? el("span", { class: "faint" }, "no class") : el("a", { href: `#${side}/class/${label}` }, curation[side].names[label]);
 const chip = (...content) => el("span", { class: "chip" }, content);
 const chips = (items, render, step = 30) =>
   items.length > 0 && el("div", { class: "chips" }, gradually(items, step, render));
@@ -36,7 +37,7 @@ function classPanel(side, label) {
       needsPick,
     ),
     section("Words", chips(words, member, 60)),
-    evidence(side, words),
+    evidence(side, words, curation[side].changed.has(label) ? undefined : DATA[side].typical[label]),
     section("Place in the hierarchy", treeAround(side, words[0])),
   ];
 }
@@ -45,16 +46,16 @@ function classFacts(side, label) {
   const size = curation[side].members[label].length;
   const facts = [`${formatCount(size)} ${size === 1 ? side.slice(0, -1) : side}`];
   if (curation[side].changed.has(label)) return [...facts, "edited"];
-  const scores = ["cohesion", "stability"].filter((name) => DATA[side][name][label] != null);
+  const scores = ["confidence", "cohesion"].filter((name) => DATA[side][name][label] != null);
   return [...facts, ...scores.map((name) => `${name} ${DATA[side][name][label].toFixed(2)}`)];
 }
 
 function wordPanel(side, word) {
   const label = curation[side].labels[word];
-  const others = curation[side].members[label].filter((other) => other !== word);
+  const others = (curation[side].members[label] ?? []).filter((other) => other !== word);
   return [
     el("h2", {}, DATA[side].words[word]),
-    el("p", { class: "faint" }, `in ${formatCount(DATA[side].frequencies[word])} pairs · class `, classLink(side, label)),
+    el("p", { class: "faint" }, `${formatCount(DATA[side].frequencies[word])} times · `, classLink(side, label), ` · ${wordVerdict(side, word)}`),
     el(
       "div",
       { class: "actions" },
@@ -68,12 +69,22 @@ function wordPanel(side, word) {
   ];
 }
 
-function evidence(side, words) {
+function wordVerdict(side, word) {
+  const { labels, reasons, reason, confidences } = DATA[side];
+  if (curation[side].labels[word] !== labels[word]) return "edited";
+  return reasons[reason[word]] ?? `confidence ${confidences[word].toFixed(2)}`;
+}
+
+/** `typical` are the partners of a class as it was fitted. */
+function evidence(side, words, typical) {
+  const nouns = typical
+    ? chips(typical, (noun) => chip(wordLink("nouns", noun)))
+    : chips(partnersOf(side, words), pairChip("nouns"), 24);
   const sentences = words.slice(0, 4).flatMap((word) => DATA[side].examples[word].slice(0, words.length > 1 ? 1 : 2));
   return [
     side === "nouns"
       ? section("Frame: attributes and their values", frameTable(words))
-      : section("Typical nouns", chips(partnersOf(side, words), pairChip("nouns"), 24)),
+      : section("Typical nouns", nouns),
     section("Examples", sentences.map(example)),
   ];
 }
@@ -86,10 +97,10 @@ function weightedRows(rows) {
 }
 
 function sensesTable(adjective) {
-  const row = ([fitted, share, nouns]) => ({
+  const row = ([fitted, share, nouns, shown]) => ({
     label: curation.classOfSense(adjective, fitted),
     share,
-    words: chips(nouns, (noun) => chip(wordLink("nouns", noun))),
+    words: [chips(nouns, (noun) => chip(wordLink("nouns", noun))), shown !== null && example(DATA.adjectives.examples[adjective][shown])],
   });
   return weightedRows((DATA.senses[adjective] ?? []).map(row));
 }
@@ -100,6 +111,7 @@ function frameTable(nouns) {
   for (const noun of nouns) {
     for (const pair of PARTNERS.nouns[noun]) {
       const label = curation.classOfSense(pair.partner, pair.fitted);
+      if (label === NO_CLASS || !pair.strength) continue;
       if (!byLabel.has(label)) byLabel.set(label, []);
       byLabel.get(label).push(pair);
     }

@@ -73,7 +73,7 @@ class Columns:
         return values[codes]
 
     def table(self, schema: Schema) -> Table:
-        for role in schema.required_roles:
+        for role in schema.filled_roles:
             self.words(role)
         columns: dict[str, list[Any]] = {}
         for role, (cells, codes) in self.columns.items():
@@ -224,7 +224,7 @@ def as_table(given: Any, schema: Schema, options: FileOptions | None = None) -> 
             for name, values in columns.items()
         }
     )
-    for role in schema.required_roles:
+    for role in schema.filled_roles:
         if None in table[role]:
             raise InputError(
                 f"the {role} is missing in row {table[role].index(None) + 1} of the table"

@@ -1,5 +1,6 @@
 //! From a corpus to sparse counts: adjective-noun pairs, coordinations and windows.
 
+mod indexed;
 mod pairs;
 mod relations;
 mod windows;

@@ -1,13 +1,10 @@
 //! Counting pairs: straight from corpus files, or from an index.
 
-use std::ops::Range;
-
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Relation;
 use crate::annotate::{Annotator, Era};
-use crate::index::{Index, Share};
 use crate::interner::{Counter, Interner};
 use crate::read::{self, Format, Piece, Source};
 use crate::token::{Link, Sink, Token};
@@ -28,59 +25,6 @@ pub struct Pairs {
 }
 
 impl Relation {
-    /// Counts pairs of word ids in an index.
-    pub fn count_index(self, index: &Index, share: Share, runtime: &Runtime) -> Result<WordPairs> {
-        self.count_weighted(index, None, share, runtime)
-    }
-
-    /// As [`Relation::count_index`], with each document counted as often as `weights` says.
-    pub fn count_weighted(
-        self,
-        index: &Index,
-        weights: Option<&[u32]>,
-        share: Share,
-        runtime: &Runtime,
-    ) -> Result<WordPairs> {
-        let ends = if weights.is_some() { index.resampling_units()? } else { None };
-        crate::error::require!(
-            ends.as_ref().map(Vec::len) == weights.map(<[_]>::len),
-            "there must be enough documents, and a weight for each"
-        );
-        let language = index.language();
-        let weight = |at: usize| {
-            ends.as_ref()
-                .zip(weights)
-                .map_or(1, |(ends, weights)| weights[ends.partition_point(|&end| end <= at)].into())
-        };
-        let blocks = index.sentence_blocks(share, runtime)?;
-        runtime.progress.start(blocks.len());
-        let count = |counts: &mut HashMap<(u32, u32), u64>, block: Range<usize>| {
-            index.with_tokens(block.clone(), |tokens| {
-                let ids = &tokens[block.clone()];
-                let tags: Vec<_> = ids.iter().map(|&id| index.tags[id as usize]).collect();
-                let word = |at: usize| index.word_of_type[ids[at] as usize];
-                let head = |at: usize| match index.head_offsets[ids[at] as usize] {
-                    0 => None,
-                    offset => at.checked_add_signed(offset.into()),
-                };
-                self.find(
-                    language,
-                    ids.len(),
-                    |at| tags[at],
-                    |at| index.type_of(ids[at]).form,
-                    head,
-                    |a, b| {
-                        *counts.entry((word(a), word(b))).or_default() += weight(block.start + a)
-                    },
-                );
-            });
-            runtime.progress.advance(1)
-        };
-        // One table a thread: the memory then follows the distinct pairs, not the text.
-        let tables = runtime.deal(blocks.into_iter(), HashMap::default, count)?;
-        Ok(tables.into_iter().flatten().map(|((a, b), count)| (a, b, count)).collect())
-    }
-
     /// Counts pairs of lemmas in corpus files, without building an index.
     pub fn count_files(
         self,
@@ -179,6 +123,7 @@ impl Sink for Tally {
         };
         self.relation.find(
             self.language,
+            0..tokens.len(),
             tokens.len(),
             |at| tokens[at].tag,
             |at| tokens[at].form,

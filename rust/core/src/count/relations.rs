@@ -8,6 +8,8 @@ use crate::{Pos, Profile, Tag};
 
 /// The longest run of adjectives that is taken to modify one noun, with its commas.
 const MAX_STACK: usize = 12;
+/// How far from an adjective its verb or subject is looked for.
+const CLAUSE_REACH: usize = 11;
 
 /// What is counted as a pair.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
@@ -24,15 +26,37 @@ pub enum Relation {
     Coordination,
     /// Two that are alternatives or the ends of a range: *rot oder blau*, *gelb bis braun*.
     Disjunction,
+    /// An adjective that modifies no noun, and the nearest full verb of its clause or else the
+    /// noun before it: *kritisiert scharf*, *die Soße ist scharf*.
+    Predication,
 }
 
 impl Relation {
-    /// Shows `found` the positions of each pair among `length` tokens. `head` gives the position
-    /// that a parse attaches a token to.
+    /// The positions at which a pair may begin, found without a branch for each token.
+    pub(super) fn starts<'a>(
+        self,
+        tags: &[Tag],
+        buffer: &'a mut Vec<u32>,
+    ) -> impl Iterator<Item = usize> + use<'a> {
+        let is_adjective = |tag: Tag| (tag == Tag::Attributive) | (tag == Tag::Predicative);
+        let is_noun = |tag: Tag| (tag == Tag::Noun) | (tag == Tag::Name);
+        let (mut count, joins_two) = (0, matches!(self, Self::Coordination | Self::Disjunction));
+        buffer.resize(tags.len() + 1, 0);
+        for (at, &tag) in tags.iter().enumerate() {
+            let has_twin = (is_adjective(tag) | is_noun(tag)) & (tags.get(at + 2) == Some(&tag));
+            buffer[count] = at as u32;
+            count += usize::from(if joins_two { has_twin } else { is_adjective(tag) });
+        }
+        buffer[..count].iter().map(|&at| at as usize)
+    }
+
+    /// Shows `found` the positions of each pair among `length` tokens that begins at one of
+    /// `starts`. `head` gives the position that a parse attaches a token to.
     #[inline]
     pub(super) fn find<'a>(
         self,
         language: &Profile,
+        starts: impl Iterator<Item = usize>,
         length: usize,
         tag: impl Fn(usize) -> Tag,
         form: impl Fn(usize) -> &'a str,
@@ -46,6 +70,7 @@ impl Relation {
                 && tag(at) == tag(at + 2)
                 && matches!(tag(at).pos(), Pos::Adjective | Pos::Noun)
         };
+        let may_disjoin = |at: usize| !tag(at).pos().is_content() && tag(at) != Tag::Comma;
         let is_adjective = |at: usize| tag(at) == Tag::Attributive;
         let reach = if self == Self::Stacked { MAX_STACK } else { 1 };
         let is_two_sided = language.adjective_side == Side::Either;
@@ -74,7 +99,18 @@ impl Relation {
         let follows = |at: usize| {
             is_two_sided && at > 0 && is_noun(at - 1) && head(at).is_none_or(|noun| noun == at - 1)
         };
-        for at in 0..length {
+        // Only some tag sets tell a predicate from an attribute.
+        let is_predicate = |at: usize| {
+            let goes_on = || at + 1 < length && (is_adjective(at + 1) || joins(at + 1));
+            tag(at) == Tag::Predicative
+                || language.declension.is_none()
+                    && is_adjective(at)
+                    && !(precedes(at) || follows(at) || goes_on())
+        };
+        let joins_two = matches!(self, Self::Coordination | Self::Disjunction);
+        let may_open =
+            |&at: &usize| if joins_two { are_alike(at) } else { tag(at).pos() == Pos::Adjective };
+        for at in starts.filter(may_open) {
             let goes_by_order = matches!(self, Self::Adjacent | Self::Stacked) && is_adjective(at);
             match (self, goes_by_order.then(|| noun_after(at)).flatten()) {
                 (_, Some(noun)) => {
@@ -95,20 +131,36 @@ impl Relation {
                     .filter(|&a| is_adjective(a))
                     .for_each(|adjective| found(adjective, at - 1));
                 }
-                (Self::Amod, _) if tag(at).pos() == Pos::Adjective => {
+                (Self::Amod, _) => {
                     head(at)
                         .filter(|&noun| is_noun(noun))
                         .into_iter()
                         .for_each(|noun| found(at, noun));
                 }
-                (Self::Coordination, _) if are_alike(at) && joins(at + 1) => found(at, at + 2),
+                (Self::Coordination, _) if joins(at + 1) => found(at, at + 2),
                 (Self::Disjunction, _)
-                    if are_alike(at) && language.disjunctions.has(form(at + 1)) =>
+                    if may_disjoin(at + 1) && language.disjunctions.has(form(at + 1)) =>
                 {
                     found(at, at + 2)
+                }
+                (Self::Predication, _) if is_predicate(at) => {
+                    predicated(at, length, &tag).into_iter().for_each(|other| found(at, other))
                 }
                 _ => {}
             }
         }
     }
+}
+
+/// The verb or the noun that the adjective at `at` says something of.
+fn predicated(at: usize, length: usize, tag: impl Fn(usize) -> Tag) -> Option<usize> {
+    let in_clause =
+        |&other: &usize| tag(other).pos() != Pos::Punctuation && tag(other) != Tag::Subordinator;
+    let before = || (0..at).rev().take(CLAUSE_REACH).take_while(in_clause);
+    let mut after = (at + 1..length).take(CLAUSE_REACH).take_while(in_clause);
+    let is_verb = |&other: &usize| tag(other).pos() == Pos::Verb;
+    let verbs = after.find(is_verb).into_iter().chain(before().find(is_verb));
+    let is_modifier = at + 1 < length && tag(at + 1) == Tag::Attributive;
+    let subject = || before().find(|&other| !is_modifier && tag(other).pos() == Pos::Noun);
+    verbs.min_by_key(|verb| verb.abs_diff(at)).or_else(subject)
 }

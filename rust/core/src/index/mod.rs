@@ -8,6 +8,7 @@ mod assemble;
 mod build;
 mod derive;
 mod documents;
+mod examples;
 mod export;
 mod files;
 mod manifest;
@@ -24,16 +25,19 @@ use std::sync::OnceLock;
 
 use crate::interner::{Interner, Strings};
 use crate::runtime::pieces;
+use crate::sparse::running_totals;
 use crate::{Error, Pos, Profile, Result, Runtime, Tag};
 pub use build::build;
 pub use derive::{deduplicate, merge, select};
 pub use documents::Document;
+pub use examples::Example;
+pub(crate) use examples::{example_rank, sentence_around};
 pub use files::FILES;
 use files::{COUNTS_FILE, Mapped, TYPES_FILE};
 pub use manifest::{Manifest, SourceEntry};
 pub(crate) use repeats::Passages;
 pub(crate) use search::Matcher;
-pub use search::{Example, Phrase};
+pub use search::Phrase;
 pub use types::Type;
 
 /// The id that ends a sentence.
@@ -48,6 +52,8 @@ pub(crate) const BLOCK_TOKENS: usize = 1 << 21;
 pub struct Index {
     path: PathBuf,
     manifest: Manifest,
+    /// Where each source's tokens end.
+    source_ends: Vec<usize>,
     files: Mapped,
     documents: OnceLock<Vec<Document>>,
     types: Strings,
@@ -57,7 +63,7 @@ pub struct Index {
     pub(crate) head_offsets: Vec<i16>,
     pub(crate) word_of_type: Vec<u32>,
     /// Each is its lemma, then its part of speech as a digit.
-    words: Strings,
+    words: Interner,
     word_pos: Vec<Pos>,
     word_counts: Vec<u64>,
     repeated_contexts: OnceLock<Vec<Range<usize>>>,
@@ -74,6 +80,10 @@ impl Index {
         let counts = files::read(path, COUNTS_FILE, &manifest)?;
         let mut index = Self {
             path: path.to_owned(),
+            source_ends: running_totals(
+                manifest.sources.iter().map(|source| source.tokens as usize),
+            )
+            .split_off(1),
             manifest,
             files,
             documents: OnceLock::new(),
@@ -87,7 +97,7 @@ impl Index {
             tags: Vec::new(),
             head_offsets: Vec::new(),
             word_of_type: Vec::new(),
-            words: Strings::default(),
+            words: Interner::default(),
             word_pos: Vec::new(),
             word_counts: Vec::new(),
             repeated_contexts: OnceLock::new(),
@@ -109,10 +119,7 @@ impl Index {
             runtime.progress.check().ok()?;
             let count = *self.type_counts.get(self.types.push(line) as usize)?;
             let Type { lemma, tag, head_offset, .. } = Type::parse(line)?;
-            key.clear();
-            key.push_str(lemma);
-            key.push(char::from(b'0' + tag.pos() as u8));
-            let word = words.intern(&key);
+            let word = words.intern(word_key(lemma, tag.pos(), &mut key));
             if word as usize == self.word_pos.len() {
                 self.word_pos.push(tag.pos());
                 self.word_counts.push(0);
@@ -122,7 +129,7 @@ impl Index {
             self.tags.push(tag);
             self.head_offsets.push(head_offset);
         }
-        self.words = words.strings;
+        self.words = words;
         let has_boundaries = self.tags.starts_with(&[Tag::Punctuation; 2]);
         (has_boundaries && self.types.len() == self.type_counts.len()).then_some(())
     }
@@ -190,8 +197,18 @@ impl Index {
 
     /// A word's lemma.
     pub fn lemma(&self, word: u32) -> &str {
-        let key = self.words.get(word);
+        let key = self.words.strings.get(word);
         &key[..key.len() - 1]
+    }
+
+    /// The word with this lemma and part of speech.
+    pub fn word(&self, lemma: &str, pos: Pos) -> Option<u32> {
+        self.words.find(word_key(lemma, pos, &mut String::new()))
+    }
+
+    /// Each type's tag.
+    pub fn type_tags(&self) -> &[Tag] {
+        &self.tags
     }
 
     /// Each word's part of speech.
@@ -217,6 +234,13 @@ pub struct Share {
 impl Share {
     /// The whole corpus.
     pub const WHOLE: Self = Self { number: 0, of: 1 };
+}
+
+fn word_key<'a>(lemma: &str, pos: Pos, key: &'a mut String) -> &'a str {
+    key.clear();
+    key.push_str(lemma);
+    key.push(char::from(b'0' + pos as u8));
+    key
 }
 
 fn blocks(tokens: Range<usize>) -> Vec<Range<usize>> {

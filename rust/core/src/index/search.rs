@@ -4,16 +4,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::examples::{Example, MAX_EXAMPLE_TOKENS, example_rank};
 use super::postings::PAGE_TOKENS;
 use super::{Index, PARAGRAPH_END, SENTENCE_END, Share};
 use crate::error::require;
 use crate::interner::Interner;
-use crate::sparse::running_totals;
 use crate::{Pattern, Result, Runtime};
-
-/// An example of this many tokens is preferred to a longer or shorter one.
-const READABLE_LENGTHS: Range<usize> = 6..28;
-const MAX_EXAMPLE_TOKENS: usize = 80;
 
 /// Adjacent tokens, each given as the types that it may have.
 #[derive(Clone, Debug)]
@@ -24,24 +20,15 @@ pub struct Phrase {
     pub focus: Range<usize>,
 }
 
-/// A sentence that holds a phrase.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Example<'a> {
-    /// The file that it is from.
-    pub source: &'a str,
-    /// Its tokens.
-    pub forms: Vec<&'a str>,
-    /// Those that matched.
-    pub focus: Range<usize>,
-}
-
 /// Finds many phrases in one pass.
 pub(crate) struct Matcher<'a> {
     phrases: &'a [Phrase],
-    /// For each type, the phrases that may start with it.
-    starting: Pattern,
-    /// One bit a type, which stays in the cache where `starting` would not.
-    may_start: Vec<u64>,
+    /// For each phrase, its rarest slot, by which it is found.
+    anchors: Vec<usize>,
+    /// For each type, the phrases that may have it as their anchor.
+    anchored: Pattern,
+    /// One bit a type, which stays in the cache where `anchored` would not.
+    is_anchor: Vec<u64>,
 }
 
 impl<'a> Matcher<'a> {
@@ -52,30 +39,30 @@ impl<'a> Matcher<'a> {
                 && slots.iter().all(|types| types.is_sorted())),
             "a phrase needs a focus among its slots, and sorted types in each"
         );
-        let first_slots = phrases.iter().map(|phrase| &phrase.slots[0]);
-        let starting = Pattern::from_rows(first_slots, index.n_types())?.transpose();
-        let mut may_start = vec![0; index.n_types().div_ceil(64)];
-        phrases
-            .iter()
-            .flat_map(|phrase| &phrase.slots[0])
-            .for_each(|&id| may_start[id as usize / 64] |= 1 << (id % 64));
-        Ok(Self { phrases, starting, may_start })
+        let anchors: Vec<_> = phrases.iter().map(|phrase| index.rarest_slot(phrase)).collect();
+        let slots = || phrases.iter().zip(&anchors).map(|(phrase, &at)| &phrase.slots[at]);
+        let anchored = Pattern::from_rows(slots(), index.n_types())?.transpose();
+        let mut is_anchor = vec![0; index.n_types().div_ceil(64)];
+        slots().flatten().for_each(|&id| is_anchor[id as usize / 64] |= 1 << (id % 64));
+        Ok(Self { phrases, anchors, anchored, is_anchor })
     }
 
-    /// Shows `found` the phrases that start at the first of `tokens`.
+    /// Shows `found` the phrases whose anchor is the token at `at`, each with where it starts.
     #[inline]
-    pub fn at_start(&self, tokens: &[u32], mut found: impl FnMut(u32, &Phrase)) {
-        let first = tokens[0] as usize;
-        if self.may_start[first / 64] >> (first % 64) & 1 == 0 {
+    pub fn around(&self, tokens: &[u32], at: usize, mut found: impl FnMut(u32, &Phrase, usize)) {
+        let own = tokens[at] as usize;
+        if self.is_anchor[own / 64] >> (own % 64) & 1 == 0 {
             return;
         }
-        for &id in self.starting.row(first) {
-            let phrase = &self.phrases[id as usize];
-            let mut rest = phrase.slots.iter().zip(tokens).skip(1);
-            if phrase.slots.len() <= tokens.len()
-                && rest.all(|(types, id)| types.binary_search(id).is_ok())
-            {
-                found(id, phrase);
+        for &id in self.anchored.row(own) {
+            let (phrase, anchor) = (&self.phrases[id as usize], self.anchors[id as usize]);
+            let Some(start) = at.checked_sub(anchor) else { continue };
+            let fits = |(slot, types): (usize, &Vec<u32>)| {
+                slot == anchor
+                    || tokens.get(start + slot).is_some_and(|id| types.binary_search(id).is_ok())
+            };
+            if phrase.slots.iter().enumerate().all(fits) {
+                found(id, phrase, start);
             }
         }
     }
@@ -133,19 +120,24 @@ impl Index {
         keys.into_iter().map(|key| types[key as usize].clone()).collect()
     }
 
+    fn frequency(&self, types: &[u32]) -> u64 {
+        types.iter().filter_map(|&id| self.type_counts.get(id as usize)).sum()
+    }
+
+    fn rarest_slot(&self, phrase: &Phrase) -> usize {
+        (0..phrase.slots.len()).min_by_key(|&slot| self.frequency(&phrase.slots[slot])).unwrap_or(0)
+    }
+
     /// The whole sentences around the pages on which each phrase's rarest token stands; `None` if
     /// it is as quick to scan the text.
     fn surroundings(&self, phrases: &[Phrase]) -> Result<Option<Vec<Range<usize>>>> {
-        let count = |&id: &u32| self.type_counts.get(id as usize).copied().unwrap_or(0);
-        let frequency = |types: &&Vec<u32>| types.iter().map(count).sum::<u64>();
-        let rarest =
-            || phrases.iter().filter_map(|phrase| phrase.slots.iter().min_by_key(frequency));
-        if rarest().map(|types| frequency(&types)).sum::<u64>()
+        let rarest = || phrases.iter().map(|phrase| &phrase.slots[self.rarest_slot(phrase)]);
+        if rarest().map(|types| self.frequency(types)).sum::<u64>()
             > (self.n_tokens() / PAGE_TOKENS / 2).max(1000) as u64
         {
             return Ok(None);
         }
-        let types = rarest().flatten().copied().filter(|id| count(id) > 0);
+        let types = rarest().flatten().copied().filter(|&id| self.frequency(&[id]) > 0);
         let Some(pages) = self.pages_with(types)? else { return Ok(None) };
         let widened = |page: Range<usize>| {
             let reach = MAX_EXAMPLE_TOKENS + 1;
@@ -182,12 +174,9 @@ impl Index {
                 keep(&mut best[phrase], limit, hit.rank, hit.position, || hit);
             }
         }
-        let sources = &self.manifest.sources;
-        let starts = running_totals(sources.iter().map(|source| source.tokens as usize));
-        let example = |Hit { position, sentence, start, .. }: Hit, phrase: &Phrase| Example {
-            source: &sources[starts.partition_point(|&start| start <= position) - 1].name,
-            forms: sentence.iter().map(|&id| self.type_of(id).form).collect(),
-            focus: start + phrase.focus.start..start + phrase.focus.end,
+        let example = |Hit { position, sentence, start, .. }: Hit,
+                       Phrase { focus, .. }: &Phrase| {
+            self.example(position, &sentence, start + focus.start..start + focus.end)
         };
         let examples = best.into_iter().zip(phrases);
         Ok(examples
@@ -206,11 +195,10 @@ fn search(
 ) {
     for ids in tokens.split(|&id| id == SENTENCE_END || id == PARAGRAPH_END) {
         let mut rank = None;
-        for start in (0..ids.len()).filter(|_| ids.len() <= MAX_EXAMPLE_TOKENS) {
-            matcher.at_start(&ids[start..], |phrase, _| {
+        for at in (0..ids.len()).filter(|_| ids.len() <= MAX_EXAMPLE_TOKENS) {
+            matcher.around(ids, at, |phrase, _, start| {
                 let rank = *rank.get_or_insert_with(|| {
-                    let awkward = !READABLE_LENGTHS.contains(&ids.len());
-                    (awkward, crc32fast::hash(bytemuck::cast_slice(ids)))
+                    (example_rank(ids.len()), crc32fast::hash(bytemuck::cast_slice(ids)))
                 });
                 let position = first + start;
                 let hit = || Hit { rank, position, sentence: ids.to_vec(), start };

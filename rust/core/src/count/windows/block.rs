@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Windows;
 use super::row_sums::RowSums;
 use crate::index::{Matcher, PARAGRAPH_END, Phrase, SENTENCE_END};
+use crate::random::lot;
 
 const FETCHED_TOGETHER: usize = 32;
 /// In the stream of columns, where a window must stop; for a type, that it is no target.
@@ -12,12 +13,14 @@ pub(super) const STOP: u32 = u32::MAX;
 /// A type that takes no place in a window.
 pub(super) const SKIP: u32 = u32::MAX - 1;
 
-/// What each type is to the count; kept together since all three are read for each token.
+/// What each type is to the count; kept together since all of it is read for each token.
 #[derive(Clone, Copy)]
 pub(super) struct Role {
     /// A feature's column, the spare column after these, `STOP` or `SKIP`.
     pub column: u32,
     pub row: u32,
+    /// An occurrence counts for the row if its lot is at most this.
+    pub kept: u16,
     pub is_content: bool,
 }
 
@@ -31,7 +34,7 @@ pub(super) struct Layout<'a> {
 }
 
 impl Role {
-    const STOP: Self = Self { column: STOP, row: STOP, is_content: false };
+    const STOP: Self = Self { column: STOP, row: STOP, kept: 0, is_content: false };
 }
 
 /// A stretch of text with its surroundings, ready to be counted.
@@ -100,16 +103,17 @@ impl Workspace {
             }
             let role = roles[tokens[at] as usize];
             let position = text.length as u32;
-            matcher.at_start(&tokens[at..], |phrase, Phrase { focus, .. }| {
+            matcher.around(tokens, at, |phrase, Phrase { focus, .. }, start| {
                 // Only a phrase of words alone lies in the stream as it does in the text.
-                if tokens[at..at + focus.end].iter().all(|&id| roles[id as usize].column < SKIP) {
+                let words = &tokens[start..at.max(start + focus.end)];
+                if words.iter().all(|&id| roles[id as usize].column < SKIP) {
                     let first_row = windows.words.len() + phrase as usize * windows.folds;
-                    let row = first_row + fold(tokens, at, documents, windows.folds);
-                    matches.push((row as u32, position + focus.start as u32));
+                    let row = first_row + fold(tokens, start, documents, windows.folds);
+                    matches.push((row as u32, position + focus.start as u32 - (at - start) as u32));
                 }
             });
             occurrences[n_occurrences] = (role.row, position);
-            n_occurrences += usize::from(role.row != STOP);
+            n_occurrences += usize::from((role.row != STOP) & (lot(at) <= role.kept));
             text.push(role);
         }
         own.end = text.length;
@@ -210,7 +214,15 @@ impl Stream {
 }
 
 impl Block {
-    pub fn add_windows(&self, row: usize, length: usize, weights: &[u64], sums: &mut RowSums) {
+    pub fn add_windows(
+        &self,
+        row: usize,
+        length: usize,
+        weights: &[u64],
+        sided: bool,
+        sums: &mut RowSums,
+    ) {
+        let step = u32::from(sided);
         let positions = &self.positions[self.offsets[row] as usize..self.offsets[row + 1] as usize];
         for positions in positions.chunks(FETCHED_TOGETHER) {
             // Touching the windows first lets their cache misses overlap.
@@ -220,8 +232,9 @@ impl Block {
             let touched = positions.iter().flat_map(ends).filter_map(|at| self.stream.get(at));
             std::hint::black_box(touched.fold(0, |all, column| all ^ column));
             for &position in positions {
-                sums.add_until_stop(self.stream[..position as usize].iter().rev(), weights);
-                sums.add_until_stop(self.stream[position as usize + length..].iter(), weights);
+                let (before, rest) = self.stream.split_at(position as usize);
+                sums.add_until_stop(before.iter().rev(), weights, |column| column << step);
+                sums.add_until_stop(rest[length..].iter(), weights, |column| column << step | step);
             }
         }
     }

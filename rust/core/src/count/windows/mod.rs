@@ -39,6 +39,28 @@ pub struct Windows {
     pub folds: usize,
     /// Pass over a paragraph or a long sentence that stands earlier in the corpus too.
     pub once: bool,
+    /// Give each feature two columns: one for standing before the target, and one for after.
+    pub sided: bool,
+    /// Of a more frequent one of `words`, count only about so many occurrences, from all over.
+    pub most: Option<u64>,
+}
+
+impl Default for Windows {
+    fn default() -> Self {
+        let (features, words, phrases) = Default::default();
+        let (within_sentence, once, sided, most) = Default::default();
+        Self {
+            sizes: vec![20],
+            within_sentence,
+            features,
+            words,
+            phrases,
+            folds: 1,
+            once,
+            sided,
+            most,
+        }
+    }
 }
 
 /// The result of [`Windows::count`].
@@ -48,7 +70,8 @@ pub struct WindowCounts {
     pub counts: Matrix,
     /// Each row's occurrences.
     pub frequencies: Vec<u64>,
-    /// Each column's sum if all nouns, verbs and adjectives of the corpus were rows.
+    /// Each column's sum if all nouns, verbs and adjectives of the corpus were rows. It is 0
+    /// where occurrences were sampled.
     pub feature_totals: Vec<u64>,
 }
 
@@ -62,20 +85,21 @@ impl Windows {
         let documents = if self.folds > 1 { index.resampling_units()? } else { None };
         let layout = Layout { repeats, documents: documents.as_deref() };
         runtime.progress.start(blocks.len());
-        let (n_rows, n_columns) = (self.n_rows(), self.features.len());
+        let (n_rows, n_features) = (self.n_rows(), self.features.len());
+        let n_columns = n_features << usize::from(self.sided);
         let weights = self.weights();
         let runs = || pieces(0..n_rows, ROWS_PER_TASK);
         let mut parts: Vec<_> = runs().map(|rows| Matrix::zeros(rows.len(), n_columns)).collect();
-        let (mut frequencies, mut feature_totals) = (vec![0; n_rows], vec![0; n_columns]);
+        let (mut frequencies, mut feature_totals) = (vec![0; n_rows], vec![0; n_features]);
         let mut prepared: Vec<_> = (0..BLOCKS_PER_BATCH).map(|_| Block::default()).collect();
         for batch in blocks.chunks(BLOCKS_PER_BATCH) {
-            let start = || Workspace::new(n_rows, n_columns);
+            let start = || Workspace::new(n_rows, n_features);
             let tasks = batch.iter().zip(&mut prepared);
             let workspaces = runtime.deal(tasks, start, |workspace, (range, block)| {
                 index.with_tokens(range.clone(), |tokens| {
                     workspace.read(self, tokens, range.clone(), &roles, layout, &matcher);
                 });
-                workspace.fill(block, &self.sizes);
+                workspace.fill(block, if self.most.is_none() { &self.sizes } else { &[] });
                 runtime.progress.advance(1)
             })?;
             for workspace in workspaces {
@@ -88,7 +112,7 @@ impl Windows {
                 for (offset, row) in rows.enumerate() {
                     part.entries(offset).for_each(|(column, count)| sums.add(column, count as u64));
                     for block in &prepared[..batch.len()] {
-                        block.add_windows(row, self.target_length(row), &weights, sums);
+                        block.add_windows(row, self.target_length(row), &weights, self.sided, sums);
                     }
                     sums.move_into(summed);
                     runtime.progress.check()?;
@@ -127,6 +151,7 @@ impl Windows {
         let role = |&pos: &Pos| Role {
             column: if pos == Pos::Punctuation { SKIP } else { spare },
             row: STOP,
+            kept: u16::MAX,
             is_content: pos.is_content(),
         };
         let mut words: Vec<_> = index.word_pos().iter().map(role).collect();
@@ -138,7 +163,12 @@ impl Windows {
             "targets and features must be words of the index"
         );
         (0..).zip(&self.features).for_each(|(column, &word)| words[word as usize].column = column);
-        (0..).zip(&self.words).for_each(|(row, &word)| words[word as usize].row = row);
+        for (row, &word) in (0..).zip(&self.words) {
+            let count = index.word_counts()[word as usize];
+            let share = self.most.map_or(1.0, |most| most as f64 / count as f64);
+            let role = &mut words[word as usize];
+            (role.row, role.kept) = (row, (share * f64::from(u16::MAX)) as u16);
+        }
         let mut roles: Vec<_> =
             index.word_of_type.iter().map(|&word| words[word as usize]).collect();
         roles[PARAGRAPH_END as usize].column = STOP;

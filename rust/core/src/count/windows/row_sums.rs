@@ -4,7 +4,10 @@ use super::block::STOP;
 use crate::Matrix;
 use crate::lanes::set_bits;
 
-/// One row, dense, with a spare last column for the words that are no features.
+/// One for each side of a target.
+const SPARE: usize = 2;
+
+/// One row, dense, with spare last columns for the words that are no features.
 pub(super) struct RowSums {
     sums: Vec<u64>,
     touched: Vec<u32>,
@@ -14,21 +17,32 @@ pub(super) struct RowSums {
 
 impl RowSums {
     pub fn new(n_columns: usize) -> Self {
-        let marks = vec![0; n_columns / 64 + 1];
-        Self { sums: vec![0; n_columns + 1], touched: vec![0; n_columns + 2], n_touched: 0, marks }
+        let marks = vec![0; (n_columns + SPARE).div_ceil(64)];
+        Self {
+            sums: vec![0; n_columns + SPARE],
+            touched: vec![0; n_columns + SPARE + 1],
+            n_touched: 0,
+            marks,
+        }
     }
 
     #[inline]
     pub fn add(&mut self, column: u32, count: u64) {
-        self.add_until_stop([column].iter(), &[count]);
+        self.add_until_stop([column].iter(), &[count], |column| column);
     }
 
     #[inline]
-    pub fn add_until_stop<'a>(&mut self, columns: impl Iterator<Item = &'a u32>, weights: &[u64]) {
+    pub fn add_until_stop<'a>(
+        &mut self,
+        columns: impl Iterator<Item = &'a u32>,
+        weights: &[u64],
+        place: impl Fn(u32) -> u32,
+    ) {
         // As locals, these stay in registers.
         let (sums, touched, mut n_touched) =
             (&mut self.sums[..], &mut self.touched[..], self.n_touched);
         for (&column, &weight) in columns.zip(weights).take_while(|&(&column, _)| column != STOP) {
+            let column = place(column);
             touched[n_touched] = column;
             n_touched += usize::from(sums[column as usize] == 0);
             sums[column as usize] += weight;
@@ -51,10 +65,10 @@ impl RowSums {
                     .for_each(|(bit, place)| *place = first + bit as u32);
             }
         }
-        let spare = self.sums.len() as u32 - 1;
+        let spare = (self.sums.len() - SPARE) as u32;
         let entries = touched
             .iter()
             .map(|&column| (column, std::mem::take(&mut self.sums[column as usize]) as f64));
-        matrix.push_row(entries.filter(|&(column, _)| column != spare));
+        matrix.push_row(entries.filter(|&(column, _)| column < spare));
     }
 }

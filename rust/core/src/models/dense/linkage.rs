@@ -40,15 +40,18 @@ struct Forest {
     merges: Vec<Merge>,
 }
 
-/// Merges unit vectors at the distance 1 - cosine for as long as clusters have a positive mean
-/// cosine. Each vector counts in its cluster's mean by its weight.
+/// Merges vectors no longer than 1 at the distance 1 - dot product, for as long as clusters have a
+/// positive mean product. Each vector counts in its cluster's mean by its weight.
 pub fn average_linkage(vectors: Dense, weights: &[f32], runtime: &Runtime) -> Result<Vec<Merge>> {
     require!(
         weights.len() == vectors.n_rows()
             && weights.iter().all(|weight| (1e-12..1e12).contains(weight)),
         "each vector needs a positive weight"
     );
-    require!(vectors.cells.iter().all(|cell| cell.abs() <= 2.0), "the vectors must have length 1");
+    require!(
+        vectors.cells.iter().all(|cell| cell.abs() <= 2.0),
+        "the vectors must be no longer than 1"
+    );
     // The first search takes about two thirds of the time.
     runtime.progress.start(weights.len() * 3 / 2);
     let leaf = |(row, &weight)| {
@@ -173,7 +176,7 @@ impl Forest {
     }
 }
 
-fn dot(a: &[f32], b: &[f32]) -> f32 {
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
     let mut sums = [0.0; LANES];
     for (a, b) in a.iter().zip(b) {
@@ -184,7 +187,7 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 
 impl Dense {
     /// Moves one row towards another by `share` of the way.
-    fn blend(&mut self, row: usize, other: usize, share: f32) {
+    pub(super) fn blend(&mut self, row: usize, other: usize, share: f32) {
         for column in 0..self.width {
             let target = self.cells[other * self.width + column];
             let cell = &mut self.cells[row * self.width + column];

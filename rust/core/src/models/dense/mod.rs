@@ -3,9 +3,11 @@
 //! BLAS would do the products too, but its last bits depend on the processor, and a hierarchy
 //! amplifies them.
 
+mod grafting;
 mod linkage;
 mod neighbours;
 mod panels;
+mod senses;
 
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use rayon::prelude::*;
@@ -13,9 +15,11 @@ use rayon::prelude::*;
 use crate::error::{require, require_room};
 use crate::lanes::{LANES, Padded};
 use crate::{Matrix, Result, Runtime};
+pub use grafting::grafted_linkage;
 pub use linkage::average_linkage;
 pub use neighbours::Neighbour;
 use panels::{Panels, QUERIES_PER_TASK, Receiver};
+pub use senses::{Belonging, Senses};
 
 const ROWS_PER_TASK: usize = 32;
 
@@ -57,6 +61,12 @@ impl Dense {
 
     fn rows(&self) -> Vec<&[f32]> {
         self.cells.chunks(self.width).collect()
+    }
+
+    fn select(&self, rows: &[u32]) -> Self {
+        let mut cells = Vec::with_capacity(rows.len() * self.width);
+        rows.iter().for_each(|&row| cells.extend(self.row(row as usize)));
+        Self { cells, width: self.width }
     }
 
     fn zeros(rows: usize, width: usize) -> Result<Self> {

@@ -26,11 +26,13 @@ pub(super) struct Panels {
 impl Panels {
     pub fn new(vectors: &[&[f32]], width: usize) -> Self {
         let mut lines = vec![Line::default(); vectors.len().div_ceil(LANES) * width];
-        lines.par_chunks_mut(width).zip(vectors.par_chunks(LANES)).for_each(|(panel, vectors)| {
-            for (lane, vector) in vectors.iter().enumerate() {
-                panel.iter_mut().zip(*vector).for_each(|(line, &value)| line.0[lane] = value);
-            }
-        });
+        lines.par_chunks_mut(width).zip(vectors.par_chunks(LANES)).for_each(fill);
+        Self { lines, width }
+    }
+
+    pub fn on_this_thread(vectors: &[&[f32]], width: usize) -> Self {
+        let mut lines = vec![Line::default(); vectors.len().div_ceil(LANES) * width];
+        lines.chunks_mut(width).zip(vectors.chunks(LANES)).for_each(fill);
         Self { lines, width }
     }
 
@@ -71,5 +73,11 @@ impl Panels {
                 }
             }
         }
+    }
+}
+
+fn fill((panel, vectors): (&mut [Line<f32>], &[&[f32]])) {
+    for (lane, vector) in vectors.iter().enumerate() {
+        panel.iter_mut().zip(*vector).for_each(|(line, &value)| line.0[lane] = value);
     }
 }

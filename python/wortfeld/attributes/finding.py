@@ -1,0 +1,32 @@
+"""From a word as a user types it to a word of a model."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from wortfeld.attributes.side import Side
+from wortfeld.base.runtime import job
+from wortfeld.languages.spelling import Spelling
+
+
+@dataclass(frozen=True)
+class Finder:
+    spelling: Spelling
+
+    def spellings(self, word: str) -> Iterator[str]:
+        """What it may stand for in any inflection, spelling or letter case, likeliest first."""
+        yield word
+        modern = self.spelling.normalise([word.strip()])[0]
+        yield from (modern, modern.lower(), modern.capitalize())
+        yield from self.spelling.lemmas_of(modern)
+
+    def number(self, word: str, side: Side) -> int | None:
+        return next((side.numbers[s] for s in self.spellings(word) if s in side.numbers), None)
+
+    def heads(self, nouns: Collection[str], side: Side) -> dict[str, int]:
+        """For those that are compounds, the number of their head."""
+        if not nouns:
+            return {}
+        requests = [(noun, "noun", None, None) for noun in nouns]
+        splits = self.spelling.annotator(vocabulary=True).split(job(), requests, None)
+        heads = zip(nouns, (split[3] for split in splits), strict=True)
+        return {noun: side.numbers[head] for noun, head in heads if head and head in side.numbers}

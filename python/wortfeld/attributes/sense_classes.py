@@ -1,0 +1,66 @@
+"""The class that a sense joins: one that is like its word, and that goes with its partners."""
+
+import numpy as np
+
+from wortfeld.attributes.partition import NO_CLASS, Partition
+from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.numeric.sparse import per_entry, values_at, with_values
+from wortfeld.numeric.vectors import dot_rows, project
+
+_LEAST_LIKENESS = 0.15
+_LIKENESS_POWER = 0.75
+_SIZE_POWER = 0.25
+"""A large class goes with many partners, but is also the more telling name."""
+_SENSES_AT_A_TIME = 2000
+
+
+def classes_of_senses(classes: Partition, words: Ints, partners: Csr) -> Ints:
+    """`partners` has each sense's associations. A word is no evidence for its own class."""
+    if not len(classes):
+        return np.full(len(words), NO_CLASS)
+    fitting = _Fitting(classes)
+    runs = (slice(at, at + _SENSES_AT_A_TIME) for at in range(0, len(words), _SENSES_AT_A_TIME))
+    return np.concatenate([fitting.best(words[run], partners[run].sqrt()) for run in runs])
+
+
+class _Fitting:
+    def __init__(self, classes: Partition) -> None:
+        self._classes, side = classes, classes.side
+        members = classes.weighted_membership
+        self._word_weights, self._weights = members.sum(axis=0), members.sum(axis=1)
+        self._sums = project(members, side.vectors)
+        votes = side.associations.sqrt()
+        self._profiles = (classes.membership @ votes).sorted_indices()
+        self._word_totals, self._totals = votes.sum(axis=1), self._profiles.sum(axis=1)
+        self._by_partner = self._profiles.sqrt().T.tocsr()
+
+    def best(self, words: Ints, votes: Csr) -> Ints:
+        likeness = self._likeness(words)
+        scores = likeness.clip(0) ** _LIKENESS_POWER * self._affinity(words, votes)
+        scores[likeness < _LEAST_LIKENESS] = 0
+        return np.where(scores.any(axis=1), scores.argmax(axis=1), NO_CLASS)
+
+    def _own_cells(self, words: Ints) -> tuple[Ints, Ints]:
+        labels = self._classes.labels[words]
+        rows = np.flatnonzero(labels != NO_CLASS)
+        return rows, labels[rows]
+
+    def _likeness(self, words: Ints) -> Floats:
+        """Words x classes: the mean cosine with the members."""
+        sums = dot_rows(self._classes.side.vectors[words], self._sums)
+        likeness = sums / self._weights.astype(np.float32)
+        rows, own = self._own_cells(words)
+        weights = self._word_weights[words[rows]]
+        likeness[rows, own] = (sums[rows, own] - weights) / (self._weights[own] - weights).clip(1)
+        return likeness
+
+    def _affinity(self, words: Ints, votes: Csr) -> Floats:
+        """Senses x classes: how fond the members are of the sense's partners."""
+        affinity = (votes.sqrt() @ self._by_partner).toarray() / (self._totals + 1) ** _SIZE_POWER
+        rows, own = self._own_cells(words)
+        votes = votes[rows]
+        others = values_at(self._profiles, per_entry(votes, own), votes.indices) - votes.data
+        shared = with_values(votes, np.sqrt(votes.data * others.clip(0))).sum(axis=1)
+        rest = (self._totals[own] - self._word_totals[words[rows]]).clip(0)
+        affinity[rows, own] = shared / (rest + 1) ** _SIZE_POWER
+        return affinity

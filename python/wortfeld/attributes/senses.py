@@ -1,0 +1,110 @@
+"""Words' senses, each with its partners and its class: *süß* is a taste with *Wein* and a charm
+with *Kind*."""
+
+import functools
+
+import numpy as np
+from scipy import sparse
+
+from wortfeld.attributes.partition import NO_CLASS, Partition
+from wortfeld.attributes.sense_classes import classes_of_senses
+from wortfeld.attributes.side import Side
+from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.numeric.sparse import canonical, per_entry, strongest_of_all, values_at, with_values
+from wortfeld.space.senses import Grouping
+
+UNCLEAR = -1
+
+_LEAST_MARGIN = 0.04
+"""A partner that is hardly nearer to one sense than to another selects neither."""
+_TELLING_PARTNERS = 40
+_TYPICAL_PARTNERS = 8
+
+
+class Senses:
+    """Those of some `words`, ascending. `asked` is these x partners, and adds unseen pairs.
+
+    A word's senses are numbered in a row, commonest first, and it has at least one.
+    """
+
+    def __init__(
+        self, classes: Partition, other_side: Side, words: Ints, asked: Csr | None = None
+    ) -> None:
+        self.classes, side = classes, classes.side
+        counts = side.counts[words]
+        pairs = counts if asked is None else canonical(counts + asked)
+        rows = per_entry(pairs, np.arange(len(words)))
+        self.pair_words, self.pair_partners = words[rows], pairs.indices
+        self.pair_counts: Floats = values_at(counts, rows, pairs.indices)
+        self._associations = values_at(side.associations[words], rows, pairs.indices)
+        grouped = Grouping().senses(with_values(pairs, self._associations), other_side.vectors)
+        own, rivals, margins = grouped
+
+        # A cell for each sense that a word could have, of which those that it has are kept.
+        width = int(max(own.max(initial=0), rivals.max(initial=0))) + 1
+        own, rivals = rows * width + own, rows * width + rivals
+        uses = np.bincount(own, self.pair_counts, len(words) * width).reshape(-1, width)
+        order = np.argsort(-uses, axis=1, kind="stable")
+        is_kept = np.take_along_axis(uses, order, axis=1) > 0
+        is_kept[:, 0] = True
+        at, ranks = np.nonzero(is_kept)
+        cells = at * width + order[at, ranks]
+        sense_of = np.full(uses.size, UNCLEAR)
+        sense_of[cells] = np.arange(len(cells))
+
+        self.words: Ints = words[at]
+        self.numbers: Ints = ranks + 1
+        totals = uses.sum(axis=1)[at]
+        self.shares = np.divide(uses.flat[cells], totals, np.ones(len(at)), where=totals > 0)
+        self._nearest, self._rivals = sense_of[own], sense_of[rivals]
+        is_clear = (margins >= _LEAST_MARGIN) | (own == rivals)
+        self.pair_senses: Ints = np.where(is_clear, self._nearest, UNCLEAR)
+
+    @functools.cached_property
+    def labels(self) -> Ints:
+        """Each sense's class. A word with one sense has its own."""
+        labels = self.classes.labels[self.words]
+        several = np.flatnonzero(np.bincount(self.words)[self.words] > 1)
+        typical = [self.typical_pairs[sense] for sense in several]
+        if typical:
+            pairs = np.concatenate(typical)
+            rows = np.repeat(np.arange(len(several)), [len(own) for own in typical])
+            entries = self._associations[pairs], (rows, self.pair_partners[pairs])
+            shape = len(several), len(self.classes.side.partners)
+            partners = sparse.csr_array(entries, shape=shape)
+            labels[several] = classes_of_senses(self.classes, self.words[several], partners)
+        return labels
+
+    @functools.cached_property
+    def pair_labels(self) -> Ints:
+        """Each pair's class, which is clear also between two senses that have the same."""
+        labels = np.append(self.labels, NO_CLASS)
+        is_clear = (self.pair_senses != UNCLEAR) | (labels[self._nearest] == labels[self._rivals])
+        return np.where(is_clear, labels[self._nearest], NO_CLASS)
+
+    @functools.cached_property
+    def typical_pairs(self) -> list[Ints]:
+        """For each sense, the pairs that select it, most typical first."""
+        return strongest_of_all(
+            self.pair_senses, self._associations, len(self.words), _TELLING_PARTNERS
+        )
+
+    def typical(self, sense: int) -> list[str]:
+        partners = self.pair_partners[self.typical_pairs[sense][:_TYPICAL_PARTNERS]]
+        return [self.classes.side.partners[partner] for partner in partners.tolist()]
+
+    def example_number(self, sense: int) -> int | None:
+        """Which of its word's examples shows a sense."""
+        side = self.classes.side
+        shown = side.example_partners.get(side.words[self.words[sense]], [])
+        typical = self.typical(sense) if shown else []
+        return next((at for at, partner in enumerate(shown) if partner in typical), None)
+
+    def example(self, sense: int) -> str | None:
+        side, number = self.classes.side, self.example_number(sense)
+        return None if number is None else side.examples[side.words[self.words[sense]]][number]
+
+    def pairs_at(self, words: Ints, partners: Ints) -> Ints:
+        width = len(self.classes.side.partners)
+        keys = self.pair_words.astype(np.int64) * width + self.pair_partners
+        return np.searchsorted(keys, words.astype(np.int64) * width + partners)

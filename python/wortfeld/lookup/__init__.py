@@ -1,0 +1,1 @@
+"""What there is to say of one word, from all the methods together."""
