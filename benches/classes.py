@@ -5,15 +5,12 @@ DATA is as for `quality.py`. spaCy's large German and English models must be ins
 
 import lzma
 import sys
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 import wortfeld
 from harness import Study, markdown
-from wortfeld.numeric.vectors import centred
-from wortfeld.space.pretrained import Pretrained
 
 VECTORS = "spacy:de_core_news_lg"
 SAMPLE_WORDS = (100_000, 1_000_000, 10_000_000)
@@ -67,22 +64,26 @@ def size_rows(study, model):
     ):
         table = found.classes()
         confidence = dict(zip(table["word"], table["confidence"], strict=True))
-        yield size, len(found.partition()), f"{np.mean([confidence.get(w, 0) for w in words]):.2f}"
+        yield (
+            size,
+            f"{len(found.partition()):,}",
+            f"{np.mean([confidence.get(w, 0) for w in words]):.2f}",
+        )
 
 
-def confidence_rows(model):
-    """Vectors from other text judge each class by the mean cosine between its members."""
-    classes = model.partition()
-    outside = centred(Pretrained(VECTORS).vectors(model.adjectives.words, "de"))
+def confidence_rows(study):
+    """Whether the first two words of a class in half of the files are classmates in the rest."""
+    files = sorted((study.data / "corpus-de").glob("*.xz"))
+    first, second = (wortfeld.cluster(files[half::2]) for half in (0, 1))
+    table, classes = second.classes(), first.partition()
+    other = dict(zip(table["word"], table["class"], strict=True))
     judged = []
     for members, confidence in zip(classes.members, classes.class_confidences, strict=True):
-        known = np.array(list(islice(filter(np.any, outside[members]), 10)))
-        if (n := len(known)) > 1:
-            judged.append((confidence, ((known @ known.T).sum() - n) / (n * (n - 1))))
+        one, two = (other.get(first.adjectives.words[word]) for word in members[:2])
+        judged.append((confidence, one is not None and one == two))
     for quarter in np.array_split(np.array(sorted(judged, key=lambda row: row[0])), 4):
-        confidences, cosines = quarter.T
-        span = f"{confidences.min():.2f} to {confidences.max():.2f}"
-        yield span, f"{cosines.mean():.2f}", f"{np.mean(cosines < 0.25):.0%}"
+        confidences, recur = quarter.T
+        yield f"{confidences.min():.2f} to {confidences.max():.2f}", f"{recur.mean():.0%}"
 
 
 def main(data, work):
@@ -90,7 +91,7 @@ def main(data, work):
     model = wortfeld.cluster(study.corpus("de"))
     print(markdown(["Measure", "Target", "Wortfeld"], gold_rows(study, model)), end="\n\n")
     print(markdown(["Words", "Classes", "Confidence"], size_rows(study, model)), end="\n\n")
-    print(markdown(["Confidence", "Outside cosine", "Below 0.25"], confidence_rows(model)))
+    print(markdown(["Confidence", "Found again"], confidence_rows(study)))
 
 
 if __name__ == "__main__":

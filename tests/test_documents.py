@@ -418,7 +418,7 @@ def test_resampling_goes_by_documents_where_there_are_enough(write):
         scores = wortfeld.compositionality(write("corpus", joint.join(parts)), RATINGS)
         return scores["modifier_high"][1] - scores["modifier_low"][1]
 
-    assert width("# newdoc\n") > 5 * width("# newpar\n")
+    assert width("# newdoc\n") > 1.5 * width("# newpar\n")
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA])

@@ -123,3 +123,18 @@ def test_scores_are_sorted_plotted_and_explained(show, corpus):
     expect(page.locator("circle")).to_have_count(2)
     page.locator("tbody tr").first.press("ArrowDown")
     expect(page.locator("h2")).to_have_text("Apfelbaum")
+
+
+def test_a_heads_family_runs_from_literal_to_opaque(show, corpus):
+    items = [("Löwenzahn", "Löwe", "Baum"), ("Apfelbaum", "Apfel", "Baum")]
+    page = show(wortfeld.compositionality(corpus, items))
+    expect(page.locator(".family td:first-child")).to_have_text(["Apfelbaum", "Löwenzahn"])
+
+
+def test_a_word_without_a_class_has_its_reason_and_can_be_given_one(show):
+    rare = wortfeld.Counts.from_rows([("seelenfromm", "Tee", 2)])
+    page = show(wortfeld.cluster([field_counts(), rare], min_partners=1))
+    find(page, "seelenfromm")
+    expect(page.locator("main")).to_contain_text("no class · too little evidence")
+    act(page, "Move to", "leise")
+    assert any({"seelenfromm", "leise"} <= words for words in groups(exported(page)))

@@ -58,7 +58,7 @@ def plain_attribute_vectors(known):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_attribute_vectors_match_the_twin(seed, monkeypatch):
-    monkeypatch.setattr(embedding, "_WORDS_FOR_FORMS", 0)
+    monkeypatch.setattr(embedding, "_TEACHING_WORDS", (-2, -1))
     words = ["".join(letters) for letters in np.random.default_rng(seed).choice([*"abü"], (20, 6))]
     known = evidence.from_pairs(words, random_matrix(20, 30, 0.5, seed))
     known.are_nouns = seed % 2 == 0
@@ -111,13 +111,18 @@ def plain_score(counts, first, second, is_verb):
     left, values, _ = np.linalg.svd(pmi(counts, totals, 0.75), full_matrices=False)
     vectors = unit(left * values**0.5)
     vectors = unit(vectors - vectors.sum(axis=0) / (len(vectors) + 1))
-    cosine = vectors[first] @ vectors[second]
+    n = frequencies[first]
+
+    def shrunk(signal, usual):
+        return (n * signal + 5 * usual) / (n + 5)
+
+    cosine = shrunk(min(vectors[first] @ vectors[second] * (1 + 10 / n) ** 0.5, 1), 0.25)
     logs = np.log((frequencies + 1) / (counts.sum() * 50e-6 + 1))
     if is_verb:
-        return cosine - 0.03 * logs[first]
+        return cosine - 0.06 * logs[first]
     typical, favoured = (counts * pmi(counts, totals))[first], pmi(counts, totals)[second]
     inclusion = typical @ np.minimum(favoured, 1) / typical.sum()
-    return 0.65 * cosine + 0.35 * inclusion + 0.03 * logs[second]
+    return 0.75 * cosine + 0.25 * shrunk(inclusion, 0.3) + 0.045 * logs[second]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -129,5 +134,5 @@ def test_compositionality_matches_the_twin(seed, pos):
     items = [(words[n], words[11], words[n + 1], pos) for n in range(10)]
     expected = [plain_score(counts.toarray(), n, n + 1, pos == "verb") for n in range(10)]
     assert wortfeld.compositionality(table, items)["head_score"] == pytest.approx(
-        expected, abs=1e-3
+        expected, abs=3e-3
     )

@@ -17,13 +17,14 @@ _VIEWS = {"partners": (1.0, 256), "neighbours": (1.0, 224), "topic": (0.6, 96)}
 """Each one's weight and dimensions."""
 _HALF_TRUSTED = 5
 """A view of so many counts of a word has half its weight."""
-_PRETRAINED_WEIGHT = 1.5
+_PRETRAINED_WEIGHT = 2.5
 _PRETRAINED_OCCURRENCES = 100
 """What an outside vector counts for."""
 _FORM_OCCURRENCES = 15
 """What a word's letters count for."""
-_WORDS_FOR_FORMS = 300
-"""Among fewer, shared letters are mostly chance: *lau*, *laut*."""
+_TEACHING_WORDS = (200, 2000)
+"""Letters say nothing below the first number of well-attested words, and all above the second."""
+_WELL_ATTESTED = 50
 _COORDINATION_WEIGHT = 1.5
 """For nouns, which are coordinated with others of their kind."""
 _COORDINATION_OCCURRENCES = 300
@@ -34,7 +35,7 @@ _DOUBT = 3
 _WELL_KNOWN = 1000
 _DISCOUNT = 0.1
 _FREQUENT_WORDS = 1000
-_NEIGHBOURS = 7
+_NEIGHBOURS = 8
 _LEAST_LIKENESS = 0.2
 _SUFFICIENT_COSINE = 0.38
 """Words that are more alike than this, before the discount, are not kept apart."""
@@ -70,8 +71,9 @@ def fit(evidence: Evidence, seed: int) -> Fit:
 def word_vectors(evidence: Evidence, seed: int) -> Floats:
     vectors = joined(_views(evidence, seed), evidence.frequencies)
     occurrences = _occurrences(evidence)
-    trust = (occurrences / (occurrences + _FORM_OCCURRENCES)).astype(np.float32)
-    if len(evidence.words) >= _WORDS_FOR_FORMS:
+    taught = np.interp((occurrences >= _WELL_ATTESTED).sum(), _TEACHING_WORDS, (0, 1))
+    if evidence.words and taught:
+        trust = (occurrences / (occurrences + _FORM_OCCURRENCES * taught)).astype(np.float32)
         expected = by_form(evidence.words, vectors, trust)
         vectors = unit(trust[:, None] * vectors + (1 - trust[:, None]) * expected)
     if not evidence.links:
@@ -119,7 +121,7 @@ def _occurrences(evidence: Evidence) -> Floats:
 
 
 def _class_likeness(vectors: Floats, weights: Floats) -> float:
-    """How alike a frequent word typically is to the seventh nearest other one.
+    """How alike a frequent word typically is to the eighth nearest other one.
 
     That sets the granularity of classes. Unlike a number of classes it does not grow with the
     rare words, and unlike a fixed cosine it follows how sharp the evidence is.

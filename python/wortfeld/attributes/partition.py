@@ -46,12 +46,13 @@ class Partition:
             return np.ones(len(nodes), dtype=bool)
         is_known = self.side.reliabilities >= embedding.LEAST_RELIABILITY
         sizes = np.bincount(nodes, is_known)[nodes] * is_known
-        # Two words that share no partner are mostly alike in their letters alone.
-        paired = np.flatnonzero(sizes == 2)
-        twos = paired[np.argsort(nodes[paired], kind="stable")].reshape(-1, 2)
-        first, second = (self.side.counts[words] for words in twos.T)
-        sizes[twos[first.multiply(second).sum(axis=1) == 0]] = 0
-        return sizes > 1
+        # Words that share no partner are mostly alike in their letters alone. Outside vectors
+        # need no such witness.
+        shared = membership(nodes, len(self.side.hierarchy.parents)) @ self.side.counts.sign()
+        is_witnessed = shared.max(axis=1).toarray()[nodes] > 1
+        is_known_outside = self.side.reliabilities > embedding.reliability(self.side.frequencies)
+        is_witnessed |= np.bincount(nodes, is_known_outside)[nodes] > 1
+        return (sizes > 1) & is_witnessed
 
     def __len__(self) -> int:
         return len(self.names)

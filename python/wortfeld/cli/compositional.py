@@ -45,8 +45,9 @@ _comparing = opt.group(
     click.option(
         "--min-occurrences",
         type=opt.POSITIVE,
-        help="Leave rarer words unscored.  [default: 1 to 10, by the corpus's size]",
+        help="Leave rarer words unscored, or do not find them.  [default: 1 to 10, by the corpus]",
     ),
+    opt.pretrained,
     click.option(
         "--association", type=opt.choice("lmi", "ppmi"), help="window, lsc.  [default: lmi]"
     ),
@@ -68,9 +69,16 @@ _comparing = opt.group(
 @opt.inputs
 @click.option(
     "--items",
-    required=True,
     type=opt.PATH,
-    help="A list of expressions, or a table `expression modifier head`.",
+    help="Score a list of expressions, or a table `expression modifier head`.",
+)
+@opt.flag("--all", help="Find and score all the corpus's compounds and particle verbs.")
+@click.option("--head", metavar="WORD", help="Find and score those with this head or base verb.")
+@click.option(
+    "--modifier", metavar="WORD", help="Find and score those with this modifier or particle."
+)
+@click.option(
+    "--max-occurrences", type=opt.POSITIVE, help="Of the words found, leave out commoner ones."
 )
 @opt.table_output
 @opt.flag("--explain", help="Print each score's evidence in words.")
@@ -78,7 +86,7 @@ _comparing = opt.group(
 @opt.reading
 def compositionality(
     inputs: tuple[str, ...],
-    items: str,
+    items: str | None = None,
     output: str | None = None,
     explain: bool = False,
     **options: Any,
@@ -88,6 +96,7 @@ def compositionality(
     \b
     Examples:
       wortfeld compositionality corpus --items compounds.txt -o scores.tsv
+      wortfeld compositionality corpus --head Haus --min-occurrences 20
       echo Löwenzahn | wortfeld compositionality corpus --items - --explain
     """
     scores = wortfeld.compositionality(inputs, items, **options)

@@ -18,7 +18,7 @@ T_THRESHOLD = 1e-4
 F_THRESHOLD = 1e-2
 """The default thresholds, as multiples of the uniform probability: they scale with vocabulary."""
 
-_SHARED_FEATURES = 6
+SHARED_FEATURES = 6
 _FEATURES_IN_NAME = 3
 
 
@@ -61,7 +61,7 @@ def shared_features(
     products: Csr, pair: int, names: Sequence[str], within: NDArray[np.bool_] | None = None
 ) -> str | None:
     features, values = row(products, pair)
-    best = largest(values if within is None else values * within[features], _SHARED_FEATURES)
+    best = largest(values if within is None else values * within[features], SHARED_FEATURES)
     return ", ".join(names[feature] for feature in features[best]) or None
 
 

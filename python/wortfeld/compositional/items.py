@@ -9,6 +9,8 @@ from wortfeld.compositional.splitting import Split, splits
 from wortfeld.io.tables.table import Table
 from wortfeld.space.contexts import Contexts, Target
 
+PARTS = ("modifier", "head")
+
 _JOINT = re.compile(r"[\s|-]+")
 
 
@@ -25,6 +27,16 @@ class Item:
     @property
     def has_particle(self) -> bool:
         return self.split.pos == "verb"
+
+    @property
+    def scored_parts(self) -> tuple[str, ...]:
+        """A particle has too many uses to have a meaning here."""
+        return ("head",) if self.has_particle else PARTS
+
+    @property
+    def constituents(self) -> dict[str, Target]:
+        """Those that the expression is compared with."""
+        return {part: own for part in self.scored_parts if (own := getattr(self, part))}
 
 
 def resolve(table: Table, contexts: Contexts) -> list[Item]:

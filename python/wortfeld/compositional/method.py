@@ -1,15 +1,17 @@
 """The settings of a comparison, and running it on any input."""
 
+import copy
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from wortfeld.base.arrays import Csr
+from wortfeld.base.arrays import Floats
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.options import departures, refuse_idle, require_whole
-from wortfeld.compositional import signals
+from wortfeld.compositional import weighted
 from wortfeld.compositional.comparison import (
     COMBINATIONS,
     ClassCosines,
@@ -17,14 +19,19 @@ from wortfeld.compositional.comparison import (
     Pairs,
     by_window,
 )
+from wortfeld.compositional.signals import measure
+from wortfeld.compositional.weighted import Request
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import Inputs, gather
 from wortfeld.corpus.reading import Reading, ReadingKeywords
 from wortfeld.io import schemas
+from wortfeld.io.paths import StrPath
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.kernels import Lsc
-from wortfeld.space.contexts import ASSOCIATIONS, Contexts, Rows, Target, Window
+from wortfeld.numeric.vectors import unit
+from wortfeld.space.contexts import ASSOCIATIONS, Contexts, Target, Window
 from wortfeld.space.corpus_contexts import CorpusContexts
+from wortfeld.space.pretrained import Pretrained
 from wortfeld.space.space import WINDOW_SIZES, Space
 from wortfeld.space.table_contexts import TableContexts
 
@@ -32,6 +39,8 @@ METHODS = ("weighted", "window", "lsc")
 
 _TARGETS_PER_CLASS = 10
 _ENOUGH_OCCURRENCES = 10
+_ENOUGH_WITH_FAMILY = 6
+_CENTRE_WORDS = 5000
 _WORDS_PER_OCCURRENCE = 4e6
 _FOR_WINDOW = ("association", "min_pair_count")
 _FOR_LSC = ("classes", "iterations", "restarts", "t_threshold", "f_threshold", "combine")
@@ -50,7 +59,10 @@ class Method:
     min_frequency: int = Window.min_frequency
     """Of a feature in the corpus."""
     min_occurrences: int | None = None
-    """A rarer word gets no score. By default one in four million words, and at most 10."""
+    """A rarer word gets no score. By default one in four million words, and at most 6; for
+    `window` and `lsc` at most 10."""
+    pretrained: StrPath | None = None
+    """For `weighted`: outside vectors, as a text file of word2vec or fastText, or `spacy:MODEL`."""
     within_sentence: bool = False
     """Whether windows end at the sentence, and not only at the paragraph."""
     association: str = "lmi"
@@ -82,8 +94,11 @@ class Method:
         _ = self.counting  # Its settings too are refused before any text is read.
         if self.method == "weighted":
             self.refuse("the methods window and lsc", *_FOR_WINDOW)
+        else:
+            self.refuse("the method weighted", "pretrained")
         if self.method != "lsc":
             self.refuse("the method lsc", *_FOR_LSC)
+        _ = self.outside
 
     def refuse(self, scope: str, *names: str) -> None:
         """For settings that apply only to `scope`, where that is not at hand."""
@@ -101,26 +116,34 @@ class Method:
             once=self.method == "weighted",
         )
 
+    @functools.cached_property
+    def outside(self) -> Pretrained | None:
+        return None if self.pretrained is None else Pretrained(self.pretrained)
+
+    def least_occurrences(self, n_words: float, *, by_default: bool = False) -> int:
+        enough = _ENOUGH_WITH_FAMILY if self.method == "weighted" else _ENOUGH_OCCURRENCES
+        by_size = min(enough, int(n_words / _WORDS_PER_OCCURRENCE))
+        return by_size if by_default else self.min_occurrences or by_size
+
+    def with_least(self, occurrences: int) -> "Method":
+        """The vectors that have been opened stay so."""
+        changed = copy.copy(self)
+        object.__setattr__(changed, "min_occurrences", occurrences)
+        return changed
+
     def compare(
-        self,
-        contexts: Contexts,
-        listed: Sequence[tuple[Target, Target]],
-        mixes: Sequence[signals.Mix],
+        self, contexts: Contexts, requests: Sequence[Request], n_explained: int | None = None
     ) -> list[Comparison]:
-        if not listed:
+        """Those past `n_explained` may lack their senses and shared features."""
+        if not requests:
             return []
-        pairs = Pairs.of(listed)
-        folds = signals.FOLDS if self.method == "weighted" else 1
-        folded = contexts.count(pairs.targets, self.counting, folds)
-        rows = folded if folds == 1 else folded.summed(folds)
+        if self.method == "weighted":
+            return self._weighted(contexts, requests, n_explained or len(requests))
+        pairs = Pairs.of([(request.expression, request.constituent) for request in requests])
+        rows = contexts.count(pairs.targets, self.counting)
         weights = rows.weights(self.association, self.min_pair_count)
         if not weights.nnz:
-            found = [Comparison()] * len(listed)
-        elif self.method == "weighted":
-            space = Space(contexts, self.counting, self.seed)
-            found = signals.Scorer(pairs, mixes, space, contexts.n_words).compare(
-                rows, weights, folded
-            )
+            found = [Comparison()] * len(requests)
         elif self.method == "window":
             found = by_window(pairs, weights, rows.features.lemmas)
         else:
@@ -131,25 +154,81 @@ class Method:
             fit = Lsc(classes, self.iterations, restarts=self.restarts, seed=self.seed).fit(weights)
             cosines = ClassCosines(pairs, weights, fit, self.t_threshold, self.f_threshold)
             found = cosines.comparisons(self.combine, rows.features.lemmas)
-        reasons = self.reasons(pairs, rows, weights, contexts.n_words, contexts.absence)
+        sizes = np.diff(weights.indptr)
+        reasons = self.reasons(pairs, rows.frequencies, sizes, contexts.n_words, contexts.absence)
         return [Comparison(reason=r) if r else c for c, r in zip(found, reasons, strict=True)]
+
+    def _weighted(
+        self, contexts: Contexts, requests: Sequence[Request], n_explained: int
+    ) -> list[Comparison]:
+        pairs, families = weighted.pairs_for(requests)
+        first, second = pairs.first[: len(requests)], pairs.second[: len(requests)]
+        cosines = np.full(len(requests), np.nan)
+        if self.outside:
+            cosines = _outside_cosines(self.outside, contexts, pairs)[: len(requests)]
+        occurrences, witnesses = contexts.spread(pairs.targets)
+        space = Space(contexts, self.counting, self.seed)
+        found = measure(contexts, space, pairs, occurrences, n_explained)
+        scores = weighted.scores(requests, pairs, families, found, contexts.n_words)
+        witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
+        errors = weighted.errors(witnesses[first], witnesses[second])
+        if self.outside:
+            scores, shares = weighted.with_pretrained(requests, scores, cosines)
+            errors *= shares
+        lacks = self._lacks(
+            pairs, found.frequencies, found.has_contexts, contexts.n_words, contexts.absence
+        )
+
+        def comparison(at: int, expression: int, constituent: int) -> Comparison:
+            reason = lacks[expression] or lacks[constituent]
+            if not np.isnan(cosines[at]):
+                # Vectors from outside have a bound stem too: the *beraumen* of *anberaumen*.
+                is_verb = requests[at].mix == weighted.PARTICLE_VERB
+                reason = lacks[constituent] if is_verb or not occurrences[constituent] else None
+            if reason:
+                return Comparison(reason=reason)
+            evidence = found.shared[at], found.senses[at], float(errors[at])
+            return Comparison(float(scores[at]), None, *evidence)
+
+        return list(map(comparison, range(len(requests)), first.tolist(), second.tolist()))
 
     def reasons(
         self,
         pairs: Pairs,
-        rows: Rows,
-        weights: Csr,
+        frequencies: Floats,
+        n_features: Any,
         n_words: float,
         absence: str = Contexts.absence,
     ) -> list[str | None]:
         """Why each pair gets no score, if it gets none."""
-        by_size = min(_ENOUGH_OCCURRENCES, int(n_words / _WORDS_PER_OCCURRENCE))
-        evidence = zip(pairs.targets, rows.frequencies, np.diff(weights.indptr), strict=True)
-        repeats = " in distinct contexts" * self.counting.once
-        lacks = [
-            _lack(*target, self.min_occurrences or by_size, absence, repeats) for target in evidence
-        ]
+        lacks = self._lacks(pairs, frequencies, n_features, n_words, absence)
         return [lacks[a] or lacks[b] for a, b in zip(pairs.first, pairs.second, strict=True)]
+
+    def _lacks(
+        self, pairs: Pairs, frequencies: Floats, n_features: Any, n_words: float, absence: str
+    ) -> list[str | None]:
+        least, repeats = (
+            self.least_occurrences(n_words),
+            " in distinct contexts" * self.counting.once,
+        )
+        evidence = zip(pairs.targets, frequencies.tolist(), n_features.tolist(), strict=True)
+        return [_lack(*target, least, absence, repeats) for target in evidence]
+
+
+def _outside_cosines(outside: Pretrained, contexts: Contexts, pairs: Pairs) -> Floats:
+    """NaN where a word has no vector. They are centred on the corpus's frequent words."""
+    texts, common = (
+        [target.text for target in pairs.targets],
+        contexts.common_lemmas()[:_CENTRE_WORDS],
+    )
+    vectors = unit(outside.vectors([*texts, *common], contexts.spelling.lang))
+    is_known = np.count_nonzero(vectors, axis=1) > 0
+    centre = vectors[len(texts) :].sum(axis=0) / (is_known[len(texts) :].sum() + 1)
+    vectors = unit(vectors[: len(texts)] - centre)
+    vectors[~is_known[: len(texts)]] = np.nan
+    return np.array(
+        [(vectors[a] * vectors[b]).sum() for a, b in zip(pairs.first, pairs.second, strict=True)]
+    )
 
 
 class CountingKeywords(ReadingKeywords, total=False):
@@ -165,6 +244,7 @@ class VectorKeywords(CountingKeywords, total=False):
 
 class MethodKeywords(VectorKeywords, total=False):
     min_occurrences: int | None
+    pretrained: StrPath | None
     association: str
     min_pair_count: int
     classes: int | None

@@ -1,96 +1,136 @@
-"""The default comparison: dense similarity, inclusion, and a correction for frequency."""
+"""What the contexts of an expression and of a constituent have in common.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+The counts of a whole lexicon do not fit in memory, so they are taken a batch at a time.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from wortfeld.base.arrays import Csr, Floats
+from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.runtime import steps
-from wortfeld.compositional.comparison import Comparison, Pairs, shared_features
-from wortfeld.numeric.sparse import canonical, unit_rows, with_values
-from wortfeld.space.contexts import Rows
+from wortfeld.compositional.comparison import SHARED_FEATURES, Pairs
+from wortfeld.numeric.sparse import largest, row, row_runs
+from wortfeld.space.contexts import Contexts, Rows, Window
 from wortfeld.space.space import Space
 
-FOLDS = 8
-T_QUANTILE = 2.365
-"""Of Student's t with FOLDS - 1 degrees of freedom, for a 95% interval."""
-
+_BATCH_ENTRIES = 20e6
+_PMI_STEP = 1 / 32
+"""A constituent's PMI is kept in one byte."""
 _FEATURES_IN_NAME = 3
-_TYPICAL_FREQUENCY = 50e-6
 
 
 @dataclass(frozen=True)
-class Mix:
-    """The weight of each signal in a score. Frequencies enter as logarithms."""
-
-    cosine: float = 1.0
-    inclusion: float = 0.0
+class Signals:
+    frequencies: Floats
+    """For each target, in distinct contexts."""
+    has_contexts: Floats
+    cosines: Floats
+    """This and the rest are for each pair."""
+    inclusions: Floats
     """The share of the expression's typical contexts that the constituent favours too."""
-    constituent_frequency: float = 0.0
-    expression_frequency: float = 0.0
+    shared: list[str | None]
+    senses: list[str | None]
 
 
-PLAIN = Mix()
-COMPOUND = Mix(cosine=0.65, inclusion=0.35, constituent_frequency=0.03)
-"""A frequent word has many uses, which keeps its cosine with even a literal compound low."""
-PARTICLE_VERB = Mix(expression_frequency=-0.03)
-"""Frequent verbs all share their contexts, yet the frequent particle verbs are the idioms."""
+def measure(
+    contexts: Contexts, space: Space, pairs: Pairs, occurrences: Floats, n_explained: int
+) -> Signals:
+    """`occurrences` are the targets'. The first `n_explained` pairs get `shared` and `senses`."""
+    measuring = _Measuring(space, pairs, n_explained)
+    # An expression is compared as soon as it is counted, so its constituents come first.
+    is_constituent = np.isin(np.arange(len(pairs.targets)), pairs.second)
+    order = np.argsort(~is_constituent, kind="stable")
+    for batch in steps(_batches(order, occurrences, space.window), "scoring"):
+        rows = contexts.count([pairs.targets[at] for at in batch], space.window)
+        for span, run in _runs(rows):
+            measuring.take(batch[span], run)
+        del rows
+    return measuring.finished()
 
 
-@dataclass(frozen=True)
-class Scorer:
-    pairs: Pairs
-    mixes: Sequence[Mix]
-    space: Space
-    n_words: float
+def _batches(order: Ints, occurrences: Floats, window: Window) -> list[Ints]:
+    # About a third of the words in a window are features.
+    entries = np.minimum(occurrences * max(window.sizes) * 2 / 3, window.max_features or np.inf)
+    numbers = np.cumsum(entries[order]) // _BATCH_ENTRIES
+    return np.split(order, np.flatnonzero(np.diff(numbers)) + 1)
 
-    def compare(self, rows: Rows, associations: Csr, folded: Rows) -> list[Comparison]:
-        """`associations` are the weights of `rows`, and `folded` has each as `FOLDS` rows."""
-        vectors = self.space.vectors(rows.counts)
-        scores = self._scores(rows, vectors, self.n_words).tolist()
-        names, products = rows.features.lemmas, self.pairs.products(unit_rows(associations))
-        senses = self._deciding_senses(associations, vectors, names)
-        errors = self._errors(rows, folded).tolist()
-        return [
-            Comparison(score, None, shared_features(products, at, names), sense, error)
-            for at, (score, sense, error) in enumerate(zip(scores, senses, errors, strict=True))
-        ]
 
-    def _scores(self, rows: Rows, vectors: Floats, n_words: float) -> Floats:
-        first, second = self.pairs.first, self.pairs.second
-        cosines = (vectors[first] * vectors[second]).sum(axis=1)
-        expressions, at = np.unique(first, return_inverse=True)
-        typical = rows.select(expressions).weights()[at]
+def _runs(rows: Rows) -> Iterator[tuple[slice, Rows]]:
+    for span, counts in row_runs(rows.counts, 1 << 21):
+        yield span, Rows(counts, rows.frequencies[span], rows.features)
+
+
+class _Measuring:
+    def __init__(self, space: Space, pairs: Pairs, n_explained: int) -> None:
+        self._space, self._pairs, self._n_explained = space, pairs, n_explained
+        n_targets, n_pairs = len(pairs.targets), len(pairs.first)
+        self._found = Signals(
+            frequencies=np.zeros(n_targets),
+            has_contexts=np.zeros(n_targets),
+            cosines=np.zeros(n_pairs),
+            inclusions=np.zeros(n_pairs),
+            shared=[None] * n_pairs,
+            senses=[None] * n_pairs,
+        )
+        self._vectors = np.zeros((n_targets, space.dimensions), dtype=np.float32)
+        constituents = np.unique(pairs.second)
+        self._places = dict(zip(constituents.tolist(), range(len(constituents)), strict=True))
+        self._favoured = np.zeros((len(constituents), len(space.features)), dtype=np.uint8)
+        self._explained = set(pairs.second[:n_explained].tolist())
+        self._senses: dict[int, tuple[Floats, list[str]]] = {}
+        self._pairs_of: dict[int, list[int]] = {}
+        for pair, expression in enumerate(pairs.first.tolist()):
+            self._pairs_of.setdefault(expression, []).append(pair)
+        self._waiting: list[tuple[int, Ints, Floats]] = []
+        """Expressions that are constituents too, and so come before some of their own."""
+
+    def take(self, targets: Ints, rows: Rows) -> None:
+        typical = rows.weights()
+        self._vectors[targets] = self._space.vectors(rows.counts)
+        self._found.frequencies[targets] = rows.frequencies
+        self._found.has_contexts[targets] = np.diff(typical.indptr) > 0
+        if own := [at for at, target in enumerate(targets.tolist()) if target in self._places]:
+            self._take_constituents(targets[own], rows.select(np.array(own)), typical[own])
+        for at, target in enumerate(targets.tolist()):
+            if target in self._pairs_of and target in self._places:
+                features, weights = row(typical, at)
+                self._waiting.append((target, features.copy(), weights.astype(np.float32)))
+            elif target in self._pairs_of:
+                self._compare(target, *row(typical, at))
+
+    def _take_constituents(self, targets: Ints, rows: Rows, typical: Csr) -> None:
         favoured = rows.weights("ppmi")
-        favoured = with_values(favoured, np.minimum(favoured.data, 1))[second]
-        inclusion = typical.multiply(favoured).sum(axis=1) / np.maximum(typical.sum(axis=1), 1e-9)
-        frequencies = np.log((rows.frequencies + 1) / (n_words * _TYPICAL_FREQUENCY + 1))
-        signals = np.column_stack([cosines, inclusion, frequencies[second], frequencies[first]])
-        return (signals * np.array([astuple(mix) for mix in self.mixes])).sum(axis=1)
+        favoured.data = np.minimum(favoured.data / _PMI_STEP + 0.5, 255).astype(np.uint8)
+        self._favoured[[self._places[target] for target in targets.tolist()]] = favoured.toarray()
+        own = [at for at, target in enumerate(targets.tolist()) if target in self._explained]
+        texts = [self._pairs.targets[target].text for target in targets[own]]
+        for target, senses in zip(
+            targets[own], self._space.senses(typical[own], texts), strict=True
+        ):
+            names = [self._names(sense.features[:_FEATURES_IN_NAME], "/") for sense in senses]
+            self._senses[target] = np.array([sense.vector for sense in senses]), names
 
-    def _errors(self, rows: Rows, folded: Rows) -> Floats:
-        """The jackknife's standard errors: from the scores with each fold left out in turn."""
-        scores = []
-        for fold in steps(range(FOLDS), "resampling"):
-            part = folded.select(np.arange(fold, len(folded.frequencies), FOLDS))
-            counts = canonical(rows.counts - part.counts)
-            rest = Rows(counts, rows.frequencies - part.frequencies, rows.features)
-            n_words = self.n_words * (1 - 1 / FOLDS)
-            scores.append(self._scores(rest, self.space.vectors(counts), n_words))
-        return np.sqrt((FOLDS - 1) * np.var(scores, axis=0))
+    def _compare(self, expression: int, features: Ints, weights: Floats) -> None:
+        weights, vector = weights.astype(np.float32), self._vectors[expression]
+        for pair in self._pairs_of[expression]:
+            constituent = int(self._pairs.second[pair])
+            pmi = self._favoured[self._places[constituent]][features] * np.float32(_PMI_STEP)
+            included = (weights * np.minimum(pmi, 1)).sum()
+            self._found.inclusions[pair] = included / max(weights.sum(), 1e-9)
+            self._found.cosines[pair] = (vector * self._vectors[constituent]).sum()
+            if pair < self._n_explained:
+                shared = features[largest(weights * pmi, SHARED_FEATURES)]
+                self._found.shared[pair] = self._names(shared, ", ") or None
+                senses, names = self._senses[constituent]
+                if names:
+                    self._found.senses[pair] = names[(senses * vector).sum(axis=1).argmax()]
 
-    def _deciding_senses(
-        self, associations: Csr, vectors: Floats, names: Sequence[str]
-    ) -> Iterator[str | None]:
-        """For each pair, the second word's sense that is nearest to the first."""
-        senses = {
-            word: self.space.senses(associations, word, self.pairs.targets[word].text)
-            for word in np.unique(self.pairs.second).tolist()
-        }
-        for first, second in zip(self.pairs.first, self.pairs.second.tolist(), strict=True):
-            if cosines := [(sense.vector * vectors[first]).sum() for sense in senses[second]]:
-                features = senses[second][np.argmax(cosines)].features[:_FEATURES_IN_NAME]
-                yield "/".join(names[feature] for feature in features)
-            else:
-                yield None
+    def _names(self, features: Ints, joint: str) -> str:
+        return joint.join(self._space.features[feature] for feature in features.tolist())
+
+    def finished(self) -> Signals:
+        for waiting in self._waiting:
+            self._compare(*waiting)
+        return self._found

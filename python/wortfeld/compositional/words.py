@@ -10,7 +10,6 @@ from wortfeld.base.arrays import Csr, Floats
 from wortfeld.base.errors import InputError, UnknownWordError
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import made_of, refuse_idle
-from wortfeld.compositional import signals
 from wortfeld.compositional.item_lists import item_table
 from wortfeld.compositional.items import resolve
 from wortfeld.compositional.method import (
@@ -20,6 +19,7 @@ from wortfeld.compositional.method import (
     VectorKeywords,
     open_contexts,
 )
+from wortfeld.compositional.weighted import Request
 from wortfeld.corpus.reading import Reading
 from wortfeld.io import schemas
 from wortfeld.io.paths import StrPath
@@ -102,7 +102,7 @@ def similar(
     if word is None:
         refuse_idle("a word's neighbours", limit=limit != _NEIGHBOURS)
         return _score_pairs(inputs, pairs, settings, made_of(Reading, options))
-    settings.refuse("scores", "min_occurrences")
+    settings.refuse("scores", "min_occurrences", "pretrained")
     if settings.method == "lsc":
         raise InputError(
             "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
@@ -163,8 +163,7 @@ def _score_pairs(inputs: Any, pairs: Any, method: Method, reading: Reading) -> T
         [Target(w) for w in contexts.spelling.normalise(list(map(str, table[role])))]
         for role in ("word1", "word2")
     )
-    listed = list(zip(first, second, strict=True))
-    found = method.compare(contexts, listed, [signals.PLAIN] * len(listed))
+    found = method.compare(contexts, list(map(Request, first, second)))
     frequencies = contexts.occurrences(first + second)
     return Table(
         {

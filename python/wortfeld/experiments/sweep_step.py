@@ -64,7 +64,8 @@ class Step:
     def run(self) -> list[dict[str, Any]]:
         rows = _load_rows(self.counts).with_features(self.setting["features"])
         weights = rows.weights()
-        reasons = Method().reasons(self.pairs, rows, weights, self.n_words)
+        sizes = np.diff(weights.indptr)
+        reasons = Method("window").reasons(self.pairs, rows.frequencies, sizes, self.n_words)
         unscored = np.where([reason is None for reason in reasons], 0, np.nan)
         return [
             {

@@ -123,7 +123,10 @@ _SCORE_NUMBERS = tuple(
     for prefix in ("modifier_", "head_", "")
 )
 SCORES = Schema(
-    "scores", _EXPRESSION | dict.fromkeys(_SCORE_NUMBERS, ""), required=1, numeric=_SCORE_NUMBERS
+    "scores",
+    _EXPRESSION | dict.fromkeys([*_SCORE_NUMBERS, "percentile"], ""),
+    required=1,
+    numeric=(*_SCORE_NUMBERS, "percentile"),
 )
 PAIR_SCORES = Schema(
     "scored word pairs",

@@ -16,6 +16,7 @@ class Profile:
     code: str
     tag_sets: Sequence[str]
     capitalises_nouns: bool
+    articles: Sequence[str]
     declension: Mapping[str, Any] | None
     spelling: Mapping[str, Any] | None
     hanta: Mapping[str, Any] | None

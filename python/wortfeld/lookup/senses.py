@@ -69,7 +69,7 @@ def _in_model(model: Model, side: str, word: int) -> Table:
 def _by_contexts(contexts: Contexts, target: Target, own: Rows, method: Method) -> Table:
     space = Space(contexts, method.counting, method.seed, VOCABULARY)
     words, vectors, rows = space.words, space.vectors(space.rows.counts), []
-    for number, sense in enumerate(space.senses(own.weights(), 0, target.text), start=1):
+    for number, sense in enumerate(space.senses(own.weights(), [target.text])[0], start=1):
         features = [own.features.lemmas[feature] for feature in sense.features[:_LISTED]]
         cosines = dot_rows(sense.vector[None], vectors)[0]
         neighbours = [words[at].text for at in nearest_words(cosines, words, target, _LISTED)]

@@ -125,9 +125,9 @@ def unit_rows(csr: Csr) -> Csr:
     return stacked((scaled(run) for _, run in row_runs(csr)), csr.nnz, csr.shape[1])
 
 
-def row_runs(csr: Csr) -> Iterator[tuple[slice, Csr]]:
+def row_runs(csr: Csr, entries: int | None = None) -> Iterator[tuple[slice, Csr]]:
     """A matrix in views of a few rows. Work on these needs little memory, and heeds Ctrl-C."""
-    starts = np.searchsorted(csr.indptr, range(0, max(csr.nnz, 1), _RUN_ENTRIES))
+    starts = np.searchsorted(csr.indptr, range(0, max(csr.nnz, 1), entries or _RUN_ENTRIES))
     for start, stop in pairwise(np.unique([*starts, csr.shape[0]]).tolist()):
         offsets = csr.indptr[start : stop + 1]
         span = slice(offsets[0], offsets[-1])

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.languages.spelling import Spelling
-from wortfeld.numeric.sparse import lmi, membership, ppmi, summed_rows, where
+from wortfeld.numeric.sparse import lmi, ppmi, where
 
 FEATURE_SETS = {
     "all": ("noun", "verb", "adjective"),
@@ -21,8 +22,7 @@ FEATURE_SETS = {
 ASSOCIATIONS = {"lmi": lmi, "ppmi": ppmi}
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     """A word, or words with spaces between them."""
 
     text: str
@@ -70,11 +70,6 @@ class Rows:
     def head(self, count: int) -> "Rows":
         return self if count >= len(self.frequencies) else self.select(np.arange(count))
 
-    def summed(self, folds: int) -> "Rows":
-        """Adds up each run of `folds` rows."""
-        sums = membership(np.arange(len(self.frequencies)) // folds, len(self.frequencies) // folds)
-        return Rows(summed_rows(sums, self.counts), sums @ self.frequencies, self.features)
-
     def with_features(self, name: str) -> "Rows":
         """Just one of the `FEATURE_SETS`."""
         wanted = np.array(
@@ -100,8 +95,8 @@ class Contexts(ABC):
     """What it means that a word has no row."""
 
     @abstractmethod
-    def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:
-        """`folds` rows for each target, among which its occurrences are dealt."""
+    def count(self, targets: Sequence[Target], window: Window) -> Rows:
+        """A row for each target."""
 
     @abstractmethod
     def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
@@ -115,11 +110,21 @@ class Contexts(ABC):
     def common_lemmas(self) -> list[str]:
         """Words to suggest in place of an unknown one."""
 
+    @abstractmethod
+    def lexicon(self, least: float) -> dict[Target, float]:
+        """The nouns, verbs and adjectives that occur so often, commonest first, with how often."""
+
+    def without_names(self, words: list[Target]) -> list[Target]:
+        return words
+
+    def spread(self, targets: Sequence[Target]) -> tuple[Floats, Floats]:
+        """How often each occurs, in repeats too, and to how many witnesses that comes."""
+        counted = self.count(targets, Window((1,), max_features=1)).frequencies
+        return counted, counted.copy()
+
     def occurrences(self, targets: Iterable[Target]) -> dict[Target, float]:
-        """How often each occurs, in repeated contexts too."""
         listed = list(dict.fromkeys(targets))
-        counted = self.count(listed, Window((1,), max_features=1)).frequencies
-        return dict(zip(listed, counted.tolist(), strict=True))
+        return dict(zip(listed, self.spread(listed)[0].tolist(), strict=True))
 
     def examples(self, targets: Sequence[Target]) -> list[str | None]:
         return [None] * len(targets)

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from wortfeld.base.arrays import Ints
+from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.corpus.corpus import (
+    ADJECTIVE,
+    NOUN,
+    OTHER,
     POS_NAMES,
     PUNCTUATION,
     Corpus,
@@ -20,6 +25,13 @@ from wortfeld.numeric.sparse import summed_rows
 from wortfeld.space.contexts import FEATURE_SETS, Contexts, Features, Rows, Target, Window
 
 _COMMON_WORDS = 50_000
+_OPENING_ADJECTIVES = 3000
+_TELLING_OCCURRENCES = 200
+_LEAST_OPENED = 0.15
+"""The share of a common noun's uses that follow an article or an adjective."""
+_FOLDS = 8
+_TEXT_CORRELATION = 0.2
+"""How much of a word's context is owed to the text that it stands in."""
 
 
 @dataclass(frozen=True)
@@ -33,21 +45,63 @@ class CorpusContexts(Contexts):
         self.corpus, self.spelling, self.n_words = corpus, corpus.spelling, corpus.n_words
         self._matches: dict[str, list[Match]] = {}
         self._inflections: dict[str, list[int]] = {}
+        self._found: dict[Target, _Occurrences] = {}
+        self._spreads: dict[Target, tuple[float, float]] = {}
 
-    def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:
-        phrases: list[Phrase] = []
-        entries = []
-        for row, found in enumerate(self._occurrences(targets)):
-            for sign, listed in ((1.0, found.added), (-1.0, found.subtracted)):
-                entries += [(sign, row, len(phrases) + at) for at in range(len(listed))]
-                phrases += listed
-        signs, rows, columns = np.array(entries).reshape(-1, 3).T
-        sums = sparse.csr_array(
-            (signs, (rows.astype(int), columns.astype(int))), shape=(len(targets), len(phrases))
+    def count(self, targets: Sequence[Target], window: Window) -> Rows:
+        phrases, sums = self._phrases(targets)
+        counted, features = self._count(window, None, phrases, 1)
+        counts = (
+            counted.counts if len(phrases) == len(targets) else summed_rows(sums, counted.counts)
         )
-        sums = sparse.kron(sums, sparse.eye_array(folds), format="csr")
-        counted, features = self._count(window, None, phrases, folds)
-        return Rows(summed_rows(sums, counted.counts), sums @ counted.frequencies, features)
+        return Rows(counts, sums @ counted.frequencies, features)
+
+    def spread(self, targets: Sequence[Target]) -> tuple[Floats, Floats]:
+        if new := [target for target in targets if target not in self._spreads]:
+            phrases, sums = self._phrases(new)
+            counted, _ = self._count(Window((1,), max_features=0), None, phrases, _FOLDS)
+            by_fold = sums @ counted.frequencies.reshape(-1, _FOLDS)
+            found = zip(by_fold.sum(axis=1).tolist(), _witnesses(by_fold).tolist(), strict=True)
+            self._spreads.update(zip(new, found, strict=True))
+        occurrences, witnesses = np.array([self._spreads[t] for t in targets]).reshape(-1, 2).T
+        return occurrences, witnesses
+
+    def lexicon(self, least: float) -> dict[Target, float]:
+        words = self._words("all", max(int(least), 1))
+        found = map(Target, self.corpus.lemmas(words), self._pos_names(words))
+        return dict(zip(found, self.corpus.frequencies[words].tolist(), strict=True))
+
+    def without_names(self, words: list[Target]) -> list[Target]:
+        nouns = [word for word in words if word.pos == "noun"]
+        numbers = self.corpus.numbers([noun.text for noun in nouns], NOUN)
+        is_name = self.corpus.are_names(numbers)
+        if self.spelling.profile.capitalises_nouns:
+            is_name |= self._stand_bare(numbers)
+        names = set(compress(nouns, is_name))
+        return [word for word in words if word not in names]
+
+    def _stand_bare(self, nouns: Ints) -> NDArray[np.bool_]:
+        """Where a capital shows nothing, taggers take *Lauterbach* for a common noun."""
+        corpus = self.corpus
+        found = corpus.find(self.spelling.profile.articles).values()
+        articles = sorted({m.word for matches in found for m in matches if m.pos == OTHER})
+        if not articles:
+            return np.zeros(len(nouns), dtype=bool)
+        openers = np.concatenate([articles, corpus.words_of([ADJECTIVE])[:_OPENING_ADJECTIVES]])
+        counted = corpus.windows([1], openers, nouns, sided=True, most=_TELLING_OCCURRENCES)
+        opened = counted.counts[:, ::2].sum(axis=1)
+        return opened + 1 < _LEAST_OPENED * counted.frequencies
+
+    def _phrases(self, targets: Sequence[Target]) -> tuple[list[Phrase], Csr]:
+        """What is to be counted, and targets x those: which to add up and which to subtract."""
+        phrases: list[Phrase] = []
+        signs, offsets = [], [0]
+        for found in self._occurrences(targets):
+            phrases += found.added + found.subtracted
+            signs += [1.0] * len(found.added) + [-1.0] * len(found.subtracted)
+            offsets.append(len(phrases))
+        entries = np.array(signs), np.arange(len(phrases)), offsets
+        return phrases, sparse.csr_array(entries, shape=(len(targets), len(phrases)))
 
     def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
         words = self._words("all", window.min_frequency)[:size]
@@ -108,6 +162,11 @@ class CorpusContexts(Contexts):
             }
 
     def _occurrences(self, targets: Sequence[Target]) -> list[_Occurrences]:
+        if new := [target for target in targets if target not in self._found]:
+            self._found.update(zip(new, self._find(new), strict=True))
+        return [self._found[target] for target in targets]
+
+    def _find(self, targets: Sequence[Target]) -> list[_Occurrences]:
         texts = {text for target in targets for text in (target.text, target.outside) if text}
         self._look_up(
             [word for text in texts for word in (*_words_in(text), *_single_tokens(text))]
@@ -164,6 +223,17 @@ class CorpusContexts(Contexts):
             if m.lemma.lower() == lemma.lower()
             or (is_plural and POS_NAMES[m.pos] == "noun" and m.form[:1] == lemma[:1])
         ]
+
+
+def _witnesses(by_fold: Floats) -> Floats:
+    """Occurrences in one document, or paragraph, count for less than as many in different ones.
+
+    They fall in one fold, so the folds show how many stand together (Kish's design effect).
+    """
+    total = by_fold.sum(axis=1).clip(1)
+    together = (by_fold * (by_fold - 1)).sum(axis=1) / total
+    beyond_chance = (together - (total - 1) / _FOLDS) / (1 - 1 / _FOLDS)
+    return by_fold.sum(axis=1) / (1 + _TEXT_CORRELATION * beyond_chance.clip(0))
 
 
 def _words_in(text: str) -> list[str]:

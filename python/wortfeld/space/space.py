@@ -1,12 +1,13 @@
 """Dense vectors for any target, in a space that the corpus's frequent words span."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.numeric.sparse import largest, ppmi, row
+from wortfeld.numeric.sparse import largest, per_entry, ppmi, row, strongest_of_all, where
 from wortfeld.numeric.vectors import project, svd_basis, unit
 from wortfeld.space.contexts import Contexts, Window
 from wortfeld.space.senses import Grouping
@@ -34,16 +35,17 @@ class Space:
 
     def __init__(self, contexts: Contexts, window: Window, seed: int, n_words: int = 0) -> None:
         """`words` and `rows` are the `n_words` most frequent, counted in the same pass."""
-        window = replace(window, max_features=_FEATURES)
+        self.window = window = replace(window, max_features=_FEATURES)
         words, rows = contexts.vocabulary(max(n_words, _BACKGROUND_WORDS), window)
         self.words, self.rows = words[:n_words], rows.head(n_words)
         background = rows.head(_BACKGROUND_WORDS)
-        self._totals = background.features.totals
+        self.features, self._totals = background.features.lemmas, background.features.totals
         self._column_of = {
             lemma: at for at, lemma in reversed(list(enumerate(background.features.lemmas)))
         }
         weights = self._weights(background.counts)
         self._basis = svd_basis(weights, _DIMENSIONS, seed)
+        self.dimensions = self._basis.shape[1]
         vectors = project(weights, self._basis)
         self._mean = unit(vectors).sum(axis=0) / (len(vectors) + 1)
         # The basis holds V / sqrt(S), and the features' own vectors are V sqrt(S).
@@ -62,25 +64,34 @@ class Space:
     def _centred(self, vectors: Floats) -> Floats:
         return unit(unit(vectors) - self._mean) * vectors.any(axis=-1, keepdims=True)
 
-    def senses(self, associations: Csr, number: int, word: str) -> list[FeatureSense]:
-        """The groups that a row's most typical features fall into, largest first.
+    def senses(self, associations: Csr, words: Sequence[str]) -> list[list[FeatureSense]]:
+        """For each row, the groups that its most typical features fall into, largest first.
 
         The word itself, which recurs in all its senses, is not among them.
         """
-        features, weights = row(associations, number)
-        others = (features < len(self._basis)) & (features != self._column_of.get(word))
-        typical = np.sort(largest(np.where(others, weights, 0), Grouping.typical))
-        if not len(typical):
-            return []
-        features, weights = features[typical], weights[typical]
-        own_row = sparse.csr_array((weights, features, [0, len(features)]), (1, len(self._basis)))
-        labels = Grouping(least_share=_LEAST_SENSE_SHARE).senses(own_row, self._feature_vectors)[0]
-        order = np.argsort(-weights, kind="stable")
-        features, weights, labels = features[order], np.sqrt(weights[order]), labels[order]
-        shares = np.bincount(labels, weights) / weights.sum()
-        senses = []
-        for label in largest(shares, len(shares)):
-            own = labels == label
-            vector = self._centred((self._basis[features[own]] * weights[own, None]).sum(axis=0))
-            senses.append(FeatureSense(float(shares[label]), features[own], vector))
-        return senses
+        found: list[list[FeatureSense]] = [[] for _ in words]
+        typical = self._typical(associations, words)
+        if not typical.nnz:
+            return found
+        labels = Grouping(least_share=_LEAST_SENSE_SHARE).senses(typical, self._feature_vectors)[0]
+        rows, width = per_entry(typical, np.arange(len(words))), int(labels.max()) + 1
+        cells, senses = np.unique(rows * width + labels, return_inverse=True)
+        weights = np.sqrt(typical.data)
+        sums = sparse.csr_array(
+            (weights, (senses, typical.indices)), (len(cells), len(self._basis))
+        )
+        vectors = self._centred(project(sums, self._basis))
+        shares = sums.sum(axis=1) / np.bincount(rows, weights)[cells // width]
+        members = strongest_of_all(senses, weights, len(cells), Grouping.typical)
+        for at in np.argsort(-shares, kind="stable").tolist():
+            sense = FeatureSense(float(shares[at]), typical.indices[members[at]], vectors[at])
+            found[cells[at] // width].append(sense)
+        return found
+
+    def _typical(self, associations: Csr, words: Sequence[str]) -> Csr:
+        is_kept = np.zeros(associations.nnz, dtype=bool)
+        for at, word in enumerate(words):
+            features, weights = row(associations, at)
+            others = (features < len(self._basis)) & (features != self._column_of.get(word, -1))
+            is_kept[associations.indptr[at] + largest(weights * others, Grouping.typical)] = True
+        return where(associations, is_kept)

@@ -6,7 +6,6 @@ total over the corpus, and `* * n` the size of the corpus.
 """
 
 import itertools
-import zlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +15,7 @@ from wortfeld.base.arrays import Csr, Floats
 from wortfeld.corpus.corpus import POS_NAMES
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts
-from wortfeld.numeric.sparse import canonical, row, row_runs, stacked, with_values
+from wortfeld.numeric.sparse import canonical, row_runs, stacked
 from wortfeld.space.contexts import Contexts, Features, Rows, Target, Window
 
 _REST = "*"
@@ -77,7 +76,7 @@ class TableContexts(Contexts):
         for number, target in enumerate(self._targets):
             self._rows_of.setdefault(_key(target.text), []).append(number)
 
-    def count(self, targets: Sequence[Target], window: Window, folds: int = 1) -> Rows:
+    def count(self, targets: Sequence[Target], window: Window) -> Rows:
         found = [self._find(target) for target in targets]
         offsets = np.cumsum([0, *map(len, found)])
         entries = (
@@ -86,15 +85,12 @@ class TableContexts(Contexts):
             offsets,
         )
         sums = sparse.csr_array(entries, shape=(len(targets), len(self._targets)))
-        rows = self._limited(canonical(sums @ self._matrix), sums @ self._frequencies, window)
-        if folds == 1:
-            return rows
-        dealt = [_dealt(rows.counts, at, target, folds) for at, target in enumerate(targets)]
-        return Rows(
-            canonical(sparse.vstack(dealt)),
-            np.repeat(rows.frequencies / folds, folds),
-            rows.features,
-        )
+        return self._limited(canonical(sums @ self._matrix), sums @ self._frequencies, window)
+
+    def lexicon(self, least: float) -> dict[Target, float]:
+        order = np.argsort(-self._frequencies, kind="stable").tolist()
+        found = ((self._targets[at], float(self._frequencies[at])) for at in order)
+        return {word: frequency for word, frequency in found if frequency >= least}
 
     def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
         order = np.argsort(-self._frequencies, kind="stable")[:size]
@@ -131,14 +127,3 @@ class TableContexts(Contexts):
 
 def _key(text: str) -> str:
     return text.lower().replace("-", " ").replace("_", " ")
-
-
-def _dealt(counts: Csr, number: int, target: Target, folds: int) -> Csr:
-    """A table has no paragraphs, so each count is dealt at random, by the target's own seed."""
-    random = np.random.Generator(np.random.PCG64(zlib.crc32(target.text.encode())))
-    values = row(counts, number)[1]
-    whole = np.ceil(values).clip(max=2**62)
-    parts = random.multinomial(whole.astype(np.int64), np.full(folds, 1 / folds)).T * (
-        values / whole
-    )
-    return with_values(counts[[number] * folds], parts.ravel())

@@ -12,6 +12,7 @@ from wortfeld.numeric.vectors import centred, dot_rows, principal_axes, project,
 _SPANNING_WORDS = 4000
 """The most frequent, which alone choose the dimensions. The time is then linear in the words."""
 _FEATURES = 20_000
+_CHEAP_ENTRIES = 750_000
 _SMOOTHING = 0.75
 _POWER = 0.5
 _JOINT_DIMENSIONS = 256
@@ -37,7 +38,9 @@ def reduced(counts: Csr, frequencies: Floats, dimensions: int, seed: int) -> Flo
     weights = discounted_ppmi(counts, _SMOOTHING)
     size = min(counts.shape)
     most, power = (size, 1.0) if size < _TOY_SIZE else (size // _WORDS_PER_DIMENSION, _POWER)
-    basis = svd_basis(weights[_spanning(frequencies)], min(dimensions, most), seed, power, 1)
+    spanning = weights[_spanning(frequencies)]
+    iterations = 2 if spanning.nnz < _CHEAP_ENTRIES else 1
+    basis = svd_basis(spanning, min(dimensions, most), seed, power, iterations)
     return centred(project(weights, basis))
 
 

@@ -1,6 +1,6 @@
 // The page of compositionality scores: a table, a plot, and the evidence for one item.
 
-const COLUMNS = { expression: "Expression", modifier_score: "Modifier", head_score: "Head", score: "Whole", frequency: "Frequency" };
+const COLUMNS = { expression: "Expression", modifier_score: "Modifier", head_score: "Head", score: "Whole", percentile: "Percentile", frequency: "Frequency" };
 const PLOTS = [
   ["modifier_score", "head_score"],
   ["head_rating", "head_score"],
@@ -42,6 +42,7 @@ function renderTable() {
       part(item, "modifier"),
       part(item, "head"),
       el("td", { class: "number" }, formatScore(item.score)),
+      el("td", { class: "number" }, item.percentile?.toFixed(0) ?? "–"),
       el("td", { class: "number faint" }, item.frequency == null ? "–" : formatCount(item.frequency)),
     ];
     return rowOf.set(item, el("tr", { tabindex: "-1", onfocus: () => choose(item) }, cells)).get(item);
@@ -84,7 +85,7 @@ function itemPanel(item) {
     const facts = [
       el("p", {}, el("b", {}, item[name], " ", formatScore(value("score"))), el("small", {}, interval)),
       fact("Rated", value("rating")),
-      fact("Deciding sense", value("sense")),
+      fact("Nearest sense", value("sense")),
       fact("Shared features", value("shared")),
     ];
     return value("score") != null && section(name, facts);
@@ -94,7 +95,23 @@ function itemPanel(item) {
     item.reason && el("p", {}, `No score: ${item.reason}.`),
     el("div", { class: "columns", style: "grid-template-columns: 1fr 1fr" }, part("modifier"), part("head")),
     section("Example", item.example && example(item.example)),
+    section(`The family of ${item.head}, from literal to opaque`, family(item)),
   ];
+}
+
+/** The items with the same head, by how much of its meaning they keep. */
+function family(item) {
+  const members = DATA.items.filter((other) => other.head === item.head && other.head_score != null);
+  const row = (member) =>
+    el(
+      "tr",
+      { "aria-selected": member === item, onclick: () => choose(member) },
+      el("td", {}, member.expression),
+      el("td", { class: "number" }, formatScore(member.head_score)),
+      el("td", {}, el("span", { class: "bar", style: `width: ${Math.max(1, 120 * member.head_score)}px` })),
+    );
+  const rows = members.sort(byFalling((member) => member.head_score)).map(row);
+  return rows.length > 1 && el("table", { class: "rows family" }, el("tbody", {}, rows));
 }
 
 const search = el("input", {

@@ -8,6 +8,8 @@ use crate::index::{Matcher, PARAGRAPH_END, Phrase, SENTENCE_END};
 use crate::random::lot;
 
 const FETCHED_TOGETHER: usize = 32;
+/// In a text without paragraphs, sentences are dealt among the folds instead.
+const LOOK_BACK: usize = 400;
 /// In the stream of columns, where a window must stop; for a type, that it is no target.
 pub(super) const STOP: u32 = u32::MAX;
 /// A type that takes no place in a window.
@@ -92,6 +94,7 @@ impl Workspace {
         before.into_iter().rev().for_each(|role| text.push(role));
         own.start = text.length;
         occurrences.resize(block.len() + 1, (0, 0));
+        let mut folds = Folds { tokens, documents, count: windows.folds, last: None };
         let (mut n_occurrences, mut matches) = (0, Vec::new());
         let mut repeats = repeats[repeats.partition_point(|r| r.end <= block.start)..].iter();
         let (mut next_repeat, mut places) = (repeats.next(), block.clone());
@@ -108,7 +111,7 @@ impl Workspace {
                 let words = &tokens[start..at.max(start + focus.end)];
                 if words.iter().all(|&id| roles[id as usize].column < SKIP) {
                     let first_row = windows.words.len() + phrase as usize * windows.folds;
-                    let row = first_row + fold(tokens, start, documents, windows.folds);
+                    let row = first_row + folds.of(start);
                     matches.push((row as u32, position + focus.start as u32 - (at - start) as u32));
                 }
             });
@@ -148,13 +151,34 @@ impl Workspace {
     }
 }
 
+/// Deals occurrences among the folds, and remembers the last sentence's.
+struct Folds<'a> {
+    tokens: &'a [u32],
+    documents: Option<&'a [usize]>,
+    count: usize,
+    last: Option<(usize, usize)>,
+}
+
+impl Folds<'_> {
+    fn of(&mut self, at: usize) -> usize {
+        if self.count == 1 {
+            return 0;
+        }
+        let before = self.tokens[..at].iter().rev().take(LOOK_BACK);
+        let start = at - before.take_while(|&&id| id > PARAGRAPH_END).count();
+        let known = self.last.filter(|last| last.0 == start);
+        self.last
+            .insert(
+                known.unwrap_or_else(|| {
+                    (start, fold(self.tokens, start, self.documents, self.count))
+                }),
+            )
+            .1
+    }
+}
+
 /// A number that is the same throughout a document, or else a paragraph.
 fn fold(tokens: &[u32], at: usize, documents: Option<&[usize]>, folds: usize) -> usize {
-    /// In a text without paragraphs, sentences are dealt instead.
-    const LOOK_BACK: usize = 400;
-    if folds == 1 {
-        return 0;
-    }
     if let Some(ends) = documents {
         return ends.partition_point(|&end| end <= at) % folds;
     }

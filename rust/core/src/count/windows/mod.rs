@@ -106,6 +106,9 @@ impl Windows {
                 add_to(&mut frequencies, &workspace.frequencies);
                 add_to(&mut feature_totals, &workspace.feature_totals);
             }
+            if n_columns == 0 {
+                continue;
+            }
             let start = || (RowSums::new(n_columns), Matrix::zeros(0, n_columns));
             runtime.deal(runs().zip(&mut parts), start, |(sums, summed), (rows, part)| {
                 summed.clear();

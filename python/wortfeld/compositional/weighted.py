@@ -1,0 +1,118 @@
+"""The default score: the signals of a pair, shrunk towards its family's where they are thin."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from wortfeld.base.arrays import Floats
+from wortfeld.compositional.comparison import Pairs
+from wortfeld.compositional.signals import Signals
+from wortfeld.space.contexts import Target
+
+_TYPICAL_FREQUENCY = 50e-6
+_NOISE_OCCURRENCES = 10
+"""With so many, half of a vector's length is noise, which lowers all its cosines."""
+_PRIOR_OCCURRENCES = 5
+"""What a family counts for."""
+_USUAL_COSINE, _USUAL_INCLUSION, _USUAL_PRETRAINED = 0.25, 0.3, 0.3
+_SPREAD = 0.15
+"""How far a score is from its family's, as a standard deviation."""
+_HALVING_OCCURRENCES = 20
+"""So many halve the variance of a score."""
+
+
+@dataclass(frozen=True)
+class Mix:
+    """The weight of each signal in a score. Frequencies enter as logarithms."""
+
+    cosine: float = 1.0
+    inclusion: float = 0.0
+    constituent_frequency: float = 0.0
+    expression_frequency: float = 0.0
+    pretrained: float = 1.0
+    """Beside 1 for all the others together."""
+
+
+PLAIN = Mix()
+COMPOUND = Mix(cosine=0.75, inclusion=0.25, constituent_frequency=0.045, pretrained=0.8)
+"""A frequent word has many uses, which keeps its cosine with even a literal compound low."""
+PARTICLE_VERB = Mix(expression_frequency=-0.06)
+"""Frequent verbs all share their contexts, yet the frequent particle verbs are the idioms."""
+
+
+@dataclass(frozen=True)
+class Request:
+    expression: Target
+    constituent: Target
+    mix: Mix = PLAIN
+    family: Sequence[Target] = field(default=())
+    """Other expressions with this constituent."""
+
+
+def pairs_for(requests: Sequence[Request]) -> tuple[Pairs, sparse.csr_array]:
+    """Each request's own pair, in their order, and then any others of their families.
+
+    With them comes requests x pairs, which marks each request's family.
+    """
+    listed = [(request.expression, request.constituent) for request in requests]
+    numbers = {pair: at for at, pair in enumerate(listed)}
+    for request in requests:
+        for pair in ((member, request.constituent) for member in request.family):
+            if pair not in numbers:
+                numbers[pair] = len(listed)
+                listed.append(pair)
+    members = [numbers[member, r.constituent] for r in requests for member in r.family]
+    offsets = np.cumsum([0, *(len(request.family) for request in requests)])
+    entries = np.ones(len(members)), np.array(members, dtype=np.int64), offsets
+    return Pairs.of(listed), sparse.csr_array(entries, shape=(len(requests), len(listed)))
+
+
+def scores(
+    requests: Sequence[Request],
+    pairs: Pairs,
+    families: sparse.csr_array,
+    found: Signals,
+    n_words: float,
+) -> Floats:
+    own = slice(len(requests))
+    occurrences = found.frequencies[pairs.first] * found.has_contexts[pairs.second]
+    trust = occurrences / (occurrences + _PRIOR_OCCURRENCES)
+
+    def shrunk(signal: Floats, usual: float) -> Floats:
+        expected = (families @ (trust * signal) + usual) / (families @ trust + 1)
+        return trust[own] * signal[own] + (1 - trust[own]) * expected
+
+    cosines = found.cosines * np.sqrt(1 + _NOISE_OCCURRENCES / occurrences.clip(1))
+    is_plain = np.array([request.mix == PLAIN for request in requests])
+    logs = np.log((found.frequencies + 1) / (n_words * _TYPICAL_FREQUENCY + 1))
+    signals = [
+        np.where(is_plain, found.cosines[own], shrunk(cosines.clip(-1, 1), _USUAL_COSINE)),
+        shrunk(found.inclusions, _USUAL_INCLUSION),
+        logs[pairs.second[own]],
+        logs[pairs.first[own]],
+    ]
+    mixes = {mix: astuple(mix)[: len(signals)] for mix in {request.mix for request in requests}}
+    weights = np.array([mixes[request.mix] for request in requests])
+    return (np.column_stack(signals) * weights).sum(axis=1)
+
+
+def errors(expression_witnesses: Floats, constituent_witnesses: Floats) -> Floats:
+    """Standard errors, from the independent occurrences of each word. They were calibrated by
+    scoring samples of the occurrences of frequent words."""
+    shares = (
+        _HALVING_OCCURRENCES / (witnesses + _HALVING_OCCURRENCES)
+        for witnesses in (expression_witnesses, constituent_witnesses)
+    )
+    return _SPREAD * np.sqrt(sum(shares))
+
+
+def with_pretrained(
+    requests: Sequence[Request], own: Floats, cosines: Floats
+) -> tuple[Floats, Floats]:
+    """The scores, and the share that the corpus has in them. A missing cosine is NaN."""
+    shares = 1 / (1 + np.array([request.mix.pretrained for request in requests]))
+    is_plain = np.array([request.mix == PLAIN for request in requests])
+    outside = np.where(np.isnan(cosines), np.where(is_plain, own, _USUAL_PRETRAINED), cosines)
+    return shares * own + (1 - shares) * outside, shares

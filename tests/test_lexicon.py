@@ -1,0 +1,89 @@
+"""Finding a corpus's compounds, and how sure their scores are."""
+
+import random
+
+import pytest
+
+import wortfeld
+from toy import TOPICS, compound_corpus
+
+GARDEN = TOPICS["Apfel Baum Apfelbaum Birne Blatt"].split()
+
+
+def with_words(**occurrences):
+    """The toy corpus, with further words in sentences about the garden."""
+    draw = random.Random(1)
+    added = [[word, *draw.sample(GARDEN, 3)] for word, n in occurrences.items() for _ in range(n)]
+    return wortfeld.index([*compound_corpus(), *([(w, w, "NN") for w in s] for s in added)])
+
+
+@pytest.fixture(scope="module")
+def garden():
+    return with_words(Blattbaum=30, Zahnbaum=1, Gartenbaum=8)
+
+
+def test_all_compounds_are_found_and_ranked(garden):
+    found = wortfeld.compositionality(garden, all=True)
+    assert set(found["expression"]) == {
+        "Apfelbaum",
+        "Blattbaum",
+        "Gartenbaum",
+        "Zahnbaum",
+        "Löwenzahn",
+    }
+    assert found["expression"][-1] == "Löwenzahn" and min(found["split_confidence"]) > 0.9
+    assert found["score"] == sorted(found["score"], reverse=True)
+    assert found["percentile"] == sorted(found["percentile"], reverse=True)
+
+
+def test_a_found_word_has_the_row_that_it_has_in_a_list(garden):
+    (listed,) = wortfeld.compositionality(garden, ["Blattbaum"])
+    for choice in ({"all": True}, {"modifier": "Blätter"}, {"head": "baum", "min_occurrences": 20}):
+        assert listed in list(wortfeld.compositionality(garden, **choice))
+
+
+def test_frequency_chooses_the_rows(garden, cli):
+    line = "--head", "Baum", "--min-occurrences", 5, "--max-occurrences", 40
+    rows = cli("compositionality", garden.path, *line).stdout.splitlines()[1:]
+    assert {row.split("\t")[0] for row in rows} == {"Blattbaum", "Gartenbaum"}
+
+
+@pytest.mark.parametrize(
+    ("choice", "message"),
+    [
+        ({}, "give one of"),
+        ({"all": True, "head": "Baum"}, "give one of"),
+        ({"head": "Klee"}, "head Klee"),
+    ],
+)
+def test_a_choice_that_finds_nothing_is_refused(garden, choice, message):
+    with pytest.raises(wortfeld.InputError, match=message):
+        wortfeld.compositionality(garden, **choice)
+
+
+def test_the_interval_widens_as_the_evidence_thins(garden):
+    scores = wortfeld.compositionality(garden, ["Blattbaum", "Gartenbaum", "Zahnbaum"])
+    widths = [row["head_high"] - row["head_low"] for row in scores]
+    assert widths == sorted(widths) and widths[-1] > 0.5
+
+
+def test_a_rare_compound_leans_on_its_family():
+    alone, among = (
+        wortfeld.compositionality(with_words(Zahnbaum=1, **family), ["Zahnbaum"])["head_score"][0]
+        for family in ({}, {"Blattbaum": 30, "Gartenbaum": 30, "Laubbaum": 30})
+    )
+    assert among > alone + 0.05
+
+
+def test_batches_change_no_score(garden, monkeypatch):
+    expected = wortfeld.compositionality(garden, all=True)
+    monkeypatch.setattr("wortfeld.compositional.signals._BATCH_ENTRIES", 50)
+    assert wortfeld.compositionality(garden, all=True) == expected
+
+
+def test_pretrained_vectors_score_what_the_corpus_lacks_but_no_bound_stem(corpus, write):
+    vectors = "Baum 1 0 0\nTigerbaum 1 0.1 0\nTiger 0 1 0\nanberaumen 0 0 1\nberaumen 0 0 1\n"
+    items = ["Tiger|baum", "an|beraumen"]
+    compound, verb = wortfeld.compositionality(corpus, items, pretrained=write("own.vec", vectors))
+    assert compound["frequency"] == 0 and compound["head_score"] > compound["modifier_score"] + 0.2
+    assert (verb["score"], verb["reason"]) == (None, "beraumen does not occur")
