@@ -100,6 +100,7 @@ def command_lines(study):
         "`evaluate`": ("evaluate", model, study.gold("de-adjective-attributes")),
         "`report`": ("report", model, "-o", work / "page.html"),
         "`pairs` from the index": ("pairs", index),
+        "`compositionality --all`": ("compositionality", index, "--all"),
         "`cooccurrences --items`": ("cooccurrences", index, *items),
         "`compositionality --method lsc`": ("compositionality", index, *items, "--method", "lsc"),
         "`compositionality`, English": (

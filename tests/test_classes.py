@@ -209,3 +209,14 @@ def test_a_spacy_model_gives_its_vectors():
     assert len(wortfeld.cluster(few_pairs(), pretrained=f"spacy:{Path('own')}").class_table()) == 3
     with pytest.raises(wortfeld.InputError, match="no word vectors"):
         wortfeld.cluster(few_pairs(), pretrained="spacy:empty")
+
+
+@pytest.mark.parametrize("method", ["weighted", "bin"])
+def test_a_model_of_one_sentence_answers_everything(method):
+    model = wortfeld.cluster(wortfeld.texts("Das ist ein altes Haus."), method)
+    for side in ("adjectives", "nouns"):
+        assert len(model.classes(side=side)) == len(model.classes(side=side, overlap=True)) == 1
+        assert len(model.class_table(side=side)) == (method == "bin")
+    assert len(model.frames()) == len(model.frames(of_class=True)) == 0
+    assert model.phrases([("alt", "Haus")])["count"] == [1] and len(model.frames("altes Haus")) == 1
+    wortfeld.write_report(model, "page.html")

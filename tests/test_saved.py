@@ -17,13 +17,14 @@ from wortfeld import InputError
 SAVED = Path(__file__).with_name("saved")
 LOADERS = {
     "weighted-1.model": wortfeld.Model.load,
+    "weighted-2.model": wortfeld.Model.load,
     "bin-1.model": wortfeld.Model.load,
     "lsc-1.model": wortfeld.LscModel.load,
 }
 
 
 def test_format_1_opens_whole():
-    weighted, paper, fit = (load(SAVED / name) for name, load in LOADERS.items())
+    weighted, _, paper, fit = (load(SAVED / name) for name, load in LOADERS.items())
     assert groups(weighted.classes()) == {frozenset(words.split()) for words in FIELDS}
     assert weighted.adjectives.examples["rot"] and min(weighted.class_table()["confidence"]) > 0.3
     assert (paper.counts.statistics()["pairs"], paper.settings["stop"]) == (72, "no_candidates")
@@ -135,3 +136,10 @@ def test_format_2_opens_whole():
     ]
     assert pairs_of(corpus, where="year>1950") == {"rot Tür": 1}
     assert str(corpus.examples("Haus")[0]) == "Das ist ein altes [Haus]. (texts)"
+
+
+def test_a_model_of_format_2_opens_whole():
+    model = wortfeld.Model.load(SAVED / "weighted-2.model")
+    assert groups(model.classes()) == {frozenset(words.split()) for words in FIELDS}
+    assert model.classes()["reason"][-1] == "too little evidence"
+    assert all("[rote " in example for example in wortfeld.senses(model, "rot")["example"])

@@ -35,8 +35,8 @@ _DOUBT = 3
 _WELL_KNOWN = 1000
 _DISCOUNT = 0.1
 _FREQUENT_WORDS = 1000
-_NEIGHBOURS = 8
-_LEAST_LIKENESS = 0.2
+_NEIGHBOURS = 10
+_LEAST_LIKENESS = 0.25
 _SUFFICIENT_COSINE = 0.38
 """Words that are more alike than this, before the discount, are not kept apart."""
 
@@ -121,13 +121,14 @@ def _occurrences(evidence: Evidence) -> Floats:
 
 
 def _class_likeness(vectors: Floats, weights: Floats) -> float:
-    """How alike a frequent word typically is to the eighth nearest other one.
+    """How alike a frequent word typically is to its fifth to tenth nearest other ones.
 
     That sets the granularity of classes. Unlike a number of classes it does not grow with the
     rare words, and unlike a fixed cosine it follows how sharp the evidence is.
     """
     frequent = vectors[largest(weights, _FREQUENT_WORDS)]
     neighbours = min(_NEIGHBOURS, len(frequent) // _NEIGHBOURS + 1)
-    last = nearest(frequent, frequent, neighbours + 1)[1][:, -1]
+    likeness = nearest(frequent, frequent, neighbours + 1)[1]
+    last = likeness[:, likeness.shape[1] // 2 :].mean(axis=1)
     most = _SUFFICIENT_COSINE * np.median(np.square(frequent).sum(axis=1))
     return float(max(_LEAST_LIKENESS, min(np.median(last), most)))
