@@ -84,9 +84,10 @@ def _add_windows(sides: list[Evidence], numbers: list[Ints], corpus: Corpus) -> 
         for side, words in zip(sides, numbers, strict=True):
             offsets = counts.indptr[start + np.cumsum([0, *(words >= 0)])]
             span = slice(offsets[0], offsets[-1])
-            own = counts.data[span], counts.indices[span], offsets - offsets[0]
+            own = counts.data[span].astype(np.float32), counts.indices[span], offsets - offsets[0]
             side.tables[name] = sparse.csr_array(own, shape=(len(words), counts.shape[1]))
             start += (words >= 0).sum()
+        del counts  # It would otherwise last through the next count.
 
 
 def _selection(numbers: Ints, corpus: Corpus) -> Csr:

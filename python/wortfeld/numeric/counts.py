@@ -81,6 +81,8 @@ class Counts:
             full_rows = np.diff(matrix.indptr) >= least
             full_columns = np.bincount(matrix.indices, minlength=len(columns)) >= least
             if full_rows.all() and full_columns.all():
+                if matrix.nnz == self.matrix.nnz and matrix.shape == self.matrix.shape:
+                    return self
                 words = (
                     [self.rows[i] for i in rows.tolist()],
                     [self.columns[i] for i in columns.tolist()],
