@@ -11,6 +11,8 @@ _LEAST_LIKENESS = 0.15
 _LIKENESS_POWER = 0.75
 _SIZE_POWER = 0.25
 """A large class goes with many partners, but is also the more telling name."""
+_OWN_CLASS = 1.25
+"""Another class must fit so many times as well, since a wrong move misleads more than none."""
 _SENSES_AT_A_TIME = 2000
 
 
@@ -37,6 +39,7 @@ class _Fitting:
     def best(self, words: Ints, votes: Csr) -> Ints:
         likeness = self._likeness(words)
         scores = likeness.clip(0) ** _LIKENESS_POWER * self._affinity(words, votes)
+        scores[self._own_cells(words)] *= _OWN_CLASS
         scores[likeness < _LEAST_LIKENESS] = 0
         return np.where(scores.any(axis=1), scores.argmax(axis=1), NO_CLASS)
 
