@@ -24,7 +24,7 @@ def test_from_a_table_to_an_evaluation(cli, table, write):
         "Kept 72 pairs of 12 adjectives and 18 nouns" in summary
         and "no two rows share 3" in summary
     )
-    assert cli("classes", "model", "--cut", "topmost").stdout.startswith("word\tclass\n")
+    assert cli("classes", "model", "--cut", "topmost").stdout.startswith("word\tclass\t")
     write(
         "gold.csv",
         "Word,Attribute\n" + "".join(f"{w},{field}\n" for field in FIELDS for w in field.split()),
@@ -44,7 +44,10 @@ def test_from_a_table_to_an_evaluation(cli, table, write):
 
 def test_standard_input_and_quiet(cli):
     done = cli("pairs", "-", "--quiet", input="Ein altes Haus.\n")
-    assert (done.stdout, done.stderr) == ("adjective\tnoun\tcount\nalt\tHaus\t1\n", "")
+    assert (done.stdout, done.stderr) == (
+        "adjective\tnoun\tcount\tlog_dice\nalt\tHaus\t1\t14\n",
+        "",
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +83,11 @@ def test_bad_input_gets_one_message_and_loses_nothing(cli, table, write, tmp_pat
 def test_a_closed_pipe_ends_quietly():
     line = f"'{sys.executable}' -m wortfeld pairs -q '{wortfeld.sample('pairs')}' | head -1"
     done = subprocess.run(["bash", "-o", "pipefail", "-c", line], capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "adjective\tnoun\tcount\n", "")
+    assert (done.returncode, done.stdout, done.stderr) == (
+        0,
+        "adjective\tnoun\tcount\tlog_dice\n",
+        "",
+    )
 
 
 def test_help_has_examples_and_imports_nothing_heavy(cli):

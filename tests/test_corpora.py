@@ -238,7 +238,7 @@ def test_many_files_under_a_limit_on_open_ones(write, cli):
     limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))}
     cli("index", "shards", "-o", "index", **limited)
     assert {cli("pairs", path, **limited).stdout for path in ("shards", "index")} == {
-        "adjective\tnoun\tcount\nalt\tHaus\t200\n"
+        "adjective\tnoun\tcount\tlog_dice\nalt\tHaus\t200\t14\n"
     }
 
 

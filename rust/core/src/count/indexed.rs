@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::relations::Text;
 use super::{Relation, WordPairs};
 use crate::index::{Example, Index, Share, example_rank, sentence_around};
 use crate::random::lot;
@@ -96,10 +97,7 @@ fn scan<State: Default + Send>(
                 relation.find(
                     language,
                     starts,
-                    ids.len(),
-                    |at| tags[at],
-                    form,
-                    head,
+                    Text { length: ids.len(), tag: |at: usize| tags[at], form, head },
                     |a, b| {
                         let span = block.start + a.min(b)..block.start + a.max(b) + 1;
                         found(state, tokens, (word(a), word(b)), span);

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Relation;
+use super::relations::Text;
 use crate::annotate::{Annotator, Era};
 use crate::interner::{Counter, Interner};
 use crate::read::{self, Format, Piece, Source};
@@ -124,10 +125,12 @@ impl Sink for Tally {
         self.relation.find(
             self.language,
             0..tokens.len(),
-            tokens.len(),
-            |at| tokens[at].tag,
-            |at| tokens[at].form,
-            head,
+            Text {
+                length: tokens.len(),
+                tag: |at: usize| tokens[at].tag,
+                form: |at: usize| tokens[at].form,
+                head,
+            },
             |a, b| {
                 let pair = (self.token(&tokens[a]), self.token(&tokens[b]));
                 *self.counts.entry(pair).or_default() += 1;

@@ -31,6 +31,15 @@ pub enum Relation {
     Predication,
 }
 
+/// So many tokens, each looked up by its position.
+pub(super) struct Text<T, F, H> {
+    pub length: usize,
+    pub tag: T,
+    pub form: F,
+    /// The position that a parse attaches it to.
+    pub head: H,
+}
+
 impl Relation {
     /// The positions at which a pair may begin, found without a branch for each token.
     pub(super) fn starts<'a>(
@@ -50,17 +59,17 @@ impl Relation {
         buffer[..count].iter().map(|&at| at as usize)
     }
 
-    /// Shows `found` the positions of each pair among `length` tokens that begins at one of
-    /// `starts`. `head` gives the position that a parse attaches a token to.
+    /// Shows `found` the positions of each pair that begins at one of `starts`.
     #[inline]
     pub(super) fn find<'a>(
         self,
         language: &Profile,
         starts: impl Iterator<Item = usize>,
-        length: usize,
-        tag: impl Fn(usize) -> Tag,
-        form: impl Fn(usize) -> &'a str,
-        head: impl Fn(usize) -> Option<usize>,
+        Text { length, tag, form, head }: Text<
+            impl Fn(usize) -> Tag,
+            impl Fn(usize) -> &'a str,
+            impl Fn(usize) -> Option<usize>,
+        >,
         mut found: impl FnMut(usize, usize),
     ) {
         let is_noun = |at: usize| at < length && tag(at).pos() == Pos::Noun;
