@@ -178,7 +178,12 @@ fn of_weak_participle(form: &str, tag: Tag, annotator: &Annotator) -> Option<Str
     let (particle, finite) = form
         .split_once(&verbs.participle_prefix)
         .filter(|_| form.ends_with(&verbs.weak_participle))?;
-    let base = listed(finite, tag, annotator).filter(|base| base != finite)?;
+    // *bracht* is a form of *brechen*, but *gebracht* is not.
+    let stem = finite.strip_suffix(&verbs.weak_participle)?;
+    let regular = listed(finite, tag, annotator).filter(|base| base != finite);
+    let base = regular
+        .filter(|base| base.starts_with(stem))
+        .or_else(|| listed(&form[particle.len()..], tag, annotator))?;
     (particle.is_empty() || annotator.language.particles.has(particle))
         .then(|| [particle, &base].concat())
 }

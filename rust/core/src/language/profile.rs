@@ -70,6 +70,8 @@ pub struct Profile {
     pub prefixes: Words,
     /// What derives a word and is no head.
     pub suffixes: Words,
+    /// What is a modifier and no word, whatever word it looks like.
+    pub bound_modifiers: Words,
     /// The suffixes that are spelled like a noun of another gender.
     pub heads_like_suffixes: Words,
     /// What derives a noun or an adjective from the stem of a verb.

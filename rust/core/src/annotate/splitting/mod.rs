@@ -277,6 +277,9 @@ impl<'a> Splitter<'a> {
                 0.0 => simple += AFFIX * UNKNOWN_STEM * as_simple(stem, 0.0),
                 uses => suffixed += as_simple(stem, uses),
             }
+            // *Gleichgültigkeit* is made of an adjective that is commoner than itself.
+            let uses = self.words.count(stem, Kind::Adjective);
+            suffixed += if uses > self.counted(word) { self.share(0.0, uses) } else { 0.0 };
         }
         // A name is made of no words, whatever it looks like: *Mozart*.
         let is_name = self.words.count(word, Kind::Name) > self.words.noun_count(word);

@@ -21,9 +21,11 @@ const OF_NAME: f32 = 0.05;
 const SHORTENED: f32 = 0.3;
 /// A first part that is no word is written in lower case if it forms so many compounds: *mindest*.
 const BOUND: f32 = 10.0;
+/// A verb forms no more compounds for having more uses than these: *wollen*, *scheinen*.
+const FULL_VERB_USES: f32 = 3000.0;
 
 impl Splitter<'_> {
-    fn share(self, seen: f32, uses: f32) -> f64 {
+    pub(super) fn share(self, seen: f32, uses: f32) -> f64 {
         let all = if self.words.compounds > 0.0 { self.words.compounds } else { USUAL_COMPOUNDS };
         (f64::from(seen) + READINESS * f64::from(uses).sqrt()) / f64::from(all)
     }
@@ -84,6 +86,9 @@ impl Splitter<'_> {
         if first.chars().skip(1).any(|letter| letter.is_uppercase() || " -".contains(letter)) {
             return first.into();
         }
+        if language.bound_modifiers.has(&lower) {
+            return lower;
+        }
         let seen = self.words.count(&lower, Kind::First);
         let adverb = (lower.clone(), OF_ADVERB * self.words.count(&lower, Kind::Other));
         // What begins far more compounds than *Sonder* has uses is not that word.
@@ -131,6 +136,7 @@ impl Splitter<'_> {
         let mut found = Vec::new();
         let mut add = |lemma: String, pos: Pos, readiness: f32| {
             let uses = self.uses(&lemma, pos);
+            let uses = if pos == Pos::Verb { uses.min(FULL_VERB_USES) } else { uses };
             found.extend((uses > 0.0).then_some((lemma, uses * readiness)));
         };
         // *Mais* and *Eis* are far likelier themselves than *Mai* and *Ei* with a link.
@@ -152,7 +158,9 @@ impl Splitter<'_> {
                 if language.closes_compounds { 1.0 } else { IRREGULAR as f32 },
             );
         }
-        let mut stems = vec![(&*noun, SHORTENED)];
+        // A noun seldom loses an ending if that makes it another word: *Zinne*, *Funke*.
+        let is_word = self.annotator.lexicon.lemma(&noun) == Some(&noun);
+        let mut stems = vec![(&*noun, if is_word { IRREGULAR as f32 } else { SHORTENED })];
         for link in language.linking_elements.iter() {
             let Some(stem) =
                 noun.strip_suffix(link).filter(|stem| stem.chars().count() > MIN_LETTERS)
@@ -167,8 +175,8 @@ impl Splitter<'_> {
         }
         // *Schul-* and *Gebirgs-* have lost an ending, which an adjective such as *Linke* does not.
         for (stem, readiness) in stems {
-            let nouns = language.dropped_endings.iter().map(|ending| [stem, ending].concat());
-            nouns
+            let lost = language.dropped_endings.iter().filter(|&ending| !stem.ends_with(ending));
+            lost.map(|ending| [stem, ending].concat())
                 .filter(|noun| !self.is_adjectival(noun))
                 .for_each(|noun| add(noun, Pos::Noun, readiness));
         }
