@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wortfeld.attributes.baseline import Baseline, baseline
     from wortfeld.attributes.clustering import cluster
+    from wortfeld.attributes.kept_model import model_of
     from wortfeld.attributes.model import Model
     from wortfeld.base.errors import InputError, MissingExtraError, UnknownWordError, WortfeldError
     from wortfeld.base.runtime import config
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
         similar,
         word_vectors,
     )
+    from wortfeld.contrast.comparison import Comparison, compare
     from wortfeld.corpus.corpus import Corpus
     from wortfeld.corpus.indexing import annotate, documents, index
     from wortfeld.corpus.inputs import texts
@@ -38,9 +40,13 @@ if TYPE_CHECKING:
     from wortfeld.evaluation import evaluate
     from wortfeld.experiments.attributes import attribute_experiment
     from wortfeld.experiments.compositionality import compositionality_experiment
-    from wortfeld.explorer import write_report
+    from wortfeld.explorer.report import write_report
+    from wortfeld.explorer.server import explore
     from wortfeld.io.tables.table import Table
     from wortfeld.latent.model import LscModel, lsc
+    from wortfeld.lookup.concordance import Concordance, concordance
+    from wortfeld.lookup.entry import Profile
+    from wortfeld.lookup.profile import profile
     from wortfeld.lookup.senses import senses
     from wortfeld.numeric.counts import Counts
     from wortfeld.samples import sample
@@ -65,7 +71,13 @@ _EXPORTS = {
     "experiments.compositionality": "compositionality_experiment",
     "latent.model": "LscModel lsc",
     "lookup.senses": "senses",
-    "explorer": "write_report",
+    "attributes.kept_model": "model_of",
+    "contrast.comparison": "Comparison compare",
+    "explorer.server": "explore",
+    "lookup.concordance": "Concordance concordance",
+    "lookup.entry": "Profile",
+    "lookup.profile": "profile",
+    "explorer.report": "write_report",
     "base.runtime": "config",
     "samples": "sample",
     "io.tables.table": "Table",
@@ -79,6 +91,8 @@ _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in nam
 __all__ = [
     "Baseline",
     "BidirectionalClustering",
+    "Comparison",
+    "Concordance",
     "Corpus",
     "Counts",
     "GibbsLDA",
@@ -89,6 +103,7 @@ __all__ = [
     "Method",
     "MissingExtraError",
     "Model",
+    "Profile",
     "Reading",
     "Scores",
     "Table",
@@ -99,15 +114,20 @@ __all__ = [
     "attribute_experiment",
     "baseline",
     "cluster",
+    "compare",
     "compositionality",
     "compositionality_experiment",
+    "concordance",
     "config",
     "cooccurrences",
     "documents",
     "evaluate",
+    "explore",
     "index",
     "lsc",
+    "model_of",
     "pairs",
+    "profile",
     "sample",
     "senses",
     "similar",

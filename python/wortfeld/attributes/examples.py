@@ -36,7 +36,7 @@ def add_examples(model: Model, corpus: Corpus) -> None:
 def _sense_pairs(senses: Senses) -> _Pairs:
     wanted = np.where(np.bincount(senses.words)[senses.words] > 1, 1, _FOR_ONE_SENSE)
     pairs = [own[:count] for own, count in zip(senses.typical_pairs, wanted.tolist(), strict=True)]
-    return _chosen(pairs, senses.pair_words, senses.pair_partners)
+    return _chosen(np.concatenate(pairs), senses.pair_words, senses.pair_partners)
 
 
 def _noun_pairs(nouns: Side) -> _Pairs:
@@ -44,9 +44,8 @@ def _noun_pairs(nouns: Side) -> _Pairs:
     weights = nouns.associations[frequent]
     rows = per_entry(weights, np.arange(len(frequent)))
     strongest = strongest_of_all(rows, weights.data, len(frequent), 1)
-    return _chosen(strongest, frequent[rows], weights.indices)
+    return _chosen(strongest.values, frequent[rows], weights.indices)
 
 
-def _chosen(groups: list[Ints], words: Ints, partners: Ints) -> _Pairs:
-    at = np.concatenate(groups)
+def _chosen(at: Ints, words: Ints, partners: Ints) -> _Pairs:
     return words[at].tolist(), partners[at].tolist()

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from wortfeld.attributes.partition import NO_CLASS
+from wortfeld.attributes.partition import NO_CLASS, Partition
 from wortfeld.attributes.senses import Senses
 from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Csr, Floats, Ints
@@ -28,36 +28,47 @@ def strength(counts: Floats, words: Ints, noun_totals: Floats, adjectives: Side)
     """
     expected = noun_totals * adjectives.totals[words] / adjectives.totals.sum()
     once = adjectives.counts.data.min(initial=1)
-    return np.sqrt((counts - once) * np.log(counts / expected).clip(0))
+    return np.sqrt((counts - once).clip(0) * np.log(counts / expected).clip(0))
 
 
 class Values:
-    """The adjectives that speak of each bearer. `bearers` is these x their nouns.
+    """The adjectives that speak of each bearer, a noun or a group of nouns.
 
     A value is an adjective in a class. Each has an entry in `bearers`, `labels`, `adjectives`,
     `counts` and `strengths`.
     """
 
     def __init__(
-        self, bearers: Csr, adjectives: Side, nouns: Side, senses_of: Callable[[Ints], Senses]
+        self, classes: Partition, found: tuple[Ints, Ints, Ints, Any], totals: tuple[Any, Any]
     ) -> None:
-        self._adjectives, self._totals = adjectives, bearers @ nouns.totals
-        pairs = (bearers @ nouns.counts).tocoo()
-        is_value = strength(pairs.data, pairs.col, self._totals[pairs.row], adjectives) > 0
-        senses = senses_of(np.unique(pairs.col[is_value]))
-        self._classes = senses.classes
+        """`found` has the first four. `totals` are the pairs of each bearer and each adjective."""
+        self._classes, (self._totals, self._adjective_totals) = classes, totals
+        bearers, _, words, counts = found
+        strengths = strength(counts, words, self._totals[bearers], classes.side)
+        at = np.flatnonzero(strengths)
+        self.bearers, self.labels, self.adjectives, self.counts = (own[at] for own in found)
+        self.strengths = strengths[at]
 
-        is_value = senses.pair_labels != NO_CLASS
-        keys = senses.pair_labels[is_value] * len(adjectives.words) + senses.pair_words[is_value]
+    @classmethod
+    def in_model(
+        cls, bearers: Csr, adjectives: Side, nouns: Side, senses_of: Callable[[Ints], Senses]
+    ) -> "Values":
+        """`bearers` is these x their nouns."""
+        totals, pairs = bearers @ nouns.totals, (bearers @ nouns.counts).tocoo()
+        is_value = strength(pairs.data, pairs.col, totals[pairs.row], adjectives) > 0
+        senses = senses_of(np.unique(pairs.col[is_value]))
+
+        is_borne = np.bincount(bearers.indices, minlength=len(nouns.words)) > 0
+        at = np.flatnonzero(is_borne[senses.pair_partners] & (senses.pair_labels != NO_CLASS))
+        keys = (
+            senses.pair_labels[at].astype(np.int64) * len(adjectives.words) + senses.pair_words[at]
+        )
         keys, columns = np.unique(keys, return_inverse=True)
-        entries = senses.pair_counts[is_value], (senses.pair_partners[is_value], columns)
+        entries = senses.pair_counts[at], (senses.pair_partners[at], columns)
         found = bearers @ sparse.csr_array(entries, shape=(len(nouns.words), len(keys) + 1))
         rows = per_entry(found, np.arange(found.shape[0]))
         labels, words = np.divmod(keys[found.indices], len(adjectives.words))
-        strengths = strength(found.data, words, self._totals[rows], adjectives)
-        at = np.flatnonzero(strengths)
-        self.bearers, self.labels, self.adjectives = rows[at], labels[at], words[at]
-        self.counts, self.strengths = found.data[at], strengths[at]
+        return cls(senses.classes, (rows, labels, words, found.data), (totals, adjectives.totals))
 
     def table(self, names: list[str], attributes: int | None, values: int | None) -> Table:
         """The strongest `attributes` of each bearer, each with its strongest `values`."""
@@ -71,11 +82,11 @@ class Values:
         )
         at = order[is_shown]
         words, counts = self.adjectives[at], self.counts[at]
-        dice = log_dice(counts, self._adjectives.totals[words], self._totals[self.bearers[at]])
+        dice = log_dice(counts, self._adjective_totals[words], self._totals[self.bearers[at]])
         columns = (
             np.array(names, dtype=object)[self.bearers[at]],
             np.array(self._classes.names, dtype=object)[self.labels[at]],
-            np.array(self._adjectives.words, dtype=object)[words],
+            np.array(self._classes.side.words, dtype=object)[words],
             plain_numbers(counts),
             dice,
             self.strengths[at].round(2),

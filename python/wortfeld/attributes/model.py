@@ -1,5 +1,7 @@
 """The result of clustering: two linked hierarchies, and everything that is read from them."""
 
+import copy
+import functools
 import html
 import itertools
 from collections.abc import Iterable, Sequence
@@ -9,13 +11,15 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.attributes import class_tables, tree_view
+from wortfeld.attributes.curated import CuratedPartition
+from wortfeld.attributes.curation import Assignments, Entry, assignments, entries, read_curation
 from wortfeld.attributes.finding import Finder
 from wortfeld.attributes.frames import Values
 from wortfeld.attributes.partition import NO_CLASS, Partition
 from wortfeld.attributes.phrases import phrase_table
 from wortfeld.attributes.senses import Senses
 from wortfeld.attributes.side import Side
-from wortfeld.base.arrays import Ints
+from wortfeld.base.arrays import Csr, Ints
 from wortfeld.base.errors import InputError, UnknownWordError, require_choice
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle
@@ -59,6 +63,23 @@ class Model:
         self._finder = Finder(Spelling.from_facts(settings))
         self._partitions: dict[tuple[str, str, float], Partition] = {}
         self._senses: dict[Partition, Senses] = {}
+        self._assigned: dict[str, Assignments] = {}
+        self._curated: dict[Partition, Partition] = {}
+
+    @keywords(FileOptions)
+    def curated(self, curation: Any, **options: Unpack[FileKeywords]) -> "Model":
+        """This model, with a user's table `word class` winning over its classes.
+
+        A word may have several rows, and one with an empty class is discarded.
+        """
+        found = self.curation_entries(read_curation(curation, FileOptions(**options)))
+        model = copy.copy(self)
+        model._assigned, model._curated = {side: assignments(found, side) for side in SIDES}, {}
+        model._senses = {c: s for c, s in self._senses.items() if c in self._partitions.values()}
+        return model
+
+    def curation_entries(self, table: Table) -> list[Entry | None]:
+        return entries(table, {name: self.side(name) for name in SIDES}, self._finder)
 
     def side(self, name: str) -> Side:
         require_choice("the side", name, SIDES)
@@ -68,18 +89,32 @@ class Model:
         self, cut: str = "auto", side: str = "adjectives", resolution: float = 1.0
     ) -> Partition:
         if (key := (cut, side, resolution)) not in self._partitions:
-            self._partitions[key] = Partition(self.side(side), cut, resolution)
-        return self._partitions[key]
+            self._partitions[key] = Partition.cut(self.side(side), cut, resolution)
+        fitted = self._partitions[key]
+        if self._assigned.get(side) and fitted not in self._curated:
+            self._curated[fitted] = CuratedPartition(fitted, self._assigned[side])
+        return self._curated.get(fitted, fitted)
 
-    def senses(self, classes: Partition | None = None, words: Ints | None = None) -> Senses:
-        """Those of some words of a side, or of all. By default the side is the adjectives."""
+    def senses(
+        self, classes: Partition | None = None, words: Ints | None = None, asked: Csr | None = None
+    ) -> Senses:
+        """Those of all words of a side, or of at least some. By default it is the adjectives.
+
+        `asked` is `words` x partners, and adds pairs that were not seen.
+        """
         classes = self.partition() if classes is None else classes
-        other_side = self.nouns if classes.side is self.adjectives else self.adjectives
-        if words is not None:
-            return Senses(classes, other_side, words)
-        if classes not in self._senses:
-            self._senses[classes] = Senses(classes, other_side, np.arange(len(classes.labels)))
-        return self._senses[classes]
+        if classes in self._senses and asked is None:
+            return self._senses[classes]
+        if isinstance(classes, CuratedPartition):
+            found = classes.senses(fitted := self.senses(classes.fitted, words, asked))
+            is_whole = fitted is self._senses.get(classes.fitted)
+        else:
+            other_side = self.nouns if classes.side is self.adjectives else self.adjectives
+            every, is_whole = np.arange(len(classes.labels)), words is None
+            found = Senses(classes, other_side, every if words is None else words, asked)
+        if is_whole:
+            self._senses[classes] = found
+        return found
 
     def classes(
         self,
@@ -98,10 +133,14 @@ class Model:
         `min_size` then the classes that have too few left.
         """
         classes = self.partition(cut, side, resolution)
-        words = class_tables.chosen_words(classes, min_frequency, min_confidence, min_size)
+        chosen = class_tables.chosen_entries(classes, min_frequency, min_confidence, min_size)
         if overlap:
-            return class_tables.by_sense(self.senses(classes), words)
-        return class_tables.by_word(classes, words)
+            table = class_tables.by_sense(self.senses(classes), *chosen)
+        else:
+            table = class_tables.by_word(classes, *chosen)
+        if not (min_frequency or min_confidence or min_size):
+            class_tables.add_strangers(table, classes)
+        return table
 
     def class_table(
         self,
@@ -115,8 +154,22 @@ class Model:
     ) -> Table:
         """A row for each class: `class size frequency confidence cohesion typical words`."""
         classes = self.partition(cut, side, resolution)
-        words = class_tables.chosen_words(classes, min_frequency, min_confidence, min_size)
-        return class_tables.by_class(classes, words)
+        chosen = class_tables.chosen_entries(classes, min_frequency, min_confidence, min_size)
+        return class_tables.by_class(classes, *chosen)
+
+    def suggestions(
+        self,
+        cut: str = "auto",
+        side: str = "adjectives",
+        *,
+        resolution: float = 1.0,
+        limit: int = 10,
+    ) -> Table:
+        """More words for each curated class: `word class similarity frequency present_class`."""
+        classes = self.partition(cut, side, resolution)
+        if not isinstance(classes, CuratedPartition):
+            raise InputError(f"suggestions are for curated classes of {side}; give --curation")
+        return class_tables.suggested(classes, limit)
 
     def find(self, word: str, sides: Sequence[str] = SIDES) -> tuple[str, int]:
         """The side and number of a word, in any inflection, spelling or letter case."""
@@ -176,11 +229,8 @@ class Model:
         nouns = np.fromiter(itertools.chain.from_iterable(bearers), np.int64)
         shape = len(bearers), len(self.nouns.words)
         groups = sparse.csr_array((np.ones(len(nouns)), nouns, offsets), shape=shape)
-
-        def senses_of(words: Ints) -> Senses:
-            return self._senses.get(classes) or self.senses(classes, words)
-
-        return Values(groups, self.adjectives, self.nouns, senses_of)
+        senses_of = functools.partial(self.senses, classes)
+        return Values.in_model(groups, self.adjectives, self.nouns, senses_of)
 
     @keywords(FileOptions)
     def phrases(
@@ -197,7 +247,8 @@ class Model:
         reading.refuse_unused()
         phrases = [(str(row["adjective"]), str(row["noun"])) for row in table]
         classes = self.partition(cut, "adjectives", resolution)
-        return phrase_table(phrases, classes, self.nouns, self._finder)
+        senses_of = functools.partial(self.senses, classes)
+        return phrase_table(phrases, classes, self.nouns, self._finder, senses_of)
 
     def _bearer(self, query: str, nouns: Partition, of_class: bool) -> tuple[str, list[int]]:
         """The name and the nouns that a noun, or the name of a class, stands for."""
@@ -253,8 +304,8 @@ class Model:
         with opened_model(path, "cluster") as (facts, arrays):
             rows, columns = (saved_words(facts[name]["words"]) for name in SIDES)
             kinds = {"counts": "f", "indices": "i", "indptr": "i"}
-            entries = tuple(saved_numbers(arrays[name], kind) for name, kind in kinds.items())
-            counts = canonical(sparse.csr_array(entries, shape=(len(rows), len(columns))))
+            parts = tuple(saved_numbers(arrays[name], kind) for name, kind in kinds.items())
+            counts = canonical(sparse.csr_array(parts, shape=(len(rows), len(columns))))
             adjectives = Side.from_arrays("adjectives", arrays, (rows, columns), counts)
             nouns = Side.from_arrays("nouns", arrays, (columns, rows), counts.T.tocsr())
             for (name, side), key in itertools.product(

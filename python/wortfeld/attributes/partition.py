@@ -1,20 +1,22 @@
 """The classes of one side under one cut, with what describes them."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from wortfeld.attributes import embedding
 from wortfeld.attributes.cuts import cut_hierarchy
 from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.numeric.sparse import membership, per_entry, strongest_of_all, with_values
+from wortfeld.numeric.sparse import Runs, membership, per_entry, strongest_of_all, with_values
 from wortfeld.numeric.vectors import project
 
 NO_CLASS = -1
-REASONS = ("too little evidence", "unlike every class")
+REASONS = ("too little evidence", "unlike every class", "discarded")
+NO_FIT = "no class fits this sense"
 
 _WORDS_IN_NAME = 3
 _TYPICAL_PARTNERS = 8
@@ -23,36 +25,52 @@ _TYPICAL_PARTNERS = 8
 class Partition:
     """Classes are numbered by their frequency, and their members come most frequent first."""
 
-    def __init__(self, side: Side, cut: str, resolution: float) -> None:
-        self.side = side
-        nodes = cut_hierarchy(side.hierarchy, side.counts, side.class_cosine, cut, resolution)
-        has_class = self._have_class(nodes)
-        labels = np.unique(nodes[has_class], return_inverse=True)[1]
-        order = np.argsort(-np.bincount(labels, side.frequencies[has_class]), kind="stable")
-        self.labels: Ints = np.full(len(nodes), NO_CLASS)
-        self.labels[has_class] = np.argsort(order)[labels]
-        self.sizes: Ints = np.bincount(self.labels[has_class])
-        self.word_order: Ints = np.lexsort((-side.frequencies, self.labels, ~has_class))
-        """Class by class, and then the words that have none."""
-        self.members: Sequence[Ints] = np.split(self.word_order, np.cumsum(self.sizes))[:-1]
-        self.names = [
-            "/".join(side.words[w] for w in words[:_WORDS_IN_NAME].tolist())
-            for words in self.members
-        ]
-        self.membership: Csr = membership(self.labels, len(self.names))
+    def __init__(
+        self, side: Side, words: Ints, groups: Ints, names: Mapping[int, str] = {}
+    ) -> None:
+        """Each of `words` is in its one of `groups`, and its first entry gives its main class.
 
-    def _have_class(self, nodes: Ints) -> NDArray[np.bool_]:
-        if self.side.reliabilities is None:
-            return np.ones(len(nodes), dtype=bool)
-        is_known = self.side.reliabilities >= embedding.LEAST_RELIABILITY
-        sizes = np.bincount(nodes, is_known)[nodes] * is_known
-        # Words that share no partner are mostly alike in their letters alone. Outside vectors
-        # need no such witness.
-        shared = membership(nodes, len(self.side.hierarchy.parents)) @ self.side.counts.sign()
-        is_witnessed = shared.max(axis=1).toarray()[nodes] > 1
-        is_known_outside = self.side.reliabilities > embedding.reliability(self.side.frequencies)
-        is_witnessed |= np.bincount(nodes, is_known_outside)[nodes] > 1
-        return (sizes > 1) & is_witnessed
+        A group that has none of the `names` goes by its first members.
+        """
+        self.side = side
+        used, numbers = np.unique(groups, return_inverse=True)
+        order = np.argsort(-np.bincount(numbers, side.frequencies[words]), kind="stable")
+        labels, self.groups = np.argsort(order)[numbers], used[order]
+        placed, main = np.unique(words, return_index=True)
+        self.labels: Ints = np.full(len(side.words), NO_CLASS)
+        self.labels[placed] = labels[main]
+        self.sizes: Ints = np.bincount(labels)
+        ranked = words[np.lexsort((words, -side.frequencies[words], labels))]
+        self.members = Runs.of_sizes(ranked, self.sizes)
+        self.names = [
+            names.get(group) or "/".join(side.words[w] for w in own[:_WORDS_IN_NAME].tolist())
+            for group, own in zip(self.groups.tolist(), self.members, strict=True)
+        ]
+        entries = np.ones(len(words)), (labels, words)
+        self.membership: Csr = sparse.csr_array(entries, shape=(len(used), len(side.words)))
+
+    @staticmethod
+    def cut(side: Side, cut: str, resolution: float) -> "Partition":
+        nodes = cut_hierarchy(side.hierarchy, side.counts, side.class_cosine, cut, resolution)
+        words = np.flatnonzero(_have_class(side, nodes))
+        return Partition(side, words, nodes[words])
+
+    def entries(self) -> tuple[Ints, Ints]:
+        """Words with their labels: class by class, and then the words that have none."""
+        unplaced = np.flatnonzero(self.labels == NO_CLASS)
+        unplaced = unplaced[np.argsort(-self.side.frequencies[unplaced], kind="stable")]
+        labels = np.repeat([*range(len(self)), NO_CLASS], [*self.sizes, len(unplaced)])
+        return np.concatenate([self.members.values, unplaced]), labels
+
+    def classes_of(self, word: str) -> list[str]:
+        """Their names, the main one first."""
+        label = self.labels[self.side.numbers[word]] if word in self.side.numbers else NO_CLASS
+        return [] if label == NO_CLASS else [self.names[label]]
+
+    @property
+    def strangers(self) -> Mapping[str, list[str]]:
+        """Words that have been given classes, though the model lacks them."""
+        return {}
 
     def __len__(self) -> int:
         return len(self.names)
@@ -64,7 +82,7 @@ class Partition:
         """Why a word has no class."""
         if self.labels[word] != NO_CLASS:
             return None
-        return REASONS[int(self._reliabilities[word] >= embedding.GOOD_RELIABILITY)]
+        return REASONS[int(self.reliabilities[word] >= embedding.GOOD_RELIABILITY)]
 
     @functools.cached_property
     def label_of_name(self) -> dict[str, int]:
@@ -72,17 +90,19 @@ class Partition:
 
     @functools.cached_property
     def typical(self) -> list[list[str]]:
-        """Each class's typical partners. The member that is fondest of a partner has no vote."""
-        side = self.side
-        votes = with_values(side.associations, np.sqrt(side.associations.data)).tocoo()
-        kept = self.labels[votes.row] != NO_CLASS
-        cells = self.labels[votes.row[kept]] * len(side.partners) + votes.col[kept]
-        cells, at = np.unique(cells, return_inverse=True)
-        labels, partners = np.divmod(cells, len(side.partners))
+        return self.typical_of(np.arange(len(self)))
+
+    def typical_of(self, labels: Ints) -> list[list[str]]:
+        """These classes' typical partners. The member that is fondest of a partner has no vote."""
+        side, members = self.side, self.membership[labels]
+        votes = side.associations[members.indices].sqrt().tocoo()
+        rows = per_entry(members, np.arange(len(labels)))[votes.row]
+        cells, at = np.unique(rows * len(side.partners) + votes.col, return_inverse=True)
+        rows, partners = np.divmod(cells, len(side.partners))
         fondest = np.zeros(len(cells))
-        np.maximum.at(fondest, at, votes.data[kept])
-        scores = np.bincount(at, votes.data[kept]) - fondest * (self.sizes[labels] > 1)
-        found = strongest_of_all(labels, scores, len(self), _TYPICAL_PARTNERS)
+        np.maximum.at(fondest, at, votes.data)
+        scores = np.bincount(at, votes.data) - fondest * (self.sizes[labels][rows] > 1)
+        found = strongest_of_all(rows, scores, len(labels), _TYPICAL_PARTNERS)
         return [[side.partners[p] for p in partners[own].tolist()] for own in found]
 
     @functools.cached_property
@@ -105,7 +125,7 @@ class Partition:
     @functools.cached_property
     def confidences(self) -> Floats:
         """Each word's mean cosine with its classmates, discounted where evidence is thin."""
-        members, reliabilities = self.weighted_membership, self._reliabilities
+        members, reliabilities = self.weighted_membership, self.reliabilities
         words, labels = members.indices, per_entry(members, np.arange(len(self)))
         discounted = with_values(members, members.data * reliabilities[words])
         vectors = self.side.vectors[words]
@@ -113,7 +133,10 @@ class Partition:
         sums = sums - discounted.data * np.einsum("ij,ij->i", vectors, vectors)
         others = members.sum(axis=1)[labels] - members.data
         found = np.zeros(len(self.labels))
-        found[words] = (reliabilities[words] * sums / np.maximum(others, 1)).clip(0, 1)
+        is_main = labels == self.labels[words]
+        found[words[is_main]] = (reliabilities[words] * sums / np.maximum(others, 1))[is_main].clip(
+            0, 1
+        )
         return found.round(2)
 
     @functools.cached_property
@@ -122,6 +145,20 @@ class Partition:
         return (members @ self.confidences / members.sum(axis=1)).round(2)
 
     @functools.cached_property
-    def _reliabilities(self) -> Floats:
+    def reliabilities(self) -> Floats:
         fitted = self.side.reliabilities
         return embedding.reliability(self.side.frequencies) if fitted is None else fitted
+
+
+def _have_class(side: Side, nodes: Ints) -> NDArray[np.bool_]:
+    if side.reliabilities is None:
+        return np.ones(len(nodes), dtype=bool)
+    is_known = side.reliabilities >= embedding.LEAST_RELIABILITY
+    sizes = np.bincount(nodes, is_known)[nodes] * is_known
+    # Words that share no partner are mostly alike in their letters alone. Outside vectors
+    # need no such witness.
+    shared = membership(nodes, len(side.hierarchy.parents)) @ side.counts.sign()
+    is_witnessed = shared.max(axis=1).toarray()[nodes] > 1
+    is_known_outside = side.reliabilities > embedding.reliability(side.frequencies)
+    is_witnessed |= np.bincount(nodes, is_known_outside)[nodes] > 1
+    return (sizes > 1) & is_witnessed

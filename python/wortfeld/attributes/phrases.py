@@ -1,17 +1,20 @@
 """The sense and the attribute that an adjective has with a noun, attested together or not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from wortfeld.attributes.finding import Finder
-from wortfeld.attributes.partition import NO_CLASS, Partition
+from wortfeld.attributes.partition import NO_CLASS, NO_FIT, Partition
 from wortfeld.attributes.senses import UNCLEAR, Senses
 from wortfeld.attributes.side import Side
+from wortfeld.base.arrays import Csr, Ints
 from wortfeld.io.tables.table import Table
 from wortfeld.numeric.sparse import log_dice, plain_numbers
+
+SensesOf = Callable[[Ints, Csr], Senses]
 
 _COLUMNS = (
     "adjective",
@@ -27,7 +30,11 @@ _COLUMNS = (
 
 
 def phrase_table(
-    phrases: Sequence[tuple[str, str]], classes: Partition, nouns: Side, finder: Finder
+    phrases: Sequence[tuple[str, str]],
+    classes: Partition,
+    nouns: Side,
+    finder: Finder,
+    senses_of: SensesOf,
 ) -> Table:
     """A row for each phrase. A noun that the model lacks is judged by its head, if it has one."""
     adjectives = [finder.number(adjective, classes.side) for adjective, _ in phrases]
@@ -41,7 +48,7 @@ def phrase_table(
     ]
     pairs = list(zip(adjectives, partners, strict=True))
     answers = _answers(
-        {(a, n) for a, n in pairs if a is not None and n is not None}, classes, nouns
+        {(a, n) for a, n in pairs if a is not None and n is not None}, classes, nouns, senses_of
     )
     rows = []
     for (adjective, noun), pair, is_own in zip(phrases, pairs, own, strict=True):
@@ -54,14 +61,14 @@ def phrase_table(
 
 
 def _answers(
-    pairs: set[tuple[int, int]], classes: Partition, nouns: Side
+    pairs: set[tuple[int, int]], classes: Partition, nouns: Side, senses_of: SensesOf
 ) -> dict[tuple[int | None, int | None], dict[str, Any]]:
     if not pairs:
         return {}
     adjectives, partners = np.array(listed := list(pairs)).T
     words, rows = np.unique(adjectives, return_inverse=True)
     asked = sparse.csr_array((np.ones(len(rows)), (rows, partners)), (len(words), len(nouns.words)))
-    senses = Senses(classes, nouns, words, asked)
+    senses = senses_of(words, asked)
     at = senses.pairs_at(adjectives, partners)
     counts = senses.pair_counts[at]
     dice = log_dice(
@@ -82,6 +89,6 @@ def _answers(
             )
             row["typical"] = ", ".join(senses.typical(sense)) or None
             if label == NO_CLASS:
-                row["reason"] = classes.reason(pair[0]) or "no class fits this sense"
+                row["reason"] = classes.reason(pair[0]) or NO_FIT
         answers[pair] = row
     return answers

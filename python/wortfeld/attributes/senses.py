@@ -1,6 +1,7 @@
 """Words' senses, each with its partners and its class: *süß* is a taste with *Wein* and a charm
 with *Kind*."""
 
+import copy
 import functools
 
 import numpy as np
@@ -10,7 +11,14 @@ from wortfeld.attributes.partition import NO_CLASS, Partition
 from wortfeld.attributes.sense_classes import classes_of_senses
 from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.numeric.sparse import canonical, per_entry, strongest_of_all, values_at, with_values
+from wortfeld.numeric.sparse import (
+    Runs,
+    canonical,
+    per_entry,
+    strongest_of_all,
+    values_at,
+    with_values,
+)
 from wortfeld.space.senses import Grouping
 
 UNCLEAR = -1
@@ -34,7 +42,8 @@ class Senses:
         counts = side.counts[words]
         pairs = counts if asked is None else canonical(counts + asked)
         rows = per_entry(pairs, np.arange(len(words)))
-        self.pair_words, self.pair_partners = words[rows], pairs.indices
+        self.pair_words: Ints = words.astype(np.int32)[rows]
+        self.pair_partners: Ints = pairs.indices
         self.pair_counts: Floats = values_at(counts, rows, pairs.indices)
         self._associations = values_at(side.associations[words], rows, pairs.indices)
         grouped = Grouping().senses(with_values(pairs, self._associations), other_side.vectors)
@@ -49,7 +58,7 @@ class Senses:
         is_kept[:, 0] = True
         at, ranks = np.nonzero(is_kept)
         cells = at * width + order[at, ranks]
-        sense_of = np.full(uses.size, UNCLEAR)
+        sense_of = np.full(uses.size, UNCLEAR, dtype=np.int32)
         sense_of[cells] = np.arange(len(cells))
 
         self.words: Ints = words[at]
@@ -78,12 +87,25 @@ class Senses:
     @functools.cached_property
     def pair_labels(self) -> Ints:
         """Each pair's class, which is clear also between two senses that have the same."""
-        labels = np.append(self.labels, NO_CLASS)
+        labels = np.append(self.labels, NO_CLASS).astype(np.int32)
         is_clear = (self.pair_senses != UNCLEAR) | (labels[self._nearest] == labels[self._rivals])
         return np.where(is_clear, labels[self._nearest], NO_CLASS)
 
+    def under(self, classes: Partition, labels: Ints) -> "Senses":
+        """The same senses in other classes."""
+        senses = copy.copy(self)
+        senses.classes, senses.labels = classes, labels
+        vars(senses).pop("pair_labels", None)
+        return senses
+
+    def of_word(self, word: int) -> range:
+        return range(*np.searchsorted(self.words, [word, word + 1]))
+
+    def pairs_of_word(self, word: int) -> slice:
+        return slice(*np.searchsorted(self.pair_words, np.array([word, word + 1], dtype=np.int32)))
+
     @functools.cached_property
-    def typical_pairs(self) -> list[Ints]:
+    def typical_pairs(self) -> Runs:
         """For each sense, the pairs that select it, most typical first."""
         return strongest_of_all(
             self.pair_senses, self._associations, len(self.words), _TELLING_PARTNERS

@@ -8,7 +8,7 @@ import sys
 import click
 
 from wortfeld.base.errors import WortfeldError
-from wortfeld.cli import attributes, compositional, corpus, results
+from wortfeld.cli import attributes, compositional, corpus, results, workbench
 
 _BAD_INPUT = 2
 
@@ -28,7 +28,7 @@ def wortfeld() -> None:
     """
 
 
-for _module in (attributes, corpus, results, compositional):
+for _module in (attributes, corpus, results, compositional, workbench):
     for _command in _module.COMMANDS:
         wortfeld.add_command(_command)
 

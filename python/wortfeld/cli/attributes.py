@@ -10,7 +10,7 @@ from wortfeld.cli import options as opt
 
 _FOR_NOUNS = ("of_class", "limit", "values")
 
-_model = click.argument("model", type=opt.PATH)
+_model = opt.group(click.argument("model", metavar="CORPUS|MODEL", type=opt.PATH), opt.where)
 _vectors = click.option(
     "--vectors", type=opt.Output("file"), help="Also write the vectors, as word2vec text."
 )
@@ -24,6 +24,13 @@ thinning = opt.group(
         help="Drop words with fewer partners.  [default: by the input's size]",
     ),
 )
+
+
+def _opened(model: str, options: dict[str, Any]) -> "wortfeld.Model":
+    """Takes the options that choose the model out of the others."""
+    return wortfeld.model_of(
+        model, **{n: options.pop(n) for n in ("curation", "where") if n in options}
+    )
 
 
 @opt.command
@@ -87,6 +94,8 @@ def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
 @opt.side
 @opt.flag("--overlap", help="List a word under each of its senses, with its share and its nouns.")
 @opt.flag("--describe", help="One row a class: its size, confidence, typical partners and words.")
+@opt.curation
+@opt.flag("--suggest", help="List further members for each class of --curation.")
 @click.option("--min-frequency", type=opt.NATURAL, help="Leave out rarer words.")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), help="Leave out less sure words.")
 @click.option("--min-size", type=opt.NATURAL, help="Leave out classes with fewer words left.")
@@ -97,6 +106,7 @@ def classes(
     output: str | None = None,
     vectors: str | None = None,
     describe: bool = False,
+    suggest: bool = False,
     **options: Any,
 ) -> None:
     """List a model's classes: `word class frequency confidence reason`.
@@ -105,6 +115,7 @@ def classes(
 
     \b
     Examples:
+      wortfeld classes corpus --curation my-classes.tsv --suggest
       wortfeld classes model --min-frequency 20 --min-size 3
       wortfeld classes model --describe -o classes.xlsx
       wortfeld classes model --side nouns --resolution 1.5
@@ -113,8 +124,15 @@ def classes(
         raise click.UsageError(
             "--describe lists classes and --overlap lists words; give one of them"
         )
-    loaded = wortfeld.Model.load(model)
-    (loaded.class_table if describe else loaded.classes)(**options).write(output)
+    if suggest and (
+        describe or options.keys() - {"curation", "where", "cut", "side", "resolution"}
+    ):
+        raise click.UsageError(
+            "--suggest lists only suggestions; drop the options that choose rows"
+        )
+    loaded = _opened(model, options)
+    listing = loaded.suggestions if suggest else loaded.class_table if describe else loaded.classes
+    listing(**options).write(output)
     if vectors:
         loaded.side(options.get("side", "adjectives")).write_vectors(vectors)
 
@@ -135,7 +153,7 @@ def show(model: str, word: str, **options: Any) -> None:
     Example:
       wortfeld show model heiß
     """
-    click.echo(wortfeld.Model.load(model).show(word, **options))
+    click.echo(_opened(model, options).show(word, **options))
 
 
 @opt.command
@@ -148,6 +166,7 @@ def show(model: str, word: str, **options: Any) -> None:
 @click.option(
     "--items", type=opt.PATH, help="Give the sense of each row of a table `adjective noun`."
 )
+@opt.curation
 @opt.cutting
 @opt.table_reading
 @opt.flag("--json", "as_json", help="Nest the values under attributes and nouns.")
@@ -180,13 +199,13 @@ def frames(
         if queries:
             raise click.UsageError("give either nouns or --items")
         refuse_idle("nouns", json=as_json, all=everything, **{n: n in options for n in _FOR_NOUNS})
-        wortfeld.Model.load(model).phrases(items, **options).write(output)
+        _opened(model, options).phrases(items, **options).write(output)
         return
     refuse_idle("--items", **{name: name in options for name in FileKeywords.__annotations__})
     suffix = format_of(output or "-")
     if as_json and suffix in (".tsv", ".csv", ".xlsx"):
         raise click.UsageError(f"--json would write JSON to {output}; name a .json file")
-    table = wortfeld.Model.load(model).frames(*queries, **options)
+    table = _opened(model, options).frames(*queries, **options)
     if queries and not (output or as_json or everything or options.keys() & {"limit", "values"}):
         rows, table = len(table), screenful(table)
         if len(table) < rows:

@@ -80,6 +80,8 @@ _comparing = opt.group(
 @click.option(
     "--max-occurrences", type=opt.POSITIVE, help="Of the words found, leave out commoner ones."
 )
+@click.option("--by", metavar="FIELD", help="Score each group of documents, all in one space.")
+@opt.bin
 @opt.table_output
 @opt.flag("--explain", help="Print each score's evidence in words.")
 @_comparing
@@ -159,6 +161,7 @@ def similar(
 @opt.table_output
 @counting
 @opt.pretrained
+@opt.curation
 @opt.seed
 @opt.reading
 def senses(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:

@@ -65,6 +65,18 @@ pretrained = click.option(
     metavar="FILE|spacy:MODEL",
     help="Add vectors from outside: a text file of word2vec or fastText, or a spaCy model.",
 )
+curation = click.option(
+    "--curation", type=PATH, metavar="TABLE", help="Let your table `word class` win over the model."
+)
+bin = click.option(
+    "--bin", metavar="WIDTH|year|month", help="Join the values of --by in bins of numbers or dates."
+)
+where = click.option(
+    "--where",
+    multiple=True,
+    metavar="CONDITION",
+    help="Count only these documents, as in 'year>=2020'. May be repeated.",
+)
 table_output = click.option(
     "-o",
     "--output",
@@ -101,12 +113,7 @@ reading = group(
         metavar="TABLE",
         help="Further fields, for the files that its first column names.",
     ),
-    click.option(
-        "--where",
-        multiple=True,
-        metavar="CONDITION",
-        help="Count only these documents, as in 'year>=2020'. May be repeated.",
-    ),
+    where,
     click.option(
         "--lemmas", type=PATH, metavar="TABLE", help="Your own lemmas: `form lemma [pos]`."
     ),

@@ -106,7 +106,7 @@ experiment.add_command(compositionality)
 
 
 @opt.command
-@click.argument("result", metavar="MODEL|SCORES", type=opt.PATH)
+@click.argument("result", metavar="CORPUS|MODEL|SCORES", type=opt.PATH)
 @click.option(
     "-o",
     "--output",
@@ -116,6 +116,7 @@ experiment.add_command(compositionality)
     help="The page to write.",
 )
 @click.option("--gold", type=opt.PATH, help="Ratings to plot the scores against.")
+@opt.curation
 @opt.cutting
 @opt.table_reading
 def report(result: str, output: str, **options: Any) -> None:

@@ -19,7 +19,7 @@ F_THRESHOLD = 1e-2
 """The default thresholds, as multiples of the uniform probability: they scale with vocabulary."""
 
 SHARED_FEATURES = 6
-_FEATURES_IN_NAME = 3
+FEATURES_IN_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -118,9 +118,7 @@ class ClassCosines:
         )
         # What sets a class apart names it better than what is merely likely in it.
         overall = (self._fit.features * self._fit.classes).sum(axis=1)
-        typical = [
-            largest(p * np.log(p / overall), _FEATURES_IN_NAME) for p in self._fit.features.T
-        ]
+        typical = [largest(p * np.log(p / overall), FEATURES_IN_NAME) for p in self._fit.features.T]
         labels = [
             f"class {c + 1}: {'/'.join(names[f] for f in features)}".removesuffix(": ")
             for c, features in enumerate(typical)

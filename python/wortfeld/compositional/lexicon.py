@@ -1,10 +1,12 @@
 """The compounds and particle verbs that a corpus has, and their families."""
 
+import functools
+import itertools
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 
-from wortfeld.compositional.items import Item
+from wortfeld.compositional.items import PARTS, Item
 from wortfeld.compositional.splitting import Split, splits
 from wortfeld.io.tables.table import Table
 from wortfeld.space.contexts import Contexts, Target
@@ -21,7 +23,14 @@ _REFERENCE = 1000
 
 
 class Lexicon:
-    """Those that occur `least` to `most` times and are surely split, most frequent first."""
+    """Those that occur `least` to `most` times and are surely split, most frequent first.
+
+    It is held as columns, which open from the cache far sooner than objects would.
+    """
+
+    @classmethod
+    def of(cls, contexts: Contexts, least: int, most: int | None = None) -> "Lexicon":
+        return contexts.keep("lexicon", lambda: cls(contexts, least, most), least, most)
 
     def __init__(self, contexts: Contexts, least: int, most: int | None = None) -> None:
         frequencies = contexts.lexicon(min(least, _least_part(contexts)))
@@ -38,17 +47,37 @@ class Lexicon:
             return split.pos == "verb" or (has_parts and split.confidence >= _LEAST_CONFIDENCE)
 
         found = dict(zip(words, splits(table, contexts.spelling, contexts), strict=True))
-        sure = [word for word, split in found.items() if split.head and is_sure(word, split)]
-        self.items = [_item(word.text, found[word]) for word in contexts.without_names(sure)]
-        self._families: dict[tuple[str, str, str], list[Target]] = defaultdict(list)
-        for item in self.items:
-            for part, constituent in item.constituents.items():
-                self._families[part, constituent.text, item.split.pos].append(item.expression)
+        cut = [word for word, split in found.items() if split.head]
+        sure = contexts.without_names([word for word in cut if is_sure(word, found[word])])
+        self.doubtful = {
+            w.text: f"{found[w].modifier}|{found[w].head}" for w in cut if not is_sure(w, found[w])
+        }
+        """Each word that may be a compound, with the parts that it would have."""
+        self._texts = [word.text for word in sure]
+        self._splits = Table.from_rows(Split._fields, (found[word] for word in sure))
+
+    @functools.cached_property
+    def items(self) -> list[Item]:
+        return list(map(self._item, range(len(self._texts))))
+
+    def find(self, text: str) -> Item | None:
+        """The commonest of those that are spelled so."""
+        return self._item(self._numbers[text]) if text in self._numbers else None
 
     def family(self, item: Item, part: str) -> Sequence[Target]:
         """The other words that have this part of an item in the same place."""
-        members = self._families.get((part, item.constituents[part].text, item.split.pos), [])
-        return [word for word in members[: _FAMILY + 1] if word != item.expression][:_FAMILY]
+        pos, kinds = item.split.pos, self._splits["pos"]
+        members = (
+            at
+            for at in self._families[part].get(item.constituents[part].text, [])
+            if kinds[at] == pos
+        )
+        others = (
+            Target(self._texts[at], pos)
+            for at in members
+            if self._texts[at] != item.expression.text
+        )
+        return list(itertools.islice(others, _FAMILY))
 
     def reference(self, pos: str) -> list[Item]:
         """A fixed sample of one part of speech, among which any item is ranked."""
@@ -57,11 +86,23 @@ class Lexicon:
             :_REFERENCE
         ]
 
+    @functools.cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(reversed(self._texts), reversed(range(len(self._texts))), strict=True))
+
+    @functools.cached_property
+    def _families(self) -> dict[str, dict[str, list[int]]]:
+        families: dict[str, dict[str, list[int]]] = {part: defaultdict(list) for part in PARTS}
+        for part, members in families.items():
+            for at, constituent in enumerate(self._splits[part]):
+                members[constituent].append(at)
+        return families
+
+    def _item(self, at: int) -> Item:
+        text, split = self._texts[at], Split(*(own[at] for own in self._splits.columns.values()))
+        parts = Target(split.modifier or ""), Target(split.head or "", split.pos)
+        return Item({"expression": text}, split, Target(text, split.pos), *parts)
+
 
 def _least_part(contexts: Contexts) -> float:
     return min(contexts.n_words * _PART_FREQUENCY, _COMMON_PART)
-
-
-def _item(text: str, split: Split) -> Item:
-    parts = Target(split.modifier or ""), Target(split.head or "", split.pos)
-    return Item({"expression": text}, split, Target(text, split.pos), *parts)

@@ -28,7 +28,6 @@ from wortfeld.io import schemas
 from wortfeld.io.paths import StrPath
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.kernels import Lsc
-from wortfeld.numeric.vectors import unit
 from wortfeld.space.contexts import ASSOCIATIONS, Contexts, Target, Window
 from wortfeld.space.corpus_contexts import CorpusContexts
 from wortfeld.space.pretrained import Pretrained
@@ -40,7 +39,6 @@ METHODS = ("weighted", "window", "lsc")
 _TARGETS_PER_CLASS = 10
 _ENOUGH_OCCURRENCES = 10
 _ENOUGH_WITH_FAMILY = 6
-_CENTRE_WORDS = 5000
 _WORDS_PER_OCCURRENCE = 4e6
 _FOR_WINDOW = ("association", "min_pair_count")
 _FOR_LSC = ("classes", "iterations", "restarts", "t_threshold", "f_threshold", "combine")
@@ -165,9 +163,9 @@ class Method:
         first, second = pairs.first[: len(requests)], pairs.second[: len(requests)]
         cosines = np.full(len(requests), np.nan)
         if self.outside:
-            cosines = _outside_cosines(self.outside, contexts, pairs)[: len(requests)]
+            cosines = weighted.outside_cosines(self.outside, contexts, pairs)[: len(requests)]
         occurrences, witnesses = contexts.spread(pairs.targets)
-        space = Space(contexts, self.counting, self.seed)
+        space = Space.of(contexts, self.counting, self.seed)
         found = measure(contexts, space, pairs, occurrences, n_explained)
         scores = weighted.scores(requests, pairs, families, found, contexts.n_words)
         witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
@@ -213,22 +211,6 @@ class Method:
         )
         evidence = zip(pairs.targets, frequencies.tolist(), n_features.tolist(), strict=True)
         return [_lack(*target, least, absence, repeats) for target in evidence]
-
-
-def _outside_cosines(outside: Pretrained, contexts: Contexts, pairs: Pairs) -> Floats:
-    """NaN where a word has no vector. They are centred on the corpus's frequent words."""
-    texts, common = (
-        [target.text for target in pairs.targets],
-        contexts.common_lemmas()[:_CENTRE_WORDS],
-    )
-    vectors = unit(outside.vectors([*texts, *common], contexts.spelling.lang))
-    is_known = np.count_nonzero(vectors, axis=1) > 0
-    centre = vectors[len(texts) :].sum(axis=0) / (is_known[len(texts) :].sum() + 1)
-    vectors = unit(vectors[: len(texts)] - centre)
-    vectors[~is_known[: len(texts)]] = np.nan
-    return np.array(
-        [(vectors[a] * vectors[b]).sum() for a, b in zip(pairs.first, pairs.second, strict=True)]
-    )
 
 
 class CountingKeywords(ReadingKeywords, total=False):

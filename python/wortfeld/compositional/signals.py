@@ -10,7 +10,7 @@ import numpy as np
 
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.runtime import steps
-from wortfeld.compositional.comparison import SHARED_FEATURES, Pairs
+from wortfeld.compositional.comparison import FEATURES_IN_NAME, SHARED_FEATURES, Pairs
 from wortfeld.numeric.sparse import largest, row, row_runs
 from wortfeld.space.contexts import Contexts, Rows, Window
 from wortfeld.space.space import Space
@@ -18,7 +18,6 @@ from wortfeld.space.space import Space
 _BATCH_ENTRIES = 20e6
 _PMI_STEP = 1 / 32
 """A constituent's PMI is kept in one byte."""
-_FEATURES_IN_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ class _Measuring:
         for target, senses in zip(
             targets[own], self._space.senses(typical[own], texts), strict=True
         ):
-            names = [self._names(sense.features[:_FEATURES_IN_NAME], "/") for sense in senses]
+            names = [self._names(sense.features[:FEATURES_IN_NAME], "/") for sense in senses]
             self._senses[target] = np.array([sense.vector for sense in senses]), names
 
     def _compare(self, expression: int, features: Ints, weights: Floats) -> None:

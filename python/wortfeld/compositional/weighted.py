@@ -9,8 +9,11 @@ from scipy import sparse
 from wortfeld.base.arrays import Floats
 from wortfeld.compositional.comparison import Pairs
 from wortfeld.compositional.signals import Signals
-from wortfeld.space.contexts import Target
+from wortfeld.numeric.vectors import unit
+from wortfeld.space.contexts import Contexts, Target
+from wortfeld.space.pretrained import Pretrained
 
+_CENTRE_WORDS = 5000
 _TYPICAL_FREQUENCY = 50e-6
 _NOISE_OCCURRENCES = 10
 """With so many, half of a vector's length is noise, which lowers all its cosines."""
@@ -106,6 +109,22 @@ def errors(expression_witnesses: Floats, constituent_witnesses: Floats) -> Float
         for witnesses in (expression_witnesses, constituent_witnesses)
     )
     return _SPREAD * np.sqrt(sum(shares))
+
+
+def outside_cosines(outside: Pretrained, contexts: Contexts, pairs: Pairs) -> Floats:
+    """NaN where a word has no vector. They are centred on the corpus's frequent words."""
+    texts, common = (
+        [target.text for target in pairs.targets],
+        contexts.common_lemmas()[:_CENTRE_WORDS],
+    )
+    vectors = unit(outside.vectors([*texts, *common], contexts.spelling.lang))
+    is_known = np.count_nonzero(vectors, axis=1) > 0
+    centre = vectors[len(texts) :].sum(axis=0) / (is_known[len(texts) :].sum() + 1)
+    vectors = unit(vectors[: len(texts)] - centre)
+    vectors[~is_known[: len(texts)]] = np.nan
+    return np.array(
+        [(vectors[a] * vectors[b]).sum() for a, b in zip(pairs.first, pairs.second, strict=True)]
+    )
 
 
 def with_pretrained(

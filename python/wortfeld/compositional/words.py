@@ -1,6 +1,6 @@
 """Single words: their contexts, vectors and neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -26,14 +26,12 @@ from wortfeld.io.paths import StrPath
 from wortfeld.io.tables.parsing import as_table
 from wortfeld.io.tables.table import Table
 from wortfeld.numeric.counts import Counts
-from wortfeld.numeric.sparse import largest, row_runs, unit_rows
-from wortfeld.numeric.vectors import dot_rows, write_word2vec
-from wortfeld.space.contexts import Contexts, Rows, Target
-from wortfeld.space.space import Space
+from wortfeld.numeric.sparse import row_runs, unit_rows
+from wortfeld.numeric.vectors import write_word2vec
+from wortfeld.space.contexts import Contexts, Rows, Target, Window
+from wortfeld.space.neighbours import VOCABULARY, Neighbourhood, nearest_words
 from wortfeld.space.table_contexts import as_counts, label
 
-VOCABULARY = 20_000
-"""The most frequent words, among which neighbours are sought."""
 _NEIGHBOURS = 20
 
 
@@ -77,9 +75,8 @@ def word_vectors(
     """The dense vectors of the `size` most frequent nouns, verbs and adjectives."""
     method = made_of(Method, options)
     contexts = open_contexts(inputs, made_of(Reading, options), method)
-    space = Space(contexts, method.counting, method.seed, size)
-    labels = [label(word.text, word.pos) for word in space.words]
-    return WordVectors(labels, space.vectors(space.rows.counts))
+    known = Neighbourhood(contexts, method.counting, method.seed, size)
+    return WordVectors([label(word.text, word.pos) for word in known.words], known.vectors.copy())
 
 
 @keywords(Method, Reading)
@@ -108,35 +105,43 @@ def similar(
             "the method lsc compares pairs; for a word's neighbours by sense, use `senses`"
         )
     contexts = open_contexts(inputs, made_of(Reading, options), settings)
-    target, own = counted(contexts, word, settings)
+    target = named(contexts, word)
     if settings.method == "weighted":
-        space = Space(contexts, settings.counting, settings.seed, VOCABULARY)
-        words, rows = space.words, space.rows
-        cosines = dot_rows(space.vectors(own.counts), space.vectors(rows.counts))[0]
+        known = Neighbourhood(contexts, settings.counting, settings.seed)
+        own = counted(contexts, target, known.space.window)
+        [nearest] = known.nearest(known.space.vectors(own.counts), target, limit)
     else:
         words, rows = contexts.vocabulary(VOCABULARY, settings.counting)
-        cosines = _sparse_cosines(own, rows, settings)
-    nearest = nearest_words(cosines, words, target, limit)
-    counts = contexts.frequencies([words[at].text for at in nearest])
+        cosines = _sparse_cosines(counted(contexts, target, settings.counting), rows, settings)
+        [nearest] = nearest_words(cosines[None], words, target, limit)
+    counts = contexts.frequencies([word.text for word in nearest])
     found = (
-        (word.text, word.pos, round(float(cosine), 4), round(counts[word.text][word.pos or ""]))
-        for word, cosine in ((words[at], cosines[at]) for at in nearest)
+        (word.text, word.pos, round(cosine, 4), round(counts[word.text][word.pos or ""]))
+        for word, cosine in nearest.items()
     )
     return Table.from_rows(("word", "pos", "similarity", "frequency"), found)
 
 
-def counted(contexts: Contexts, word: str, method: Method) -> tuple[Target, Rows]:
-    text = " ".join(contexts.spelling.normalise(word.split()))
-    rows = contexts.count([Target(text)], method.counting)
-    if not rows.frequencies[0]:
+def named(contexts: Contexts, word: str) -> Target:
+    """The lemma that a user means, with its commonest part of speech."""
+    text = contexts.modern(word)
+
+    def lemmas() -> Iterator[str]:
+        yield from (text, text.lower(), text.capitalize())
+        yield from contexts.spelling.lemmas_of(text)
+
+    for lemma in lemmas():
+        if by_pos := contexts.frequencies([lemma])[lemma]:
+            return Target(lemma, max(by_pos, key=by_pos.__getitem__) or None)
+    if not contexts.occurrences([Target(text)])[Target(text)]:
         raise UnknownWordError(word, contexts.common_lemmas(), "the corpus")
-    if not rows.counts.nnz:
-        raise InputError(f"{word} has no contexts in the corpus; it is too rare")
-    lemmas = contexts.frequencies(
-        [text, text.lower(), text.capitalize(), *contexts.spelling.lemmas_of(text)]
-    )
-    text, by_pos = next(((lemma, found) for lemma, found in lemmas.items() if found), (text, {}))
-    return Target(text, max(by_pos, key=by_pos.__getitem__, default=None) or None), rows
+    return Target(text)
+
+
+def counted(contexts: Contexts, target: Target, window: Window) -> Rows:
+    if not (rows := contexts.count([target], window)).counts.nnz:
+        raise InputError(f"{target.text} has no contexts in the corpus; it is too rare")
+    return rows
 
 
 def _sparse_cosines(own: Rows, rows: Rows, method: Method) -> Floats:
@@ -146,14 +151,6 @@ def _sparse_cosines(own: Rows, rows: Rows, method: Method) -> Floats:
     mine = weights(own).toarray()[0]
     runs = (Rows(run, rows.frequencies[at], rows.features) for at, run in row_runs(rows.counts))
     return np.concatenate([np.zeros(0), *(weights(run) @ mine for run in runs)])
-
-
-def nearest_words(
-    cosines: Floats, words: Sequence[Target], target: Target, limit: int
-) -> list[int]:
-    """Among the other words of the target's part of speech."""
-    eligible = [w.text != target.text and target.pos in (None, "other", w.pos) for w in words]
-    return largest(np.where(eligible, cosines, 0), limit).tolist()
 
 
 def _score_pairs(inputs: Any, pairs: Any, method: Method, reading: Reading) -> Table:

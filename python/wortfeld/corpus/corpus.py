@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
@@ -44,7 +44,6 @@ class Match(NamedTuple):
     form: str
     lemma: str
     frequency: int
-    word: int
     pos: int
 
 
@@ -82,6 +81,20 @@ class WindowRequest:
 
 
 @dataclass(frozen=True)
+class NearbyRequest:
+    """As the core's `Nearby`, with the settings of its `Windows`."""
+
+    sizes: Sequence[int]
+    within_sentence: bool
+    folds: int
+    types: Ints
+    columns: Ints
+    n_columns: int
+    repeats: tuple[Ints, Ints]
+    documents: NDArray[np.bool_] | None
+
+
+@dataclass(frozen=True)
 class WindowCounts:
     counts: Csr
     frequencies: Ints
@@ -115,14 +128,31 @@ class Corpus:
         self._index = _core.Index(job("opening the index"), Path(path))
         self.manifest = _with_spelling(self._index.manifest(), path)
         self.spelling = Spelling.from_facts(self.manifest.settings)
-        self.pos, counts, self._type_words = self._index.vocabulary()
-        self.frequencies = counts.astype(np.int64)
+        self.derived: dict[str, Any] = {}
+        """What `wortfeld.corpus.kept` has at hand."""
         _OPEN.add(self)
 
+    @functools.cached_property
+    def _vocabulary(self) -> tuple[Ints, Ints, Ints]:
+        pos, counts, type_words = self._index.vocabulary()
+        return pos, counts.astype(np.int64), type_words
+
     @property
+    def pos(self) -> Ints:
+        return self._vocabulary[0]
+
+    @property
+    def frequencies(self) -> Ints:
+        return self._vocabulary[1]
+
+    @property
+    def type_words(self) -> Ints:
+        return self._vocabulary[2]
+
+    @functools.cached_property
     def n_words(self) -> int:
         """The running words, without punctuation."""
-        return int(self.frequencies[self.pos != PUNCTUATION].sum())
+        return self._index.n_words()
 
     def __repr__(self) -> str:
         files, lemmas = len(self.manifest.sources), int((self.pos != PUNCTUATION).sum())
@@ -145,6 +175,11 @@ class Corpus:
             for d in self._index.documents()
         ]
 
+    @functools.cached_property
+    def document_ends(self) -> Ints:
+        """The position after each document."""
+        return np.cumsum([d.tokens for d in self._index.documents()], dtype=np.int64)
+
     def lemmas(self, words: Ints) -> list[str]:
         return self._index.lemmas(np.asarray(words, dtype=np.uint32))
 
@@ -164,12 +199,14 @@ class Corpus:
     def find(self, texts: Sequence[str]) -> dict[str, list[Match]]:
         """For each text, the types whose form or lemma it is in any letter case."""
         found = self._index.find_types(job(), [text.lower() for text in texts])
-        return {
-            text: [
-                Match(*t, word := int(self._type_words[t[0]]), int(self.pos[word])) for t in types
-            ]
-            for text, types in zip(texts, found, strict=True)
-        }
+        return {text: list(map(Match._make, own)) for text, own in zip(texts, found, strict=True)}
+
+    def types_like(self, pattern: str, *, or_lemma: bool = True) -> list[int]:
+        """The types whose form or lemma fits in any letter case. `*` stands for any letters."""
+        return self._index.types_like(job(), pattern.lower(), or_lemma)
+
+    def type_lemmas(self, types: Ints) -> list[str]:
+        return self._index.type_lemmas(np.asarray(types, dtype=np.uint32))
 
     def inflections(self, words: Sequence[str]) -> dict[str, list[int]]:
         """For each word of a phrase, the types of all its forms: *kalten* too for *kalter*."""
@@ -186,11 +223,11 @@ class Corpus:
 
     def word_pairs(self, *relations: str) -> list[Csr]:
         """For each relation, words x words: how often two stand in it."""
-        totals = [sparse.csr_array((len(self.pos), len(self.pos))) for _ in relations]
+        totals = [scipy.sparse.csr_array((len(self.pos), len(self.pos))) for _ in relations]
         for share in self._over_shares(_count_pairs, relations, "counting pairs"):
             for at, (first, second, counts) in enumerate(share):
                 entries = counts.astype(np.float64), (first.view(np.int32), second.view(np.int32))
-                totals[at] += sparse.csr_array(entries, shape=totals[at].shape)
+                totals[at] += scipy.sparse.csr_array(entries, shape=totals[at].shape)
         return totals
 
     def pairs(self, relation: str = "adjacent") -> Counts:
@@ -229,12 +266,40 @@ class Corpus:
         )
         return WindowCounts(counts, frequencies.astype(np.int64), totals.astype(np.float64))
 
+    def windows_nearby(self, phrases: Sequence[Phrase], request: NearbyRequest) -> tuple[Csr, Ints]:
+        """The rows that `windows` gives a few phrases, and their occurrences, without its pass."""
+        counts, frequencies = self._index.count_nearby(job("counting contexts"), phrases, request)
+        return from_parts(counts, request.n_columns), frequencies.astype(np.int64)
+
+    def repeated_contexts(self) -> tuple[Ints, Ints]:
+        """The starts and ends of what `once` passes over."""
+        return self._index.repeated_contexts(job())
+
+    def by_document(self, words: Ints) -> Csr:
+        """Documents x these words."""
+        items = np.full(len(self.pos), len(words), dtype=np.uint32)
+        items[words] = np.arange(len(words))
+        counts = self._index.count_by_document(job("counting"), items[self.type_words], len(words))
+        return from_parts(counts, len(words))
+
+    def starts(self, phrases: Sequence[Phrase]) -> list[Ints]:
+        """Where each phrase stands."""
+        return list(self._index.hits(job("searching"), phrases))
+
+    def pair_places(self, relation: str) -> tuple[Ints, Ints, tuple[Ints, Ints]]:
+        """For each occurrence of a pair, the lowest type of each word, its start and its end."""
+        return self._index.pair_places(job("finding pairs"), relation)
+
+    def lines(self, starts: Ints, ends: Ints) -> list[tuple[str, str, str]]:
+        """What stands before each stretch in its sentence, the stretch, and the rest."""
+        return self._index.lines(job(), (starts.astype(np.int64), ends.astype(np.int64)))
+
     def paragraphs(self) -> Iterator[Ints]:
         """Each paragraph's words, without punctuation. A very long one comes in parts."""
         for start in itertools.count(0, _BLOCK_TOKENS):
             if not len(types := self._index.tokens(start, _BLOCK_TOKENS)):
                 return
-            words = self._type_words[types]
+            words = self.type_words[types]
             is_word = self.pos[words] != PUNCTUATION
             ends = np.cumsum(is_word)[types == _PARAGRAPH_END]
             yield from filter(len, np.split(words[is_word], ends))

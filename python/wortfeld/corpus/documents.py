@@ -125,8 +125,8 @@ class Condition:
         text = (
             "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
         )
-        own: Any = _year_first(text)
-        wanted: Any = self.value.lower() if isinstance(value, bool) else _year_first(self.value)
+        own: Any = year_first(text)
+        wanted: Any = self.value.lower() if isinstance(value, bool) else year_first(self.value)
         if self.relation in _ORDERS and (
             unclear := _UNCLEAR_DATE.match(own) or _UNCLEAR_DATE.match(wanted)
         ):
@@ -148,24 +148,28 @@ class Condition:
         return bool(own == wanted) == (self.relation == "=")
 
 
-def _year_first(text: str) -> str:
+def year_first(text: str) -> str:
     """With full stops, the day always comes before the month."""
     if not (date := _DOTTED_DATE.match(text)):
         return text
     return f"{date[3]}-{date[2]:0>2}-{date[1]:0>2}{text[date.end() :]}"
 
 
-def chosen(documents: Sequence[Document], conditions: Sequence[Condition]) -> list[bool]:
+def require_field(documents: Table, field: str) -> None:
+    if field not in documents.columns:
+        raise InputError(
+            f"no document has the field {field}; there are "
+            f"{', '.join(documents.columns)}, and --metadata adds others"
+        )
+
+
+def chosen(table: Table, conditions: Sequence[Condition]) -> list[bool]:
     """All conditions must hold, but of several with `=` on one field, any."""
-    table, groups = as_table(documents), defaultdict(list)
+    groups = defaultdict(list)
     for number, condition in enumerate(conditions):
-        if condition.field not in table.columns:
-            raise InputError(
-                f"no document has the field {condition.field}; there are "
-                f"{', '.join(table.columns)}, and --metadata adds others"
-            )
+        require_field(table, condition.field)
         groups[condition.field, condition.relation == "=" or (number,)].append(condition)
-    kept = [True] * len(documents)
+    kept = [True] * len(table)
     for (field, _), group in groups.items():
         fits = {value: any(c.holds(value) for c in group) for value in set(table[field])}
         kept = [is_kept and fits[value] for is_kept, value in zip(kept, table[field], strict=True)]

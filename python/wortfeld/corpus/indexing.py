@@ -51,13 +51,13 @@ def index(
         refuse_idle("an index that is built anew in a folder", replace=replace)
     options = Reading(**reading)
     if output is None and not add:
-        return indexed(_running_text(inputs, options))
+        return indexed(running_text(inputs, options))
     if output is not None:
         require_output(output, "index")
         with locked(folder := real(output)):
             _restore(folder)
             if not add or is_index(folder):
-                given = _running_text([output, *listed(inputs)] if add else inputs, options)
+                given = running_text([output, *listed(inputs)] if add else inputs, options)
                 return _build(given, folder, add=add, replace=replace)
     raise InputError(f"{output} is not an index to add to; make it first, without --add")
 
@@ -65,14 +65,15 @@ def index(
 @keywords(Reading)
 def documents(inputs: Any, **reading: Unpack[TextKeywords]) -> Table:
     """A row for each document: `document words`, then the fields that `where` can choose by."""
-    given = _running_text(inputs, Reading(**reading))
+    given = running_text(inputs, Reading(**reading))
     if len(given.indexes) > 1 or given.sources or given.reading.deduplicate:
         return indexed(given).documents()
     # Nothing is counted, so no index of the chosen ones is needed.
     found = Corpus(given.index_paths[0]).document_list()
     if given.metadata is not None:
         add_fields(found, given.metadata)
-    return as_table(list(itertools.compress(found, chosen(found, given.reading.conditions))))
+    is_chosen = chosen(as_table(found), given.reading.conditions)
+    return as_table(list(itertools.compress(found, is_chosen)))
 
 
 @keywords(Reading)
@@ -85,14 +86,14 @@ def annotate(
     """
     if output is not None and str(output) != "-":
         require_output(output)
-    pieces = indexed(_running_text(inputs, Reading(**reading))).conllu()
+    pieces = indexed(running_text(inputs, Reading(**reading))).conllu()
     if output is None:
         return "".join(pieces)
     write_pieces(output, pieces)
     return None
 
 
-def _running_text(inputs: Any, reading: Reading) -> Inputs:
+def running_text(inputs: Any, reading: Reading) -> Inputs:
     given = gather(inputs, reading)
     names = [table.name for table in given.tables] + [s.file.name for s in given.ngrams]
     if names or given.counts:
@@ -265,7 +266,7 @@ def _revised(
     if given.metadata is not None:
         add_fields(found, given.metadata)
     safe = {d.identity for d in Corpus(added_to).document_list()} if added_to else set()
-    fits = chosen(found, given.reading.conditions)
+    fits = chosen(as_table(found), given.reading.conditions)
     kept, seen = [], set()
     for number, document in enumerate(found):
         is_repeat = document.file_checksum in partial and document.identity in seen

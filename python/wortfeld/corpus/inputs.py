@@ -160,7 +160,7 @@ class Inputs:
             )
 
     def _announce(self) -> None:
-        for path in self.index_paths:
+        for path in (index for index in self.indexes if isinstance(index, Path)):
             log.info("reading the index %s (%s)", path, self.spelling.lang)
         by_format = defaultdict(list)
         for source in self.sources + self.ngrams:

@@ -10,7 +10,7 @@ from wortfeld.base.keywords import keywords
 from wortfeld.compositional.comparison import Pairs
 from wortfeld.compositional.item_lists import item_table
 from wortfeld.compositional.items import PARTS, Item, resolve
-from wortfeld.compositional.scores import constituent_pairs
+from wortfeld.compositional.scoring import constituent_pairs
 from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.experiments import plots

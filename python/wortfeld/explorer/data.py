@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from wortfeld.attributes.curated import CuratedPartition
 from wortfeld.attributes.frames import strength
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.attributes.partition import REASONS, Partition
@@ -20,22 +21,27 @@ _NOUNS_PER_SENSE = 8
 
 
 def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
-    partitions = [model.partition(cut, side, resolution) for side in SIDES]
-    senses, shown = model.senses(partitions[0]), _strongest_pairs(model)
-    pairs = where(model.adjectives.counts, shown)
-    several = np.flatnonzero(np.bincount(senses.words)[senses.words] > 1)
+    """All that a page needs which has no server to ask."""
+    data = outline(model, cut, resolution)
+    senses = model.senses(model.partition(cut, "adjectives", resolution))
     by_word: dict[int, list[Any]] = {}
-    for sense in several.tolist():
+    for sense in np.flatnonzero(np.bincount(senses.words)[senses.words] > 1).tolist():
         nouns = senses.pair_partners[senses.typical_pairs[sense][:_NOUNS_PER_SENSE]].tolist()
         share = round(float(senses.shares[sense]), 2)
         entry = int(senses.labels[sense]), share, nouns, senses.example_number(sense)
         by_word.setdefault(int(senses.words[sense]), []).append(entry)
-    strengths = strength(
-        senses.pair_counts,
-        senses.pair_words,
-        model.nouns.totals[senses.pair_partners],
-        model.adjectives,
-    )
+    for name in SIDES:
+        data[name] |= _descriptions(model.partition(cut, name, resolution))
+    return data | {"senses": by_word}
+
+
+def outline(model: Model, cut: str = "auto", resolution: float = 1.0) -> dict[str, Any]:
+    """The words, their classes and hierarchies, and the strongest pairs."""
+    partitions = [model.partition(cut, side, resolution) for side in SIDES]
+    senses, shown = model.senses(partitions[0]), _strongest_pairs(model)
+    pairs = where(model.adjectives.counts, shown)
+    totals = model.nouns.totals[senses.pair_partners[shown]]
+    strengths = strength(pairs.data, senses.pair_words[shown], totals, model.adjectives)
     return {
         "summary": model.summary(0),
         **{name: _side_data(partition) for name, partition in zip(SIDES, partitions, strict=True)},
@@ -44,10 +50,15 @@ def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
             "nouns": pairs.indices.tolist(),
             "counts": _compact(pairs.data),
             "classes": senses.pair_labels[shown].tolist(),
-            "strengths": _compact(strengths[shown].round(1)),
+            "strengths": _compact(strengths.round(1)),
         },
-        "senses": by_word,
     }
+
+
+def class_data(classes: Partition) -> dict[str, Any]:
+    assigned = classes.assigned if isinstance(classes, CuratedPartition) else {}
+    members = [own.tolist() for own in classes.members]
+    return {"names": classes.names, "members": members, "assigned": list(assigned.items())}
 
 
 def _compact(values: Any) -> list[float]:
@@ -55,17 +66,21 @@ def _compact(values: Any) -> list[float]:
 
 
 def _side_data(classes: Partition) -> dict[str, Any]:
-    side, reasons = classes.side, [None, *REASONS]
-    numbers = {word: number for number, word in enumerate(side.partners)}
+    side = classes.side
     return {
         "words": side.words,
         "frequencies": _compact(side.frequencies),
-        "labels": classes.labels.tolist(),
         "parents": side.hierarchy.parents.tolist(),
         "distances": _compact(side.hierarchy.distances),
+        "classes": class_data(classes),
+    }
+
+
+def _descriptions(classes: Partition) -> dict[str, Any]:
+    side, reasons = classes.side, [None, *REASONS]
+    numbers = {word: number for number, word in enumerate(side.partners)}
+    return {
         "examples": [side.examples.get(word, []) for word in side.words],
-        "names": classes.names,
-        "cohesion": classes.cohesion,
         "confidence": classes.class_confidences.tolist(),
         "typical": [[numbers[word] for word in own] for own in classes.typical],
         "confidences": _compact(classes.confidences),
@@ -84,14 +99,16 @@ def _strongest_pairs(model: Model) -> Any:
         (entries.row, _NOUNS_PER_ADJECTIVE, weights),
         (entries.col, _ADJECTIVES_PER_NOUN, weights * (entries.data > entries.data.min(initial=1))),
     ):
-        is_kept[np.concatenate(strongest_of_all(words, own, words.max() + 1, count))] = True
+        is_kept[strongest_of_all(words, own, words.max() + 1, count).values] = True
     return is_kept
 
 
 def score_data(scores: Any, gold: Any, reading: Reading) -> dict[str, Any]:
     table = as_table(scores, schemas.SCORES, reading.for_own_tables())
     if "head_score" not in table.columns:
-        raise InputError("this is neither a model nor a table with the column head_score")
+        raise InputError(
+            "this is neither a model nor a table with the column head_score; index a corpus first"
+        )
     items = list(table)
     if gold is not None:
         rated = Loader(reading).ratings_of(table["expression"], gold)

@@ -17,6 +17,8 @@ INDEX_MANIFEST, *_INDEX_DATA = _core.INDEX_FILES
 INDEX_FILES = {*_core.INDEX_FILES, ".DS_Store"}
 PARTIAL_INDEX_SUFFIX = ".wortfeld-partial"
 
+_SCRATCH_PREFIX = "wortfeld-scratch-"
+
 
 def real(path: StrPath) -> Path:
     """Unlike `Path.resolve`, this leaves a loop of links for the system to complain of."""
@@ -53,9 +55,15 @@ def scratch_path() -> Path:
     return _scratch_folder(os.getpid()) / uuid.uuid4().hex
 
 
+def is_scratch(path: Path) -> bool:
+    return path.parent.name.startswith(_SCRATCH_PREFIX) and real(path.parent.parent) == real(
+        tempfile.gettempdir()
+    )
+
+
 @functools.cache
 def _scratch_folder(process: int) -> Path:
-    folder = Path(tempfile.mkdtemp(prefix="wortfeld-"))
+    folder = Path(tempfile.mkdtemp(prefix=_SCRATCH_PREFIX))
 
     @atexit.register
     def remove() -> None:

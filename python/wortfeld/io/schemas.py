@@ -107,6 +107,12 @@ CLASSES = Schema(
     numeric=("weight",),
 )
 FOUND_CLASSES = replace(CLASSES, columns=CLASSES.columns | {"reason": ""}, may_be_blank=("class",))
+CURATION = replace(
+    FOUND_CLASSES,
+    columns={role: CLASSES.columns[role] for role in ("word", "class")}
+    | {"pos": "partofspeech wortart"},
+    numeric=(),
+)
 WORD_PAIRS = Schema(
     "word pairs",
     {

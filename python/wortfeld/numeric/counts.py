@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
@@ -48,7 +48,7 @@ class Counts:
             _sorted_codes(words, codes[counted]) for words, codes in (rows, columns)
         )
         entries = counts[counted].astype(np.float64), (at_row, at_column)
-        matrix = sparse.csr_array(entries, shape=(len(row_words), len(column_words)))
+        matrix = scipy.sparse.csr_array(entries, shape=(len(row_words), len(column_words)))
         return cls(matrix, row_words, column_words)
 
     @classmethod
@@ -67,7 +67,7 @@ class Counts:
         """The sum of several tables."""
         if len(parts) <= 1:
             return parts[0] if parts else cls.from_rows([])
-        blocks = sparse.block_diag([part.matrix for part in parts], format="coo")
+        blocks = scipy.sparse.block_diag([part.matrix for part in parts], format="coo")
         rows = [word for part in parts for word in part.rows]
         columns = [word for part in parts for word in part.columns]
         return cls.from_codes((rows, blocks.row), (columns, blocks.col), blocks.data)
@@ -97,7 +97,7 @@ class Counts:
         new_rows, new_columns = numbered(self.rows, rows), numbered(self.columns, columns)
         at_row, at_column = new_rows[entries.row], new_columns[entries.col]
         kept = (at_row >= 0) & (at_column >= 0)
-        matrix = sparse.csr_array(
+        matrix = scipy.sparse.csr_array(
             (entries.data[kept], (at_row[kept], at_column[kept])), shape=(len(rows), len(columns))
         )
         row_totals, column_totals = (

@@ -1,12 +1,13 @@
 """SciPy matrices: checking them, handing them to the core, and association weights."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
+import scipy  # It loads `sparse` on first use, which a concordance never comes to.
+from numpy.typing import ArrayLike, NDArray
 
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
@@ -24,7 +25,7 @@ def require_well_formed(matrix: Any) -> None:
             if (np.diff(matrix.indptr) < 0).any():
                 raise ValueError("its offsets fall")
         elif getattr(matrix, "format", None) == "coo":
-            sparse.coo_array((matrix.data, matrix.coords), shape=matrix.shape)
+            scipy.sparse.coo_array((matrix.data, matrix.coords), shape=matrix.shape)
     except ValueError as error:
         raise InputError(f"the sparse matrix is malformed: {error}") from error
 
@@ -32,7 +33,7 @@ def require_well_formed(matrix: Any) -> None:
 def canonical(matrix: Any) -> Csr:
     """Any matrix as CSR, with sorted columns and no repeated or zero entries."""
     require_well_formed(matrix)
-    csr = sparse.csr_array(matrix)
+    csr = scipy.sparse.csr_array(matrix)
     if not csr.has_canonical_format or not csr.data.all():
         csr = csr.copy()
         csr.sum_duplicates()
@@ -52,19 +53,19 @@ def from_parts(parts: tuple[Floats, Ints, Ints], n_columns: int) -> Csr:
     values, columns, offsets = parts
     index_type = np.int32 if len(values) < 2**31 else np.int64
     indexes = columns.view(np.int32), offsets.astype(index_type)
-    return sparse.csr_array((values, *indexes), shape=(len(offsets) - 1, n_columns))
+    return scipy.sparse.csr_array((values, *indexes), shape=(len(offsets) - 1, n_columns))
 
 
 def with_values(csr: Csr, values: NDArray[Any]) -> Csr:
     """The same entries with other values. The two matrices share their indexes."""
-    return sparse.csr_array((values, csr.indices, csr.indptr), shape=csr.shape)
+    return scipy.sparse.csr_array((values, csr.indices, csr.indptr), shape=csr.shape)
 
 
 def where(csr: Csr, keep: NDArray[np.bool_]) -> Csr:
     """The entries that `keep` marks."""
     kept_before = np.concatenate([[0], np.cumsum(keep, dtype=csr.indptr.dtype)])
     offsets = kept_before[csr.indptr].astype(csr.indptr.dtype)
-    return sparse.csr_array((csr.data[keep], csr.indices[keep], offsets), shape=csr.shape)
+    return scipy.sparse.csr_array((csr.data[keep], csr.indices[keep], offsets), shape=csr.shape)
 
 
 def per_entry(csr: Csr, row_values: NDArray[Any]) -> NDArray[Any]:
@@ -83,7 +84,7 @@ def values_at(csr: Csr, rows: Ints, columns: Ints) -> Floats:
     return csr[rows, columns] if len(rows) else np.zeros(0)
 
 
-def plain_numbers(counts: Floats) -> NDArray[Any]:
+def plain_numbers(counts: NDArray[Any]) -> NDArray[Any]:
     """As whole numbers, if all of them are."""
     are_whole = (counts == np.round(counts)).all() and counts.max(initial=0) < 2**63
     return counts.astype(np.int64) if are_whole else counts
@@ -102,19 +103,41 @@ def strongest(csr: Csr, number: int, count: int) -> Ints:
     return columns[largest(values, count)]
 
 
-def strongest_of_all(groups: Ints, values: Floats, n_groups: int, count: int) -> list[Ints]:
+@dataclass(frozen=True)
+class Runs:
+    """A list of arrays, held as one, which is saved and opened far sooner than thousands are."""
+
+    values: Ints
+    offsets: Ints
+
+    @classmethod
+    def of_sizes(cls, values: Ints, sizes: Ints) -> "Runs":
+        return cls(values, np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, number: "int | np.integer[Any]") -> Ints:
+        return self.values[self.offsets[number] : self.offsets[number + 1]]
+
+    def __iter__(self) -> Iterator[Ints]:
+        return (self.values[start:end] for start, end in pairwise(self.offsets.tolist()))
+
+
+def strongest_of_all(groups: Ints, values: Floats, n_groups: int, count: int) -> Runs:
     """For each group, the positions of its largest positive values, largest first."""
     order = np.lexsort((-values, groups))
-    order = order[values[order] > 0]
-    starts = np.searchsorted(groups[order], np.arange(n_groups + 1)).tolist()
-    return [order[start : min(end, start + count)] for start, end in pairwise(starts)]
+    order = order[(values[order] > 0) & (groups[order] >= 0)]
+    starts = np.searchsorted(groups[order], np.arange(n_groups + 1))
+    ranks = np.arange(len(order)) - starts[groups[order]]
+    return Runs.of_sizes(order[ranks < count], np.minimum(np.diff(starts), count))
 
 
 def membership(labels: Ints, n_groups: int) -> Csr:
     """Groups x items, with a one where the item has that label. Multiplying by it sums groups."""
     items = np.flatnonzero(labels >= 0)
     entries = np.ones(len(items)), (labels[items], items)
-    return sparse.csr_array(entries, shape=(n_groups, len(labels)))
+    return scipy.sparse.csr_array(entries, shape=(n_groups, len(labels)))
 
 
 def unit_rows(csr: Csr) -> Csr:
@@ -132,7 +155,7 @@ def row_runs(csr: Csr, entries: int | None = None) -> Iterator[tuple[slice, Csr]
         offsets = csr.indptr[start : stop + 1]
         span = slice(offsets[0], offsets[-1])
         parts = csr.data[span], csr.indices[span], offsets - offsets[0]
-        yield slice(start, stop), sparse.csr_array(parts, shape=(stop - start, csr.shape[1]))
+        yield slice(start, stop), scipy.sparse.csr_array(parts, shape=(stop - start, csr.shape[1]))
 
 
 def stacked(parts: Iterable[Csr], most_entries: int, n_columns: int) -> Csr:
@@ -168,9 +191,9 @@ def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
     return _association(counts, column_totals, 1.0, lambda observed: observed)
 
 
-def log_dice(together: Floats, first: Floats, second: Floats) -> Floats:
+def log_dice(together: ArrayLike, first: ArrayLike, second: ArrayLike) -> Floats:
     """Rychlý's (2008) measure, to two decimals. It is 14 for words that have no other partner."""
-    return (14 + np.log2(2 * together / (first + second))).round(2)
+    return (14 + np.log2(2 * np.asarray(together) / np.add(first, second))).round(2)
 
 
 def _association(

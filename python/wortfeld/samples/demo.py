@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wortfeld.attributes.clustering import cluster
 from wortfeld.compositional.scores import compositionality
-from wortfeld.explorer import write_report
+from wortfeld.explorer.report import write_report
 from wortfeld.io.outputs import filling
 from wortfeld.io.tables.table import Table
 from wortfeld.samples import sample

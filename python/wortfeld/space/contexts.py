@@ -1,9 +1,10 @@
 """What stands around a word or phrase, whether a corpus says so or a table."""
 
+import functools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,6 +21,8 @@ FEATURE_SETS = {
     "adjectives": ("adjective",),
 }
 ASSOCIATIONS = {"lmi": lmi, "ppmi": ppmi}
+
+Result = TypeVar("Result")
 
 
 class Target(NamedTuple):
@@ -67,9 +70,6 @@ class Rows:
     def select(self, rows: Ints) -> "Rows":
         return Rows(self.counts[rows], self.frequencies[rows], self.features)
 
-    def head(self, count: int) -> "Rows":
-        return self if count >= len(self.frequencies) else self.select(np.arange(count))
-
     def with_features(self, name: str) -> "Rows":
         """Just one of the `FEATURE_SETS`."""
         wanted = np.array(
@@ -113,6 +113,20 @@ class Contexts(ABC):
     @abstractmethod
     def lexicon(self, least: float) -> dict[Target, float]:
         """The nouns, verbs and adjectives that occur so often, commonest first, with how often."""
+
+    def keep(self, name: str, make: Callable[[], Result], *settings: object) -> Result:
+        """What `make` gives, which is asked only once for these settings."""
+        if (key := repr((name, settings))) not in self._kept:
+            self._kept[key] = make()
+        return self._kept[key]
+
+    @functools.cached_property
+    def _kept(self) -> dict[str, Any]:
+        return {}
+
+    def modern(self, text: str) -> str:
+        """A word or a phrase as a user spells it, in the spelling of the counts."""
+        return " ".join(self.spelling.normalise(text.split()))
 
     def without_names(self, words: list[Target]) -> list[Target]:
         return words

@@ -1,6 +1,6 @@
 """Contexts from a corpus: which tokens are a target, and what stands around them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.corpus.citations import as_text, good_examples
 from wortfeld.corpus.corpus import (
     ADJECTIVE,
     NOUN,
@@ -17,14 +18,22 @@ from wortfeld.corpus.corpus import (
     PUNCTUATION,
     Corpus,
     Match,
+    NearbyRequest,
     Phrase,
     WindowCounts,
     lemmas_among,
 )
+from wortfeld.corpus.headwords import SURE_USES, common_lemmas
+from wortfeld.corpus.hits import Hits
+from wortfeld.corpus.kept import kept
+from wortfeld.corpus.subcorpus import Subcorpus
 from wortfeld.numeric.sparse import summed_rows
-from wortfeld.space.contexts import FEATURE_SETS, Contexts, Features, Rows, Target, Window
+from wortfeld.space.contexts import FEATURE_SETS, Contexts, Features, Result, Rows, Target, Window
 
-_COMMON_WORDS = 50_000
+_FEW_PHRASES = 200
+"""It is quicker to visit the hits of so many than to pass over the text."""
+_SLIPS = 0.02
+"""So many of a noun's forms may have another lemma by the tagger's fault."""
 _OPENING_ADJECTIVES = 3000
 _TELLING_OCCURRENCES = 200
 _LEAST_OPENED = 0.15
@@ -40,17 +49,37 @@ class _Occurrences:
     subtracted: list[Phrase]
 
 
+@dataclass(frozen=True)
+class _Columns:
+    """What it takes to count a window at a word's hits."""
+
+    features: Features
+    types: Ints
+    columns: Ints
+    repeats: tuple[Ints, Ints]
+
+
 class CorpusContexts(Contexts):
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus, self.spelling, self.n_words = corpus, corpus.spelling, corpus.n_words
+    """With `within`, targets count only in its documents. All else is still the whole corpus's."""
+
+    def __init__(self, corpus: Corpus, within: Subcorpus | None = None) -> None:
+        self.corpus, self.spelling, self._within = corpus, corpus.spelling, within
+        self.n_words = corpus.n_words if within is None else int(within.sizes.sum())
         self._matches: dict[str, list[Match]] = {}
         self._inflections: dict[str, list[int]] = {}
         self._found: dict[Target, _Occurrences] = {}
         self._spreads: dict[Target, tuple[float, float]] = {}
 
+    def keep(self, name: str, make: Callable[[], Result], *settings: object) -> Result:
+        return kept(self.corpus, name, make, *settings)
+
+    def modern(self, text: str) -> str:
+        is_lemma = sum(self.frequencies([text])[text].values()) >= SURE_USES
+        return text if is_lemma else super().modern(text)
+
     def count(self, targets: Sequence[Target], window: Window) -> Rows:
         phrases, sums = self._phrases(targets)
-        counted, features = self._count(window, None, phrases, 1)
+        counted, features = self._count_phrases(window, phrases, 1)
         counts = (
             counted.counts if len(phrases) == len(targets) else summed_rows(sums, counted.counts)
         )
@@ -59,7 +88,7 @@ class CorpusContexts(Contexts):
     def spread(self, targets: Sequence[Target]) -> tuple[Floats, Floats]:
         if new := [target for target in targets if target not in self._spreads]:
             phrases, sums = self._phrases(new)
-            counted, _ = self._count(Window((1,), max_features=0), None, phrases, _FOLDS)
+            counted, _ = self._count_phrases(Window((1,), max_features=0), phrases, _FOLDS)
             by_fold = sums @ counted.frequencies.reshape(-1, _FOLDS)
             found = zip(by_fold.sum(axis=1).tolist(), _witnesses(by_fold).tolist(), strict=True)
             self._spreads.update(zip(new, found, strict=True))
@@ -84,8 +113,8 @@ class CorpusContexts(Contexts):
         """Where a capital shows nothing, taggers take *Lauterbach* for a common noun."""
         corpus = self.corpus
         found = corpus.find(self.spelling.profile.articles).values()
-        articles = sorted({m.word for matches in found for m in matches if m.pos == OTHER})
-        if not articles:
+        types = [m.type for matches in found for m in matches if m.pos == OTHER]
+        if not len(articles := np.unique(corpus.type_words[types])):
             return np.zeros(len(nouns), dtype=bool)
         openers = np.concatenate([articles, corpus.words_of([ADJECTIVE])[:_OPENING_ADJECTIVES]])
         counted = corpus.windows([1], openers, nouns, sided=True, most=_TELLING_OCCURRENCES)
@@ -121,13 +150,20 @@ class CorpusContexts(Contexts):
         return found
 
     def common_lemmas(self) -> list[str]:
-        return self.corpus.lemmas(self._words("all", 1)[:_COMMON_WORDS])
+        return common_lemmas(self.corpus)
 
     def examples(self, targets: Sequence[Target]) -> list[str | None]:
         occurrences = self._occurrences(targets)
+        if self._within is not None:
+            return self._examples_within(self._within, [o.added[0] for o in occurrences])
         found = iter(self.corpus.sentences_with([p for o in occurrences for p in o.added], 1))
         hits = [[hit for _ in o.added for hit in next(found)] for o in occurrences]
         return [str(examples[0]) if examples else None for examples in hits]
+
+    def _examples_within(self, within: Subcorpus, phrases: list[Phrase]) -> list[str | None]:
+        starts = zip(self.corpus.starts(phrases), phrases, strict=True)
+        hits = (within.own(Hits(own, own + len(slots))) for own, (slots, _, _) in starts)
+        return [as_text(good_examples(within, own, 1)[0]) if len(own) else None for own in hits]
 
     def _words(self, feature_set: str, min_frequency: int) -> Ints:
         return self.corpus.words_of(
@@ -137,10 +173,50 @@ class CorpusContexts(Contexts):
     def _pos_names(self, words: Ints) -> list[str]:
         return np.array(POS_NAMES, dtype=object)[self.corpus.pos[words]].tolist()
 
+    def _count_phrases(
+        self, window: Window, phrases: list[Phrase], folds: int
+    ) -> tuple[WindowCounts, Features]:
+        are_few = len(phrases) <= _FEW_PHRASES and window.max_features is not None
+        if self._within is None and not are_few:
+            return self._count(window, None, phrases, folds)
+        known = self._columns(window)
+        request = NearbyRequest(
+            window.sizes,
+            window.within_sentence,
+            folds,
+            known.types,
+            known.columns,
+            len(known.features.lemmas),
+            known.repeats,
+            None if self._within is None else self._within.is_chosen,
+        )
+        counts, frequencies = self.corpus.windows_nearby(phrases, request)
+        return WindowCounts(counts, frequencies, known.features.totals), known.features
+
+    def _columns(self, window: Window) -> _Columns:
+        no_types, no_repeats = np.zeros(0, np.uint32), (np.zeros(0, np.int64),) * 2
+        if window.max_features == 0:
+            return _Columns(Features([], [], np.zeros(0)), no_types, no_types, no_repeats)
+
+        def make() -> _Columns:
+            words, of_words = self._features(window), np.full(len(self.corpus.pos), -1)
+            of_words[words] = np.arange(len(words))
+            types = np.flatnonzero((of_types := of_words[self.corpus.type_words]) >= 0)
+            repeats = self.corpus.repeated_contexts() if window.once else no_repeats
+            features = self._count(window, None, [], 1)[1]
+            return _Columns(
+                features, types.astype(np.uint32), of_types[types].astype(np.uint32), repeats
+            )
+
+        return self.keep("features", make, window)
+
+    def _features(self, window: Window) -> Ints:
+        return self._words(window.features, window.min_frequency)[: window.max_features]
+
     def _count(
         self, window: Window, words: Ints | None, phrases: list[Phrase], folds: int
     ) -> tuple[WindowCounts, Features]:
-        columns = self._words(window.features, window.min_frequency)[: window.max_features]
+        columns = self._features(window)
         counted = self.corpus.windows(
             window.sizes,
             columns,
@@ -214,15 +290,14 @@ class CorpusContexts(Contexts):
             matches = [
                 m for m in matches if m.lemma[:1] == lemma[:1] or m.lemma.lower() != lemma.lower()
             ] or matches
+        own = [m for m in matches if m.lemma.lower() == lemma.lower()]
+        others = [m for m in matches if m not in own and m.pos == NOUN and m.form[:1] == lemma[:1]]
         # A plural that is a word of its own (*Kosten*) may be counted under a singular. A noun that
         # only looks like a form of another (*Falle*) is not.
-        is_plural = self.spelling.annotator(vocabulary=True).is_plural(lemma)
-        return [
-            m.type
-            for m in matches
-            if m.lemma.lower() == lemma.lower()
-            or (is_plural and POS_NAMES[m.pos] == "noun" and m.form[:1] == lemma[:1])
-        ]
+        are_many = sum(m.frequency for m in others) > _SLIPS * sum(m.frequency for m in own)
+        if are_many and self.spelling.annotator(vocabulary=True).is_plural(lemma):
+            own += others
+        return sorted(m.type for m in own)
 
 
 def _witnesses(by_fold: Floats) -> Floats:

@@ -33,12 +33,13 @@ class FeatureSense:
 class Space:
     """The background is fixed by the corpus, so a vector does not depend on the other targets."""
 
-    def __init__(self, contexts: Contexts, window: Window, seed: int, n_words: int = 0) -> None:
-        """`words` and `rows` are the `n_words` most frequent, counted in the same pass."""
-        self.window = window = replace(window, max_features=_FEATURES)
-        words, rows = contexts.vocabulary(max(n_words, _BACKGROUND_WORDS), window)
-        self.words, self.rows = words[:n_words], rows.head(n_words)
-        background = rows.head(_BACKGROUND_WORDS)
+    @classmethod
+    def of(cls, contexts: Contexts, window: Window, seed: int) -> "Space":
+        return contexts.keep("space", lambda: cls(contexts, window, seed), window, seed)
+
+    def __init__(self, contexts: Contexts, window: Window, seed: int) -> None:
+        self.window = replace(window, max_features=_FEATURES)
+        _, background = contexts.vocabulary(_BACKGROUND_WORDS, self.window)
         self.features, self._totals = background.features.lemmas, background.features.totals
         self._column_of = {
             lemma: at for at, lemma in reversed(list(enumerate(background.features.lemmas)))

@@ -1,5 +1,6 @@
 //! Indexes, and what is counted in them.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
@@ -7,7 +8,7 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use wortfeld::Tag;
-use wortfeld::count::{Relation, Windows, WordPairs};
+use wortfeld::count::{self, Nearby, Relation, Windows, WordPairs};
 use wortfeld::index::{self, Example, Index, Phrase, Share};
 use wortfeld::read::Source;
 
@@ -42,6 +43,41 @@ struct WindowRequest<'py> {
     once: bool,
     sided: bool,
     most: Option<u64>,
+}
+
+/// `wortfeld.corpus.corpus.NearbyRequest`
+#[derive(FromPyObject)]
+struct NearbyRequest<'py> {
+    sizes: Vec<usize>,
+    within_sentence: bool,
+    folds: usize,
+    types: PyReadonlyArray1<'py, u32>,
+    columns: PyReadonlyArray1<'py, u32>,
+    n_columns: usize,
+    repeats: Spans<'py>,
+    documents: Option<PyReadonlyArray1<'py, bool>>,
+}
+
+/// Starts and ends.
+#[derive(FromPyObject)]
+struct Spans<'py>(PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, i64>);
+
+impl Spans<'_> {
+    fn ranges(&self) -> Vec<Range<usize>> {
+        let (starts, ends) = (self.0.as_array(), self.1.as_array());
+        starts.iter().zip(ends).map(|(&start, &end)| start as usize..end as usize).collect()
+    }
+}
+
+type SpanArrays<'py> = (Array<'py, i64>, Array<'py, i64>);
+
+fn span_arrays<'py, 'a>(
+    py: Python<'py>,
+    spans: impl Iterator<Item = &'a Range<usize>>,
+) -> SpanArrays<'py> {
+    let (starts, ends): (Vec<_>, Vec<_>) =
+        spans.map(|span| (span.start as i64, span.end as i64)).unzip();
+    (starts.into_pyarray(py), ends.into_pyarray(py))
 }
 
 /// What stands before the match, the match, the rest, and the source.
@@ -127,6 +163,16 @@ impl PyIndex {
         )
     }
 
+    fn n_words(&self) -> u64 {
+        self.0.n_words()
+    }
+
+    fn type_lemmas(&self, types: PyReadonlyArray1<u32>) -> PyResult<Vec<&str>> {
+        let lemma = |id: u32| ((id as usize) < self.0.n_types()).then(|| self.0.type_of(id).lemma);
+        let lemmas: Option<_> = to_vec(&types).into_iter().map(lemma).collect();
+        lemmas.ok_or_else(|| PyIndexError::new_err("no such type"))
+    }
+
     /// Each word's occurrences as a proper name.
     fn name_counts<'py>(&self, py: Python<'py>) -> Array<'py, u64> {
         let mut counts = vec![0; self.0.word_counts().len()];
@@ -189,20 +235,121 @@ impl PyIndex {
         lemmas.ok_or_else(|| PyIndexError::new_err("no such word"))
     }
 
-    /// For each text, its types as id, form, lemma and frequency.
+    /// For each text, its types as id, form, lemma, frequency and part of speech.
     #[allow(clippy::type_complexity)]
     fn find_types(
         &self,
         py: Python,
         job: &Job,
         texts: Vec<String>,
-    ) -> PyResult<Vec<Vec<(u32, &str, &str, u64)>>> {
+    ) -> PyResult<Vec<Vec<(u32, &str, &str, u64, u8)>>> {
         let found = job.run(py, |runtime| Ok(self.0.find_types(&texts, runtime)))?;
         let describe = |id: u32| {
             let found = self.0.type_of(id);
-            (id, found.form, found.lemma, self.0.type_counts()[id as usize])
+            (id, found.form, found.lemma, self.0.type_counts()[id as usize], found.tag.pos() as u8)
         };
         Ok(found.into_iter().map(|ids| ids.into_iter().map(describe).collect()).collect())
+    }
+
+    fn types_like(
+        &self,
+        py: Python,
+        job: &Job,
+        pattern: &str,
+        or_lemma: bool,
+    ) -> PyResult<Vec<u32>> {
+        job.run(py, |runtime| Ok(self.0.types_like(pattern, or_lemma, runtime)))
+    }
+
+    fn hits<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        wanted: Vec<PyPhrase>,
+    ) -> PyResult<Vec<Array<'py, i64>>> {
+        let wanted = phrases(wanted);
+        let found = job.run(py, |runtime| self.0.hits(&wanted, runtime))?;
+        Ok(found
+            .into_iter()
+            .map(|own| PyArray1::from_iter(py, own.into_iter().map(|at| at as i64)))
+            .collect())
+    }
+
+    fn lines(
+        &self,
+        py: Python,
+        job: &Job,
+        spans: Spans,
+    ) -> PyResult<Vec<(String, String, String)>> {
+        let spans = spans.ranges();
+        job.run(py, |runtime| {
+            Ok(self.0.lines(&spans, runtime)?.iter().map(|line| line.text().into()).collect())
+        })
+    }
+
+    /// For each occurrence of a pair, the lowest type of each word, and where it stands.
+    fn pair_places<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        relation: &str,
+    ) -> PyResult<(Array<'py, u32>, Array<'py, u32>, SpanArrays<'py>)> {
+        let relation: Relation = from_name(relation)?;
+        let places = job.run(py, |runtime| relation.places(&self.0, runtime))?;
+        let types = self.0.first_types();
+        let (first, second): (Vec<_>, Vec<_>) = places
+            .iter()
+            .map(|place| (types[place.pair.0 as usize], types[place.pair.1 as usize]))
+            .unzip();
+        let spans = span_arrays(py, places.iter().map(|place| &place.span));
+        Ok((first.into_pyarray(py), second.into_pyarray(py), spans))
+    }
+
+    fn repeated_contexts<'py>(&self, py: Python<'py>, job: &Job) -> PyResult<SpanArrays<'py>> {
+        Ok(span_arrays(py, job.run(py, |runtime| self.0.repeated_contexts(runtime))?.iter()))
+    }
+
+    fn count_by_document<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        items: PyReadonlyArray1<u32>,
+        n_items: usize,
+    ) -> PyResult<CsrParts<'py>> {
+        let items = to_vec(&items);
+        Ok(csr_parts(
+            py,
+            job.run(py, |runtime| count::by_document(&self.0, &items, n_items, runtime))?,
+        ))
+    }
+
+    fn count_nearby<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        wanted: Vec<PyPhrase>,
+        request: NearbyRequest,
+    ) -> PyResult<(CsrParts<'py>, Array<'py, u64>)> {
+        let NearbyRequest { sizes, within_sentence, folds, n_columns, .. } = request;
+        let windows = Windows {
+            sizes,
+            within_sentence,
+            phrases: phrases(wanted),
+            folds,
+            ..Windows::default()
+        };
+        let columns =
+            Vec::from_iter(to_vec(&request.types).into_iter().zip(to_vec(&request.columns)));
+        let (repeats, documents) =
+            (request.repeats.ranges(), request.documents.as_ref().map(to_vec));
+        let known = Nearby {
+            columns: &columns,
+            n_columns,
+            repeats: &repeats,
+            documents: documents.as_deref(),
+        };
+        let result = job.run(py, |runtime| windows.count_nearby(&self.0, known, runtime))?;
+        Ok((csr_parts(py, result.counts), result.frequencies.into_pyarray(py)))
     }
 
     fn count_pairs<'py>(

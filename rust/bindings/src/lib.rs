@@ -4,6 +4,7 @@
 mod convert;
 mod corpus;
 mod job;
+mod kept;
 mod manifest;
 mod models;
 mod text;
@@ -21,6 +22,8 @@ mod _core {
     };
     #[pymodule_export]
     use crate::job::Job;
+    #[pymodule_export]
+    use crate::kept::crc32_from;
     #[pymodule_export]
     use crate::manifest::{Document, Manifest, SourceEntry};
     #[pymodule_export]

@@ -1,110 +1,75 @@
-// The classes as the user has changed them: the fitted ones, and a list of edits on top.
-
-const STORAGE_KEY = `wortfeld-${DATA_ELEMENT.dataset.key}`;
+// The classes as they stand now, and the user's edits, which can be undone.
+// A change is `[side, word, names]`: no names discard a word, and `null` leaves it to the model.
 
 class Classes {
-  constructor(side) {
-    this.side = side;
-    this.labels = [...DATA[side].labels];
-    this.names = [...DATA[side].names];
-    this.mergedInto = new Map();
-    this.changed = new Set();
-  }
-
-  /** An edit renames a class, or moves words to a class or, with `name`, to a new one. */
-  apply({ rename, words, to, name, merges }) {
-    if (rename !== undefined) {
-      this.names[rename] = name;
-      return;
+  /** `assigned` are the user's decisions, also about words that the model lacks. */
+  constructor(side, { names, members, assigned }) {
+    Object.assign(this, { side, names, members, assigned: new Map(assigned) });
+    this.labelOf = new Map(names.map((name, label) => [name, label]));
+    this.labels = DATA[side].words.map(() => NO_CLASS);
+    members.forEach((words, label) => words.forEach((word) => (this.labels[word] = label)));
+    for (const [word, own] of this.assigned) {
+      if (NUMBERS[side].has(word)) this.labels[NUMBERS[side].get(word)] = this.labelOf.get(own[0]) ?? NO_CLASS;
     }
-    const target = to ?? this.names.push(name) - 1;
-    for (const word of words) {
-      this.changed.add(this.labels[word]).add(target);
-      this.labels[word] = target;
-    }
-    if (merges !== undefined) this.mergedInto.set(merges, target);
   }
 
-  /** Fills `members` and `listed`, most frequent first. */
-  group() {
-    const { frequencies } = DATA[this.side];
-    this.members = this.names.map(() => []);
-    const totals = this.names.map(() => 0);
-    const placed = [...this.labels.keys()].filter((word) => this.labels[word] !== NO_CLASS);
-    for (const word of placed.sort(byFalling((word) => frequencies[word]))) {
-      this.members[this.labels[word]].push(word);
-      totals[this.labels[word]] += frequencies[word];
-    }
-    const filled = [...this.names.keys()].filter((label) => this.members[label].length);
-    this.listed = filled.sort(byFalling((label) => totals[label]));
+  /** The names of a word's classes, the main one first. */
+  of(word) {
+    return this.assigned.get(word) ?? [this.names[this.labels[NUMBERS[this.side].get(word)]]].filter(Boolean);
   }
 
-  /** The class that a fitted class has become. */
-  current(label) {
-    while (this.mergedInto.has(label)) label = this.mergedInto.get(label);
-    return label;
-  }
-
-  isTaken(name, except) {
-    return this.listed.some((label) => label !== except && this.names[label] === name);
+  wordsIn(name) {
+    const known = (this.members[this.labelOf.get(name)] ?? []).map((word) => DATA[this.side].words[word]);
+    const strangers = [...this.assigned].filter(([word, own]) => own.includes(name) && !NUMBERS[this.side].has(word));
+    return [...known, ...strangers.map(([word]) => word)];
   }
 }
 
+/** What the browser keeps for this page. Where it keeps nothing, `set` gives false. */
+const stored = {
+  key: (name) => `wortfeld-${DATA_ELEMENT.dataset.key}-${name}`,
+  get(name) {
+    try {
+      return JSON.parse(localStorage.getItem(this.key(name))) ?? [];
+    } catch {
+      return [];
+    }
+  },
+  set(name, value) {
+    try {
+      localStorage.setItem(this.key(name), JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  },
+};
+
 const curation = {
-  edits: [],
+  history: [],
 
-  load() {
-    try {
-      this.edits = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? [];
-    } catch {
-      this.edits = [];
-    }
-    this.replay();
+  async load() {
+    this.history = stored.get("history");
+    this.take(await source.classes());
   },
 
-  replay() {
-    for (const side of SIDES) {
-      this[side] = new Classes(side);
-      this.edits.filter((edit) => edit.side === side).forEach((edit) => this[side].apply(edit));
-      this[side].group();
-    }
+  take(classes) {
+    for (const side of SIDES) this[side] = new Classes(side, classes[side]);
   },
 
-  change(edits, message) {
-    this.edits = edits;
-    this.replay();
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(edits));
-      announce(message);
-    } catch {
-      announce(`${message} This browser cannot keep your work: export it before you leave.`);
-    }
+  async change(changes, message) {
+    const before = changes.map(([side, word]) => [side, word, this[side].assigned.get(word) ?? null]);
+    await this.apply(changes, [...this.history, { before, message }], `${message}.`);
   },
 
-  add(edit) {
-    this.change([...this.edits, edit], `${edit.message}.`);
+  async undo() {
+    const last = this.history.at(-1);
+    if (last) await this.apply(last.before, this.history.slice(0, -1), `Undone: ${last.message}.`);
   },
 
-  undo() {
-    if (this.edits.length) this.change(this.edits.slice(0, -1), `Undone: ${this.edits.at(-1).message}.`);
-  },
-
-  /** The class that a sense has become. A word's own class goes wherever the word was moved. */
-  classOfSense(adjective, fitted) {
-    const label = this.adjectives.current(fitted);
-    const isOwn = fitted === DATA.adjectives.labels[adjective] || this.adjectives.members[label]?.length === 0;
-    return isOwn ? this.adjectives.labels[adjective] : label;
-  },
-
-  /** The table `word class`, as `wortfeld evaluate` reads it. */
-  table(side) {
-    // The apostrophe keeps a spreadsheet from running a word as a formula.
-    const cell = (text) =>
-      text.startsWith('"') ? `"${text.replaceAll('"', '""')}"` : text.replace(/^['\s]*[=+\-@]/, "'$&");
-    const { listed, members, names } = this[side];
-    const rows = listed.flatMap((label) =>
-      members[label].map((word) => `${cell(DATA[side].words[word])}\t${cell(names[label])}\n`),
-    );
-    return `word\tclass\n${rows.join("")}`;
+  async apply(changes, history, message) {
+    this.take(await source.assign(changes));
+    stored.set("history", (this.history = history));
+    announce(`${message} ${source.savedNote()}`);
   },
 };

@@ -1,8 +1,8 @@
-// What both pages are built with. Words only ever become text nodes, never markup.
+// What all pages are built with. Words only ever become text nodes, never markup.
 
 const DATA_ELEMENT = document.getElementById("data");
 const DATA = JSON.parse(DATA_ELEMENT.textContent);
-const SVG_TAGS = new Set(["svg", "circle", "line", "text", "title"]);
+const SVG_TAGS = new Set(["svg", "circle", "line", "polygon", "polyline", "text", "title"]);
 
 function el(tag, attributes = {}, ...children) {
   const node = SVG_TAGS.has(tag)
@@ -47,12 +47,23 @@ function gradually(items, step, render, from = 0) {
   return [...shown, more];
 }
 
-/** A sentence as the package writes it: `before [match] after (source)`. */
-function example(text) {
-  const parts = /^(.*)\[([^[\]]+)\](.*) \((.+?)\)$/s.exec(text);
-  if (!parts) return el("p", { class: "example" }, text);
-  const [, before, match, after, source] = parts;
-  return el("p", { class: "example" }, before, el("mark", {}, match), after, " ", el("small", {}, source));
+/** A sentence in its parts, or as the package writes it: `before [match] after (source)`. */
+function example(sentence) {
+  if (typeof sentence === "string") {
+    const [, left = sentence, match, right, source] = /^(.*)\[([^[\]]+)\](.*) \((.+?)\)$/s.exec(sentence) ?? [];
+    return example({ left, match, right, source });
+  }
+  const { left, match, right, source } = sentence;
+  return el("p", { class: "example" }, left, match && el("mark", {}, match), right, " ", el("small", {}, source));
+}
+
+const faint = (...content) => el("p", { class: "faint" }, content);
+const joined = (parts, joint) => parts.filter(Boolean).flatMap((part, at) => (at ? [joint, part] : [part]));
+const breakable = (name) => name.split(/(?<=\/)/).map((part) => [part, el("wbr")]);
+const counted = (count, thing) => `${formatCount(count)} ${thing}${count === 1 ? "" : "s"}`;
+
+function download(content, name) {
+  el("a", { href: URL.createObjectURL(new Blob([content])), download: name }).click();
 }
 
 /** For searching: no case and no accents. */
@@ -61,12 +72,21 @@ function folded(text) {
 }
 
 let statusTimer;
-function announce(message) {
+function announce(message, milliseconds = 4000) {
   const status = document.getElementById("status");
   status.textContent = message;
   clearTimeout(statusTimer);
-  statusTimer = setTimeout(() => (status.textContent = ""), 4000);
+  statusTimer = setTimeout(() => (status.textContent = ""), milliseconds);
 }
+
+/** For a handler: what goes wrong is told to the user. */
+const reporting = (work) => async (event) => {
+  try {
+    await work(event);
+  } catch (error) {
+    announce(error.message, 12000);
+  }
+};
 
 const isTyping = (event) => event.target.matches("input:not([type=checkbox]), select");
 

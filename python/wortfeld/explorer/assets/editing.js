@@ -59,7 +59,7 @@ function combo(label, search, choose) {
 function ask(title, content, done) {
   const answer = (value) => {
     dialog.close();
-    done(value);
+    reporting(() => done(value))();
   };
   const dialog = el("dialog", { "aria-label": title, onclose: () => dialog.remove() }, el("p", {}, title), content(answer));
   document.body.append(dialog);
@@ -72,8 +72,9 @@ function askName(side, title, suggestion, except, done) {
     const onsubmit = (event) => {
       event.preventDefault();
       const name = input.value.trim().replace(/\s+/g, " ");
-      // Two classes of one name would be one class in the exported table.
-      input.setCustomValidity(!name ? "Give a name." : curation[side].isTaken(name, except) ? "Another class has this name." : "");
+      // Two classes of one name would be one class in the table, where a dash is no class.
+      const isTaken = name !== except && curation[side].labelOf.has(name);
+      input.setCustomValidity(/^[-–]?$/.test(name) ? "Give a name." : isTaken ? "Another class has this name." : "");
       if (input.reportValidity()) answer(name);
     };
     return el("form", { onsubmit }, input, " ", el("button", {}, "OK"));
@@ -81,54 +82,59 @@ function askName(side, title, suggestion, except, done) {
   ask(title, form, done);
 }
 
+/** Offers the classes by their names or their words, and last a new one. */
 function askClass(side, title, except, done) {
-  const { labels, names, listed, members } = curation[side];
+  const { labels, names, members, labelOf } = curation[side];
   const search = (query) => {
-    const wanted = folded(query.trim());
-    const named = listed.filter((label) => wanted && folded(names[label]).includes(wanted));
+    const typed = query.trim().replace(/\s+/g, " ");
+    const named = [...names.keys()].filter((label) => typed && folded(names[label]).includes(folded(typed)));
     const holding = searchWords(side, query).map((match) => labels[match.word]);
-    const exact = named.filter((label) => folded(names[label]) === wanted);
-    const found = [...new Set([...exact, ...holding.slice(0, 1), ...named, ...holding])].filter((label) => label !== except && label !== NO_CLASS);
-    return found.map((label) => ({ text: names[label], note: `${members[label].length} words`, value: label }));
+    const exact = named.filter((label) => folded(names[label]) === folded(typed));
+    const found = [...new Set([...exact, ...holding.slice(0, 1), ...named, ...holding])].filter((label) => label !== NO_CLASS && names[label] !== except);
+    const options = found.slice(0, 10).map((label) => ({ text: names[label], note: counted(members[label].length, "word"), value: names[label] }));
+    return /^[-–]?$/.test(typed) || labelOf.has(typed) ? options : [...options, { text: typed, note: "a new class", value: typed }];
   };
   ask(title, (answer) => combo("A class, or one of its words", search, answer), done);
 }
 
-const spelled = (side, words) => words.slice(0, 3).map((word) => DATA[side].words[word]);
-const someOf = (side, words) => spelled(side, words).join(", ") + (words.length > 3 ? ", …" : "");
+const someOf = (words) => words.slice(0, 3).join(", ") + (words.length > 3 ? ", …" : "");
 
-function edit(change, shownClass) {
-  curation.add(change);
-  if (shownClass !== undefined) location.hash = `${change.side}/class/${shownClass}`;
-  render();
+/** Then shows the class `[side, name]`, or what was shown before. */
+async function edit(changes, message, shown) {
+  await curation.change(changes, message);
+  if (shown) history.pushState(null, "", classAddress(...shown));
+  await render();
 }
 
-function renameClass(side, label) {
-  askName(side, "Name of this class", curation[side].names[label], label, (name) =>
-    edit({ side, rename: label, name, message: `Renamed to ${name}` }),
+/** The changes that take words out of the class `from`, and into the class `to` if there is one. */
+function moving(side, words, from, to) {
+  const after = (names) => (names.includes(from) ? names.map((name) => (name === from ? to : name)) : [...names, to]);
+  return words.map((word) => [side, word, [...new Set(after(curation[side].of(word)))].filter(Boolean)]);
+}
+
+function renameClass(side, name) {
+  askName(side, "Name of this class", name, name, (to) =>
+    edit(moving(side, curation[side].wordsIn(name), name, to), `Renamed to ${to}`, [side, to]),
   );
 }
 
-function mergeClass(side, label) {
-  const { names, members } = curation[side];
-  askClass(side, `Merge ${names[label]} into`, label, (to) =>
-    edit({ side, words: members[label], to, merges: label, message: `Merged into ${names[to]}` }, to),
+function mergeClass(side, name) {
+  askClass(side, `Merge ${name} into`, name, (to) =>
+    edit(moving(side, curation[side].wordsIn(name), name, to), `Merged into ${to}`, [side, to]),
   );
 }
 
-function moveWords(side, words) {
-  askClass(side, `Move ${someOf(side, words)} to`, curation[side].labels[words[0]], (to) =>
-    edit({ side, words, to, message: `Moved ${someOf(side, words)} to ${curation[side].names[to]}` }),
-  );
+function moveWords(side, words, from) {
+  askClass(side, `Move ${someOf(words)} to`, from, (to) => edit(moving(side, words, from, to), `Moved ${someOf(words)} to ${to}`));
 }
 
-function splitOff(side, words) {
-  askName(side, `Name of the new class of ${someOf(side, words)}`, spelled(side, words).join("/"), undefined, (name) =>
-    edit({ side, words, name, message: `Split off ${name}` }, curation[side].names.length),
-  );
-}
+const addWords = (side, words, to) => edit(moving(side, words, undefined, to), `Added ${someOf(words)} to ${to}`);
+const addToClass = (side, word) => askClass(side, `Put ${word} also in`, undefined, (to) => addWords(side, [word], to));
+const discardWords = (side, words, from) =>
+  edit(from ? moving(side, words, from) : words.map((word) => [side, word, []]), `Discarded ${someOf(words)}`);
 
-function exportTable(side) {
-  const file = new Blob(["\ufeff", curation.table(side)], { type: "text/tab-separated-values" });
-  el("a", { href: URL.createObjectURL(file), download: `${side.slice(0, -1)}-classes.tsv` }).click();
+function splitOff(side, words, from) {
+  askName(side, `Name of the new class of ${someOf(words)}`, words.slice(0, 3).join("/"), undefined, (to) =>
+    edit(moving(side, words, from, to), `Split off ${to}`, [side, to]),
+  );
 }

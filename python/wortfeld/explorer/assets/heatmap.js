@@ -32,8 +32,8 @@ function heatColumns(rows) {
   return [...firstRow.keys()].sort((a, b) => firstRow.get(a) - firstRow.get(b));
 }
 
-function heatmapPanel(page) {
-  const { listed } = curation.adjectives;
+function heatmapPanel(details) {
+  const [page, listed] = [Math.max(parseInt(details.page) || 0, 0), [...curation.adjectives.names.keys()]];
   const first = Math.min(page * HEAT_ROWS, Math.max(listed.length - 1, 0));
   const rows = listed.slice(first, first + HEAT_ROWS).map((label) => ({ label, cells: pairsByNounClass(label) }));
   const columns = heatColumns(rows);
@@ -47,27 +47,30 @@ function heatmapPanel(page) {
       const show = () => fill(detail, el("h3", {}, title), pairList(pairs));
       return el("td", {}, button("", show, { title, "aria-label": title, style, tabindex: row + at ? -1 : 0, onfocus: show }));
     };
-    return el("tr", {}, el("th", { scope: "row" }, classLink("adjectives", label)), columns.map(cell));
+    return el("tr", {}, el("th", { scope: "row" }, classLink("adjectives", curation.adjectives.names[label])), columns.map(cell));
   };
-  const head = el("tr", {}, el("td"), columns.map((label) => el("th", { scope: "col" }, classLink("nouns", label))));
+  const head = el("tr", {}, el("td"), columns.map((label) => el("th", { scope: "col" }, classLink("nouns", curation.nouns.names[label]))));
   const body = el("tbody", { onkeydown: moveInGrid }, rows.map(line));
-  return [
+  const panel = [
     el("h2", {}, "Which nouns bear which attributes"),
     el(
       "p",
       { class: "faint" },
       `Adjective classes ${first + 1} to ${first + rows.length} by frequency; each row is scaled to its strongest cell. `,
-      page > 0 && [el("a", { href: `#heatmap/page/${page - 1}` }, "Previous"), " "],
-      first + HEAT_ROWS < listed.length && el("a", { href: `#heatmap/page/${page + 1}` }, "Next"),
+      page > 0 && [el("a", { href: address("heatmap", { page: page - 1 }) }, "Previous"), " "],
+      first + HEAT_ROWS < listed.length && el("a", { href: address("heatmap", { page: page + 1 }) }, "Next"),
     ),
     el("table", { class: "heatmap" }, el("thead", {}, head), body),
     detail,
   ];
+  return { panel };
 }
 
 function pairList(pairs) {
-  const pairOf = ({ adjective, partner, count }) =>
-    chip(wordLink("adjectives", adjective), " ", wordLink("nouns", partner), el("small", {}, formatCount(count)));
+  const pairOf = ({ adjective, partner, count }) => {
+    const [query, noun] = [DATA.adjectives.words[adjective], DATA.nouns.words[partner]];
+    return chip(wordLink(query, "adjective"), " ", wordLink(noun, "noun"), source.count(count, { query, pos: "adjective", partner: noun }, { where: [] }));
+  };
   return chips([...pairs].sort(byFalling((pair) => pair.strength)), pairOf, 20) || el("p", { class: "faint" }, "No typical pairs.");
 }
 

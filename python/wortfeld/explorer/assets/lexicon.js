@@ -1,8 +1,10 @@
-// The model as it was fitted: words, pairs and senses. Nothing here changes.
+// The model as it was fitted: its words and pairs. Nothing here changes.
 
 const NO_CLASS = -1;
 const SIDES = ["adjectives", "nouns"];
-const otherSide = (side) => (side === "adjectives" ? "nouns" : "adjectives");
+const SIDE_OF = { adjective: "adjectives", noun: "nouns" };
+const posOf = (side) => side.slice(0, -1);
+const NUMBERS = Object.fromEntries(SIDES.map((side) => [side, new Map(DATA[side].words.map((word, at) => [word, at]))]));
 
 /** For each side and word, its pairs as `{ partner, count, strength, fitted }`, where the last is the
  * class that the adjective has with the noun. */

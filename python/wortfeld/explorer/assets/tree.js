@@ -26,7 +26,7 @@ function forest(side) {
 function branch(side, node, opened = new Set()) {
   const { words, distances } = DATA[side];
   const { children, size, top } = forest(side).nodes[node];
-  if (node < words.length) return el("div", { class: "leaves" }, wordLink(side, node));
+  if (node < words.length) return el("div", { class: "leaves" }, wordLink(words[node], posOf(side)));
   const summary = el(
     "summary",
     {},
@@ -50,10 +50,12 @@ function treeAround(side, word) {
   return line.length > 0 && el("div", { class: "tree" }, branch(side, line.at(-1), new Set(line)));
 }
 
-function treePanel(side) {
-  return [
+function treePanel({ side: asked }) {
+  const side = SIDES.includes(asked) ? asked : "adjectives";
+  const panel = [
     el("h2", {}, `The hierarchy of ${side}`),
-    el("p", { class: "faint" }, "As it was fitted; your edits change the classes only."),
+    faint("As it was fitted; your edits change the classes only."),
     el("div", { class: "tree" }, gradually(forest(side).roots, 60, (root) => branch(side, root))),
   ];
+  return { side, panel };
 }

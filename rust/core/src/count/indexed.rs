@@ -1,4 +1,4 @@
-//! The pairs of an index: their counts, and a sentence for each.
+//! The pairs of an index: their counts, their places, and a sentence for each.
 
 use std::ops::Range;
 
@@ -9,6 +9,15 @@ use super::{Relation, WordPairs};
 use crate::index::{Example, Index, Share, example_rank, sentence_around};
 use crate::random::lot;
 use crate::{Result, Runtime};
+
+/// One occurrence of a pair.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The two word ids.
+    pub pair: (u32, u32),
+    /// From the earlier of the two tokens to the later.
+    pub span: Range<usize>,
+}
 
 impl Relation {
     /// Counts pairs of word ids in an index.
@@ -34,6 +43,15 @@ impl Relation {
             }
         }
         Ok(pairs)
+    }
+
+    /// Every occurrence of a pair, in the order of the text.
+    pub fn places(self, index: &Index, runtime: &Runtime) -> Result<Vec<Place>> {
+        let note = |places: &mut Vec<_>, _: &[u32], pair, span| places.push(Place { pair, span });
+        let found = scan(&[self], index, Share::WHOLE, runtime, note)?;
+        let mut places: Vec<_> = found.into_iter().flatten().flatten().collect();
+        places.sort_by_key(|place| place.span.start);
+        Ok(places)
     }
 
     /// A sentence for each of these pairs of word ids, unless none is short enough.
@@ -78,6 +96,7 @@ fn scan<State: Default + Send>(
     found: impl Fn(&mut State, &[u32], (u32, u32), Range<usize>) + Sync,
 ) -> Result<Vec<Vec<State>>> {
     let (language, blocks) = (index.language(), index.sentence_blocks(share, runtime)?);
+    let words = index.type_words();
     runtime.progress.start(blocks.len());
     let start =
         || (Vec::from_iter(relations.iter().map(|_| State::default())), Vec::new(), Vec::new());
@@ -86,7 +105,7 @@ fn scan<State: Default + Send>(
             let ids = &tokens[block.clone()];
             tags.clear();
             tags.extend(ids.iter().map(|&id| index.tags[id as usize]));
-            let word = |at: usize| index.word_of_type[ids[at] as usize];
+            let word = |at: usize| words[ids[at] as usize];
             let form = |at: usize| index.type_of(ids[at]).form;
             let head = |at: usize| match index.head_offsets[ids[at] as usize] {
                 0 => None,

@@ -29,6 +29,8 @@ pub enum Relation {
     /// An adjective that modifies no noun, and the nearest full verb of its clause or else the
     /// noun before it: *kritisiert scharf*, *die Soße ist scharf*.
     Predication,
+    /// A full verb, and each noun of its clause that no other verb is nearer to.
+    Clause,
 }
 
 /// So many tokens, each looked up by its position.
@@ -54,7 +56,8 @@ impl Relation {
         for (at, &tag) in tags.iter().enumerate() {
             let has_twin = (is_adjective(tag) | is_noun(tag)) & (tags.get(at + 2) == Some(&tag));
             buffer[count] = at as u32;
-            count += usize::from(if joins_two { has_twin } else { is_adjective(tag) });
+            let opens = if self == Self::Clause { is_noun(tag) } else { is_adjective(tag) };
+            count += usize::from(if joins_two { has_twin } else { opens });
         }
         buffer[..count].iter().map(|&at| at as usize)
     }
@@ -117,8 +120,9 @@ impl Relation {
                     && !(precedes(at) || follows(at) || goes_on())
         };
         let joins_two = matches!(self, Self::Coordination | Self::Disjunction);
+        let opening = if self == Self::Clause { Pos::Noun } else { Pos::Adjective };
         let may_open =
-            |&at: &usize| if joins_two { are_alike(at) } else { tag(at).pos() == Pos::Adjective };
+            |&at: &usize| if joins_two { are_alike(at) } else { tag(at).pos() == opening };
         for at in starts.filter(may_open) {
             let goes_by_order = matches!(self, Self::Adjacent | Self::Stacked) && is_adjective(at);
             match (self, goes_by_order.then(|| noun_after(at)).flatten()) {
@@ -155,6 +159,9 @@ impl Relation {
                 (Self::Predication, _) if is_predicate(at) => {
                     predicated(at, length, &tag).into_iter().for_each(|other| found(at, other))
                 }
+                (Self::Clause, _) => {
+                    verb_of(at, length, &tag).into_iter().for_each(|verb| found(verb, at))
+                }
                 _ => {}
             }
         }
@@ -163,13 +170,27 @@ impl Relation {
 
 /// The verb or the noun that the adjective at `at` says something of.
 fn predicated(at: usize, length: usize, tag: impl Fn(usize) -> Tag) -> Option<usize> {
-    let in_clause =
-        |&other: &usize| tag(other).pos() != Pos::Punctuation && tag(other) != Tag::Subordinator;
-    let before = || (0..at).rev().take(CLAUSE_REACH).take_while(in_clause);
-    let mut after = (at + 1..length).take(CLAUSE_REACH).take_while(in_clause);
-    let is_verb = |&other: &usize| tag(other).pos() == Pos::Verb;
-    let verbs = after.find(is_verb).into_iter().chain(before().find(is_verb));
     let is_modifier = at + 1 < length && tag(at + 1) == Tag::Attributive;
-    let subject = || before().find(|&other| !is_modifier && tag(other).pos() == Pos::Noun);
-    verbs.min_by_key(|verb| verb.abs_diff(at)).or_else(subject)
+    let subject = || {
+        in_clause((0..at).rev(), &tag).find(|&other| !is_modifier && tag(other).pos() == Pos::Noun)
+    };
+    verb_of(at, length, &tag).or_else(subject)
+}
+
+/// The nearest full verb in the clause of the token at `at`.
+fn verb_of(at: usize, length: usize, tag: impl Fn(usize) -> Tag) -> Option<usize> {
+    let is_verb = |&other: &usize| tag(other).pos() == Pos::Verb;
+    let after = in_clause(at + 1..length, &tag).find(is_verb);
+    let before = in_clause((0..at).rev(), &tag).find(is_verb);
+    after.into_iter().chain(before).min_by_key(|verb| verb.abs_diff(at))
+}
+
+/// Those of the positions that come before the clause ends.
+fn in_clause(
+    outwards: impl Iterator<Item = usize>,
+    tag: impl Fn(usize) -> Tag,
+) -> impl Iterator<Item = usize> {
+    let goes_on =
+        move |&at: &usize| tag(at).pos() != Pos::Punctuation && tag(at) != Tag::Subordinator;
+    outwards.take(CLAUSE_REACH).take_while(goes_on)
 }

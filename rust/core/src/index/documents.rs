@@ -69,7 +69,7 @@ impl Index {
     }
 
     /// Each document with the positions of its ids.
-    pub(super) fn document_spans(&self) -> Result<Vec<(&Document, Range<usize>)>> {
+    pub(crate) fn document_spans(&self) -> Result<Vec<(&Document, Range<usize>)>> {
         let mut end = 0;
         let span = |document: &Document| {
             end += document.tokens;

@@ -23,16 +23,41 @@ impl Example<'_> {
     /// What stands before the focus, the focus, and the rest, with no space before a comma.
     pub fn text(&self) -> [String; 3] {
         let mut parts: [String; 3] = Default::default();
+        let mut has_opened = true;
         for (at, form) in self.forms.iter().enumerate() {
             let part = usize::from(at >= self.focus.start) + usize::from(at >= self.focus.end);
-            let clings = form.starts_with(['.', ',', ';', ':', '!', '?', ')', ']', '«'])
+            let opens = self.opens(at);
+            let clings = form.starts_with(['.', ',', ';', ':', '!', '?'])
+                || opens == Some(false)
                 || matches!(*form, "'s" | "’s");
-            if at > 0 && !clings && !self.forms[at - 1].ends_with(['(', '[', '„', '»']) {
+            if !clings && !has_opened {
                 parts[part - usize::from(at == self.focus.start)].push(' ');
             }
+            has_opened = opens == Some(true);
             parts[part].push_str(form);
         }
         parts
+    }
+
+    /// For a bracket or a quotation mark, whether it opens or closes.
+    fn opens(&self, at: usize) -> Option<bool> {
+        let (before, after) = (&self.forms[..at], &self.forms[at + 1..]);
+        match self.forms[at] {
+            "(" | "[" | "„" | "‚" | "»" | "›" => Some(true),
+            ")" | "]" | "”" | "«" | "‹" => Some(false),
+            // It closes a German quotation, and opens an English one.
+            "“" => Some(at == 0 || after.contains(&"”")),
+            "\"" => {
+                let is_inside = before.iter().filter(|&&form| form == "\"").count() % 2 == 1;
+                Some(
+                    !is_inside
+                        && after
+                            .first()
+                            .is_some_and(|next| next.starts_with(char::is_alphanumeric)),
+                )
+            }
+            _ => None,
+        }
     }
 }
 

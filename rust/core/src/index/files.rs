@@ -121,16 +121,20 @@ impl Index {
         Ok(())
     }
 
+    /// For reading stretches that [`Index::tokens`] has checked.
+    pub(crate) fn unchecked_tokens(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.files.tokens.bytes)
+    }
+
     /// Lends all tokens, once they are checked, to `work`, which reads about `block`. That block
     /// then leaves memory.
     pub(crate) fn with_tokens<T>(&self, block: Range<usize>, work: impl FnOnce(&[u32]) -> T) -> T {
-        let mapped = &self.files.tokens.bytes;
-        let result = work(bytemuck::cast_slice(mapped));
+        let result = work(self.unchecked_tokens());
         #[cfg(unix)]
         // SAFETY: The mapping is a read-only view of a file, so dropped pages come back unchanged.
         let _ = unsafe {
             let advice = memmap2::UncheckedAdvice::DontNeed;
-            mapped.unchecked_advise_range(advice, block.start * 4, block.len() * 4)
+            self.files.tokens.bytes.unchecked_advise_range(advice, block.start * 4, block.len() * 4)
         };
         result
     }

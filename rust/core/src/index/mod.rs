@@ -11,6 +11,8 @@ mod documents;
 mod examples;
 mod export;
 mod files;
+mod finding;
+mod hits;
 mod manifest;
 mod pages;
 mod postings;
@@ -18,12 +20,13 @@ mod repeats;
 mod respellings;
 mod search;
 mod types;
+mod words;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::interner::{Interner, Strings};
+use crate::interner::Strings;
 use crate::runtime::pieces;
 use crate::sparse::running_totals;
 use crate::{Error, Pos, Profile, Result, Runtime, Tag};
@@ -34,11 +37,13 @@ pub use examples::Example;
 pub(crate) use examples::{example_rank, sentence_around};
 pub use files::FILES;
 use files::{COUNTS_FILE, Mapped, TYPES_FILE};
+pub(crate) use hits::by_block;
 pub use manifest::{Manifest, SourceEntry};
 pub(crate) use repeats::Passages;
 pub(crate) use search::Matcher;
 pub use search::Phrase;
 pub use types::Type;
+use words::Words;
 
 /// The id that ends a sentence.
 pub(crate) const SENTENCE_END: u32 = 0;
@@ -61,16 +66,12 @@ pub struct Index {
     pub(crate) tags: Vec<Tag>,
     /// For each type, how far away the noun is that it modifies by a parse, or 0.
     pub(crate) head_offsets: Vec<i16>,
-    pub(crate) word_of_type: Vec<u32>,
-    /// Each is its lemma, then its part of speech as a digit.
-    words: Interner,
-    word_pos: Vec<Pos>,
-    word_counts: Vec<u64>,
+    words: OnceLock<Words>,
     repeated_contexts: OnceLock<Vec<Range<usize>>>,
 }
 
 impl Index {
-    /// Opens the index in the folder `path`. That reads its vocabulary; any other byte is checked
+    /// Opens the index in the folder `path`. That reads its types; any other byte is checked
     /// when it is first needed.
     pub fn open(path: impl AsRef<Path>, runtime: &Runtime) -> Result<Self> {
         let path = path.as_ref();
@@ -96,10 +97,7 @@ impl Index {
                 .collect(),
             tags: Vec::new(),
             head_offsets: Vec::new(),
-            word_of_type: Vec::new(),
-            words: Interner::default(),
-            word_pos: Vec::new(),
-            word_counts: Vec::new(),
+            words: OnceLock::new(),
             repeated_contexts: OnceLock::new(),
         };
         let loaded = index.load_types(&types, runtime);
@@ -113,23 +111,16 @@ impl Index {
 
     /// `None` if the types are malformed, or the job was cancelled.
     fn load_types(&mut self, bytes: &[u8], runtime: &Runtime) -> Option<()> {
-        let (mut words, mut key) = (Interner::with_capacity(self.type_counts.len()), String::new());
         let lines = simdutf8::basic::from_utf8(bytes).ok()?.split_terminator('\n');
+        self.types = Strings::with_capacity(self.type_counts.len(), bytes.len());
         for line in lines {
             runtime.progress.check().ok()?;
-            let count = *self.type_counts.get(self.types.push(line) as usize)?;
-            let Type { lemma, tag, head_offset, .. } = Type::parse(line)?;
-            let word = words.intern(word_key(lemma, tag.pos(), &mut key));
-            if word as usize == self.word_pos.len() {
-                self.word_pos.push(tag.pos());
-                self.word_counts.push(0);
-            }
-            self.word_counts[word as usize] = self.word_counts[word as usize].checked_add(count)?;
-            self.word_of_type.push(word);
+            let Type { tag, head_offset, .. } = Type::parse(line)?;
+            self.types.push(line);
             self.tags.push(tag);
             self.head_offsets.push(head_offset);
         }
-        self.words = words;
+        self.type_counts.iter().try_fold(0u64, |sum, &count| sum.checked_add(count))?;
         let has_boundaries = self.tags.starts_with(&[Tag::Punctuation; 2]);
         (has_boundaries && self.types.len() == self.type_counts.len()).then_some(())
     }
@@ -190,35 +181,15 @@ impl Index {
         &self.type_counts
     }
 
-    /// Each type's word.
-    pub fn type_words(&self) -> &[u32] {
-        &self.word_of_type
-    }
-
-    /// A word's lemma.
-    pub fn lemma(&self, word: u32) -> &str {
-        let key = self.words.strings.get(word);
-        &key[..key.len() - 1]
-    }
-
-    /// The word with this lemma and part of speech.
-    pub fn word(&self, lemma: &str, pos: Pos) -> Option<u32> {
-        self.words.find(word_key(lemma, pos, &mut String::new()))
-    }
-
     /// Each type's tag.
     pub fn type_tags(&self) -> &[Tag] {
         &self.tags
     }
 
-    /// Each word's part of speech.
-    pub fn word_pos(&self) -> &[Pos] {
-        &self.word_pos
-    }
-
-    /// Each word's frequency.
-    pub fn word_counts(&self) -> &[u64] {
-        &self.word_counts
+    /// The running words, without punctuation.
+    pub fn n_words(&self) -> u64 {
+        let counted = self.tags.iter().zip(&self.type_counts);
+        counted.filter(|(tag, _)| tag.pos() != Pos::Punctuation).map(|(_, count)| count).sum()
     }
 }
 
@@ -234,13 +205,6 @@ pub struct Share {
 impl Share {
     /// The whole corpus.
     pub const WHOLE: Self = Self { number: 0, of: 1 };
-}
-
-fn word_key<'a>(lemma: &str, pos: Pos, key: &'a mut String) -> &'a str {
-    key.clear();
-    key.push_str(lemma);
-    key.push(char::from(b'0' + pos as u8));
-    key
 }
 
 fn blocks(tokens: Range<usize>) -> Vec<Range<usize>> {

@@ -66,7 +66,7 @@ impl Index {
     }
 
     /// The repeated paragraphs and sentences, which are sought once.
-    pub(crate) fn repeated_contexts(&self, runtime: &Runtime) -> Result<&[Range<usize>]> {
+    pub fn repeated_contexts(&self, runtime: &Runtime) -> Result<&[Range<usize>]> {
         if let Some(known) = self.repeated_contexts.get() {
             return Ok(known);
         }

@@ -1,14 +1,11 @@
-//! Finding types by their text, and phrases and example sentences by their types.
+//! Finding phrases, and example sentences for them, by their types.
 
 use std::ops::Range;
-
-use rayon::prelude::*;
 
 use super::examples::{Example, MAX_EXAMPLE_TOKENS, example_rank};
 use super::postings::PAGE_TOKENS;
 use super::{Index, PARAGRAPH_END, SENTENCE_END, Share};
 use crate::error::require;
-use crate::interner::Interner;
 use crate::{Pattern, Result, Runtime};
 
 /// Adjacent tokens, each given as the types that it may have.
@@ -94,32 +91,6 @@ fn keep(best: &mut Vec<Hit>, limit: usize, rank: Rank, position: usize, hit: imp
 }
 
 impl Index {
-    /// For each lower-case text, the types whose form or lemma it is in any letter case.
-    pub fn find_types(&self, texts: &[String], runtime: &Runtime) -> Vec<Vec<u32>> {
-        let mut wanted = Interner::default();
-        let keys: Vec<_> = texts.iter().map(|text| wanted.intern(text)).collect();
-        let matches = |lower: &mut String, id: u32| {
-            let found = self.type_of(id);
-            let [form, lemma] = [found.form, found.lemma].map(|text| {
-                lower.clear();
-                match text.is_ascii() {
-                    true => {
-                        lower.extend(text.bytes().map(|byte| char::from(byte.to_ascii_lowercase())))
-                    }
-                    false => lower.push_str(&text.to_lowercase()),
-                }
-                wanted.find(lower)
-            });
-            [form, lemma.filter(|_| lemma != form)].into_iter().flatten().map(move |key| (key, id))
-        };
-        let ids = (PARAGRAPH_END + 1..self.n_types() as u32).into_par_iter();
-        let hits: Vec<_> =
-            runtime.install(|| ids.map_init(String::new, matches).flatten_iter().collect());
-        let mut types = vec![Vec::new(); wanted.strings.len()];
-        hits.into_iter().for_each(|(key, id)| types[key as usize].push(id));
-        keys.into_iter().map(|key| types[key as usize].clone()).collect()
-    }
-
     fn frequency(&self, types: &[u32]) -> u64 {
         types.iter().filter_map(|&id| self.type_counts.get(id as usize)).sum()
     }
@@ -128,17 +99,20 @@ impl Index {
         (0..phrase.slots.len()).min_by_key(|&slot| self.frequency(&phrase.slots[slot])).unwrap_or(0)
     }
 
+    /// The types by which these phrases are found.
+    pub(super) fn anchors<'a>(&'a self, phrases: &'a [Phrase]) -> impl Iterator<Item = u32> {
+        let rarest = phrases.iter().flat_map(|phrase| &phrase.slots[self.rarest_slot(phrase)]);
+        rarest.copied().filter(|&id| self.frequency(&[id]) > 0)
+    }
+
     /// The whole sentences around the pages on which each phrase's rarest token stands; `None` if
     /// it is as quick to scan the text.
     fn surroundings(&self, phrases: &[Phrase]) -> Result<Option<Vec<Range<usize>>>> {
-        let rarest = || phrases.iter().map(|phrase| &phrase.slots[self.rarest_slot(phrase)]);
-        if rarest().map(|types| self.frequency(types)).sum::<u64>()
-            > (self.n_tokens() / PAGE_TOKENS / 2).max(1000) as u64
-        {
+        let occurrences: u64 = self.anchors(phrases).map(|id| self.frequency(&[id])).sum();
+        if occurrences > (self.n_tokens() / PAGE_TOKENS / 2).max(1000) as u64 {
             return Ok(None);
         }
-        let types = rarest().flatten().copied().filter(|&id| self.frequency(&[id]) > 0);
-        let Some(pages) = self.pages_with(types)? else { return Ok(None) };
+        let Some(pages) = self.pages_with(self.anchors(phrases))? else { return Ok(None) };
         let widened = |page: Range<usize>| {
             let reach = MAX_EXAMPLE_TOKENS + 1;
             let near = page.start.saturating_sub(reach)..self.n_tokens().min(page.end + reach);

@@ -9,7 +9,7 @@ use crate::random::lot;
 
 const FETCHED_TOGETHER: usize = 32;
 /// In a text without paragraphs, sentences are dealt among the folds instead.
-const LOOK_BACK: usize = 400;
+pub(super) const LOOK_BACK: usize = 400;
 /// In the stream of columns, where a window must stop; for a type, that it is no target.
 pub(super) const STOP: u32 = u32::MAX;
 /// A type that takes no place in a window.
@@ -33,6 +33,12 @@ pub(super) struct Layout<'a> {
     pub repeats: &'a [Range<usize>],
     /// Where each document ends, if folds go by them.
     pub documents: Option<&'a [usize]>,
+}
+
+/// `stretches` are ascending and apart.
+pub(super) fn is_within(stretches: &[Range<usize>], at: usize) -> bool {
+    let next = stretches.partition_point(|stretch| stretch.end <= at);
+    stretches.get(next).is_some_and(|stretch| stretch.start <= at)
 }
 
 impl Role {
@@ -80,13 +86,8 @@ impl Workspace {
     ) {
         let Self { text, own, occurrences, .. } = self;
         let reach = windows.sizes.iter().copied().max().unwrap_or(0);
-        let is_repeat = |at: usize| {
-            repeats
-                .get(repeats.partition_point(|repeat| repeat.end <= at))
-                .is_some_and(|r| r.start <= at)
-        };
         let placed = |at: usize| {
-            let role = if is_repeat(at) { Role::STOP } else { roles[tokens[at] as usize] };
+            let role = if is_within(repeats, at) { Role::STOP } else { roles[tokens[at] as usize] };
             Some(role).filter(|role| role.column != SKIP)
         };
         let before: Vec<_> = (0..block.start).rev().filter_map(placed).take(reach).collect();
@@ -94,7 +95,7 @@ impl Workspace {
         before.into_iter().rev().for_each(|role| text.push(role));
         own.start = text.length;
         occurrences.resize(block.len() + 1, (0, 0));
-        let mut folds = Folds { tokens, documents, count: windows.folds, last: None };
+        let mut folds = Folds::new(tokens, documents, windows.folds);
         let (mut n_occurrences, mut matches) = (0, Vec::new());
         let mut repeats = repeats[repeats.partition_point(|r| r.end <= block.start)..].iter();
         let (mut next_repeat, mut places) = (repeats.next(), block.clone());
@@ -152,15 +153,19 @@ impl Workspace {
 }
 
 /// Deals occurrences among the folds, and remembers the last sentence's.
-struct Folds<'a> {
+pub(super) struct Folds<'a> {
     tokens: &'a [u32],
     documents: Option<&'a [usize]>,
     count: usize,
     last: Option<(usize, usize)>,
 }
 
-impl Folds<'_> {
-    fn of(&mut self, at: usize) -> usize {
+impl<'a> Folds<'a> {
+    pub fn new(tokens: &'a [u32], documents: Option<&'a [usize]>, count: usize) -> Self {
+        Self { tokens, documents, count, last: None }
+    }
+
+    pub fn of(&mut self, at: usize) -> usize {
         if self.count == 1 {
             return 0;
         }

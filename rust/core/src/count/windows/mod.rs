@@ -4,6 +4,7 @@
 //! in a dense array, which takes no hashing and yields the row in order.
 
 mod block;
+mod nearby;
 mod row_sums;
 
 use crate::error::require;
@@ -11,7 +12,8 @@ use crate::index::{Index, Matcher, PARAGRAPH_END, Phrase, SENTENCE_END, Share};
 use crate::runtime::pieces;
 use crate::{Matrix, Pos, Result, Runtime};
 use block::{Block, Layout, Role, SKIP, STOP, Workspace};
-use row_sums::RowSums;
+pub use nearby::Nearby;
+pub(crate) use row_sums::RowSums;
 
 /// The most words that a window has to each side.
 pub const MAX_WINDOW: usize = 1000;
@@ -144,12 +146,17 @@ impl Windows {
         (0..).map(reaching).take_while(|&weight| weight > 0).collect()
     }
 
-    fn roles(&self, index: &Index) -> Result<Vec<Role>> {
+    fn check(&self) -> Result<()> {
         require!(
             !self.sizes.is_empty() && self.sizes.iter().all(|size| (1..=MAX_WINDOW).contains(size)),
             "a window must have between 1 and {MAX_WINDOW} words"
         );
         require!((1..=64).contains(&self.folds), "there must be between 1 and 64 folds");
+        Ok(())
+    }
+
+    fn roles(&self, index: &Index) -> Result<Vec<Role>> {
+        self.check()?;
         let spare = self.features.len() as u32;
         let role = |&pos: &Pos| Role {
             column: if pos == Pos::Punctuation { SKIP } else { spare },
@@ -173,7 +180,7 @@ impl Windows {
             (role.row, role.kept) = (row, (share * f64::from(u16::MAX)) as u16);
         }
         let mut roles: Vec<_> =
-            index.word_of_type.iter().map(|&word| words[word as usize]).collect();
+            index.type_words().iter().map(|&word| words[word as usize]).collect();
         roles[PARAGRAPH_END as usize].column = STOP;
         roles[SENTENCE_END as usize].column = if self.within_sentence { STOP } else { SKIP };
         Ok(roles)

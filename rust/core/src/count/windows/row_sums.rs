@@ -8,7 +8,7 @@ use crate::lanes::set_bits;
 const SPARE: usize = 2;
 
 /// One row, dense, with spare last columns for the words that are no features.
-pub(super) struct RowSums {
+pub(crate) struct RowSums {
     sums: Vec<u64>,
     touched: Vec<u32>,
     n_touched: usize,

@@ -1,0 +1,57 @@
+"""The model of whatever a user names: a saved one, or a corpus's own, which is made only once."""
+
+import os
+from typing import Any, Unpack
+
+from wortfeld.attributes.clustering import cluster
+from wortfeld.attributes.curation import read_curation
+from wortfeld.attributes.model import SIDES, Model
+from wortfeld.base.keywords import keywords
+from wortfeld.base.options import refuse_idle
+from wortfeld.base.runtime import log
+from wortfeld.corpus.corpus import Corpus
+from wortfeld.corpus.indexing import indexed
+from wortfeld.corpus.inputs import gather, listed
+from wortfeld.corpus.kept import kept
+from wortfeld.corpus.reading import Reading, TextKeywords
+from wortfeld.io.paths import is_model
+
+
+@keywords(Reading)
+def model_of(inputs: Any, *, curation: Any = None, **reading: Unpack[TextKeywords]) -> Model:
+    """The model that `cluster` makes of a corpus by default. That of an index is kept.
+
+    `inputs` may be a model too, or the path of one. `curation` is as for `Model.curated`.
+    """
+    options, inputs = Reading(**reading), separate(inputs)
+    table = None if curation is None else read_curation(curation, options.for_own_tables())
+    if (model := saved_model(inputs)) is not None:
+        refuse_idle("a corpus", **dict.fromkeys(reading, True))
+    elif (given := gather(inputs, options)).tables or given.ngrams or given.counts:
+        model = cluster(given)
+    else:
+        model = kept_model(indexed(given))
+    return model if table is None else model.curated(table)
+
+
+def separate(inputs: Any) -> list[Any]:
+    return [inputs] if isinstance(inputs, Model) else listed(inputs)
+
+
+def saved_model(inputs: list[Any]) -> Model | None:
+    first, *others = inputs or [None]
+    if isinstance(first, Model):
+        return first
+    is_saved = not others and isinstance(first, str | os.PathLike) and is_model(first)
+    return Model.load(first) if is_saved else None
+
+
+def kept_model(corpus: Corpus, seed: int = 0) -> Model:
+    def make() -> Model:
+        log.info("clustering the corpus's adjectives and nouns")
+        model = cluster(corpus, seed=seed)
+        # What any look-up needs is kept with it.
+        _ = model.senses().pair_labels, [model.partition(side=side).confidences for side in SIDES]
+        return model
+
+    return kept(corpus, "model", make, seed)

@@ -1,0 +1,1 @@
+"""How groups of documents differ."""

@@ -1,0 +1,57 @@
+"""Sentences that are fit to be quoted: whole, short, and from different documents."""
+
+import re
+from typing import Any
+
+from wortfeld.corpus.hits import Hits
+from wortfeld.corpus.subcorpus import Subcorpus
+
+_CANDIDATES = 60
+_CITED_FIELDS, _LONGEST_CITED = 3, 40
+_IDEAL_WORDS = range(7, 19)
+_WHOLE = re.compile(r"[^\W\d_].*\w[.!?]")
+_CLUTTER = re.compile(r"[\d()\[\]|/*=_…:;–—\"„“”»«]")
+
+
+def good_examples(within: Subcorpus, hits: Hits, count: int) -> list[dict[str, Any]]:
+    """Each has `left`, `match`, `right`, `document`, its `fields`, and a brief `source`."""
+    hits = hits.sample(_CANDIDATES + 4 * count)
+    lines = within.corpus.lines(hits.starts, hits.ends)
+    documents = within.documents_at(hits.starts).tolist()
+    found = dict(zip(map("".join, lines), zip(lines, documents, strict=True), strict=True))
+    flaws = {sentence: _flaws(sentence) for sentence in found}
+    chosen: list[tuple[tuple[str, str, str], int]] = []
+    while flaws and len(chosen) < count:
+        cited = [document for _, document in chosen]
+        best = min(flaws, key=lambda sentence: (cited.count(found[sentence][1]), flaws[sentence]))
+        chosen.append(found[best])
+        del flaws[best]
+    return [_citation(within, *own) for own in chosen]
+
+
+def _flaws(sentence: str) -> float:
+    n_words = len(sentence.split())
+    is_whole = _WHOLE.fullmatch(sentence) and not sentence[0].islower()
+    awkwardness = max(_IDEAL_WORDS[0] - n_words, (n_words - _IDEAL_WORDS[-1]) / 4, 0)
+    return (
+        5 * (not is_whole)
+        + awkwardness
+        + min(len(_CLUTTER.findall(sentence)), 4)
+        + sentence.count(",") / 4
+    )
+
+
+def _citation(within: Subcorpus, line: tuple[str, str, str], document: int) -> dict[str, Any]:
+    fields = {name: values[document] for name, values in within.documents.columns.items()}
+    name, _ = fields.pop("document"), fields.pop("words")
+    known = {field: value for field, value in fields.items() if value not in (None, name)}
+    brief = [str(value) for value in known.values() if len(str(value)) <= _LONGEST_CITED]
+    # A year says nothing beside its date.
+    brief = [own for own in brief if not any(other.startswith(f"{own}-") for other in brief)]
+    source = ", ".join([name.rpartition("/")[2], *brief[:_CITED_FIELDS]])
+    parts = dict(zip(("left", "match", "right"), line, strict=True))
+    return parts | {"document": name, "fields": known, "source": source}
+
+
+def as_text(example: dict[str, Any]) -> str:
+    return "{left}[{match}]{right} ({source})".format(**example)

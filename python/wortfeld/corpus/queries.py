@@ -1,0 +1,58 @@
+"""What a query finds: a word, a pattern or a phrase."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from wortfeld.base.errors import InputError
+from wortfeld.corpus.corpus import ADJECTIVE, NOUN, OTHER, Corpus
+from wortfeld.corpus.headwords import Headword, headwords
+from wortfeld.corpus.hits import Hits
+from wortfeld.corpus.pair_places import PairPlaces
+
+_MOST_WORDS = 20
+_MOST_LETTERS = 500
+_CLINGING_MARKS = ",;:!?"
+
+
+def words_of(query: str) -> list[str]:
+    if len(query) > _MOST_LETTERS or len(query.split()) > _MOST_WORDS:
+        raise InputError(
+            f"a query may have {_MOST_WORDS} words and {_MOST_LETTERS} characters; shorten it"
+        )
+    words = []
+    for word in unicodedata.normalize("NFC", query).split():
+        bare = word.rstrip(_CLINGING_MARKS) or word
+        words += [bare, *word[len(bare) :]]
+    if not words:
+        raise InputError("the query is empty; give a word or a phrase")
+    return words
+
+
+def search(corpus: Corpus, query: str, *, as_written: bool = False) -> Hits:
+    """Each word matches as a lemma or a form, and in a phrase in any inflection.
+
+    An adjective and a noun also match wherever they are counted as a pair.
+    """
+    words = words_of(query)
+    slots = [corpus.types_like(word, or_lemma=not as_written) for word in words]
+    if as_written:
+        return Hits.of(corpus, *slots)
+    meant = [
+        headwords(corpus, word) if "*" not in word and (len(words) > 1 or not types) else []
+        for word, types in zip(words, slots, strict=True)
+    ]
+    hits = Hits.of(corpus, *map(_with_inflections, slots, meant))
+    if len(words) == 2 and (adjectives := _lowest_types(meant[0], ADJECTIVE)):
+        hits |= PairPlaces.of(corpus).between(adjectives, _lowest_types(meant[1], NOUN))
+    return hits
+
+
+def _with_inflections(types: list[int], meant: Sequence[Headword]) -> list[int]:
+    # The *dem* of a phrase is not meant to find *das*.
+    if types and (not meant or meant[0].pos == OTHER):
+        return types
+    return sorted({*types, *(own for word in meant for own in word.types)})
+
+
+def _lowest_types(meant: Sequence[Headword], pos: int) -> list[int]:
+    return [word.types[0] for word in meant if word.pos == pos]

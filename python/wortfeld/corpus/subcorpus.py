@@ -1,0 +1,66 @@
+"""A corpus with some of its documents chosen. Unlike an index of just these, it costs nothing."""
+
+import copy
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wortfeld.base.arrays import Ints
+from wortfeld.corpus.corpus import Corpus
+from wortfeld.corpus.documents import Condition, Document, add_fields, as_table, chosen
+from wortfeld.corpus.hits import Hits
+from wortfeld.corpus.indexing import indexed, running_text
+from wortfeld.corpus.reading import Reading
+from wortfeld.io.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Subcorpus:
+    corpus: Corpus
+    documents: Table
+    """All of the corpus's."""
+    is_chosen: NDArray[np.bool_]
+
+    @classmethod
+    def open(cls, inputs: Any, reading: Reading) -> "Subcorpus":
+        if isinstance(inputs, Subcorpus):
+            return inputs.where(reading.conditions)
+        given = running_text(inputs, reading)
+        whole = copy.copy(given)
+        whole.reading = replace(reading, where=(), metadata=None)
+        corpus = indexed(whole)
+        documents: list[Document] = corpus.document_list()
+        if given.metadata is not None:
+            add_fields(documents, given.metadata)
+        everything = cls(corpus, as_table(documents), np.ones(len(documents), dtype=bool))
+        return everything.where(reading.conditions)
+
+    def where(self, conditions: Sequence[Condition]) -> "Subcorpus":
+        return self.among(np.array(chosen(self.documents, conditions))) if conditions else self
+
+    def among(self, documents: NDArray[np.bool_]) -> "Subcorpus":
+        return replace(self, is_chosen=self.is_chosen & documents)
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.is_chosen.all())
+
+    @functools.cached_property
+    def sizes(self) -> Ints:
+        """Each document's running words, or 0 if it is not chosen."""
+        return np.array(self.documents["words"], dtype=np.int64) * self.is_chosen
+
+    def documents_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.corpus.document_ends, positions, side="right")
+
+    def holds(self, positions: Ints) -> NDArray[np.bool_]:
+        if self.is_whole:
+            return np.ones(len(positions), dtype=bool)
+        return self.is_chosen[self.documents_at(positions)]
+
+    def own(self, hits: Hits) -> Hits:
+        return hits[self.holds(hits.starts)]
