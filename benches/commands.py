@@ -74,6 +74,7 @@ def defaults(study):
         ("cluster", "-o", study.work / "model"),
         ("compositionality", "--items", items),
     ):
+        shutil.rmtree(study.cache, ignore_errors=True)
         elapsed, peak = run(name, corpus.path, *options)
         yield Row(
             f"`{name}` from the index of corpus-de",
@@ -109,8 +110,7 @@ def command_lines(study):
             "--items",
             study.gold(ENGLISH_ITEMS),
         ),
-        "`similar --word`": ("similar", index, "--word", "Blatt"),
-        "`senses`": ("senses", index, "--word", "Blatt"),
+        "the first `similar --word` of an index": ("similar", index, "--word", "Blatt"),
         "`lsc`, the pair table": ("lsc", study.pair_table),
         "`demo`": ("demo", "-o", work / "demo"),
     }
@@ -119,6 +119,7 @@ def command_lines(study):
 def others(study):
     shutil.rmtree(study.work / "demo", ignore_errors=True)
     for title, line in command_lines(study).items():
+        shutil.rmtree(study.cache, ignore_errors=True)
         elapsed, peak = run(*line)
         yield Row(
             title, seconds(elapsed), target="5 s" * ("--method" in line), notes=f"{peak:,.0f} MB"

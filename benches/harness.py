@@ -103,6 +103,11 @@ class Study:
         self.pair_table = data / "de-adjective-noun.tsv.xz"
         self.treebank = data / "formats" / "de_gsd-ud-dev.conllu"
         work.mkdir(exist_ok=True)
+        os.environ["WORTFELD_CACHE"] = str(self.cache)
+
+    @property
+    def cache(self):
+        return self.work / "cache"
 
     def gold(self, name):
         return self.data / "gold" / f"{name}.tsv"

@@ -11,6 +11,7 @@ import commands
 import corpora
 import interrupts
 import kernels
+import workbench
 from harness import Study, markdown
 
 GROUPS = [
@@ -29,6 +30,10 @@ GROUPS = [
     commands.warm_starts,
     commands.defaults,
     commands.others,
+    workbench.searching,
+    workbench.looking_up,
+    workbench.exploring,
+    workbench.comparing,
     interrupts.interrupts,
 ]
 

@@ -1,11 +1,14 @@
+import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import wortfeld
-from toy import compound_corpus
+from toy import compound_corpus, speeches_as_vertical
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -56,3 +59,19 @@ def sample_model():
 @pytest.fixture(scope="session")
 def corpus():
     return wortfeld.index(compound_corpus())
+
+
+@pytest.fixture(scope="session")
+def speeches(tmp_path_factory):
+    """The path of an index with the fields `party`, `year` and `date`."""
+    folder = tmp_path_factory.mktemp("speeches")
+    (folder / "speeches.vrt").write_text(speeches_as_vertical(), "utf-8")
+    return wortfeld.index(folder / "speeches.vrt", folder / "speeches", lang="de").path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")) and not os.environ.get("CI"):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

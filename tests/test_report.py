@@ -1,10 +1,7 @@
 """The pages, in a real browser."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import wortfeld
 from toy import RATINGS, field_counts, groups
@@ -12,14 +9,6 @@ from wortfeld.io import schemas
 from wortfeld.io.tables.parsing import as_table
 
 HOSTILE = "</script><img src=x>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")) and not os.environ.get("CI"):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -138,3 +127,32 @@ def test_a_word_without_a_class_has_its_reason_and_can_be_given_one(show):
     expect(page.locator("main")).to_contain_text("no class · too little evidence")
     act(page, "Move to", "leise")
     assert any({"seelenfromm", "leise"} <= words for words in groups(exported(page)))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"word\tclass\nlau\t'=Mild\nlau\tLeise\nrot\t\nneu\tLeise\n",
+        b'\xef\xbb\xbfWord;note;Class\r\nlau;"a;""b";=Mild\r\nlau;;Leise\r\nrot;;\r\nneu;;Leise',
+        "word\tclass\r\nlau\t=Mild\r\nlau\tLeise\r\nrot\t-\r\nneu\tLeise\r\n".encode("utf-16"),
+    ],
+)
+def test_a_colleagues_table_is_imported_and_exported_as_the_package_reads_it(show, write, content):
+    model = wortfeld.cluster(field_counts())
+    page = show(model)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Import").click()
+    chooser.value.set_files(write("theirs.csv", content))
+    expect(page.get_by_role("status")).to_contain_text("Imported 3 changes")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    download.value.save_as("exported.tsv")
+    found, expected = (model.curated(name).classes() for name in ("exported.tsv", "theirs.csv"))
+    assert groups(found) == groups(expected) > {frozenset(["lau", "neu"])}
+    assert [row["reason"] for row in found if row["word"] == "rot"] == ["discarded"]
+
+
+def test_a_report_of_a_corpus_shows_the_curation(show, speeches):
+    page = show(speeches, curation={"heiß": "Hitze", "warm": "Hitze"})
+    find(page, "Suppe")
+    expect(page.locator("table.frame")).to_contain_text("Hitze")

@@ -1,5 +1,6 @@
 """Small inputs whose right answers are known."""
 
+import html
 import random
 
 import numpy as np
@@ -83,3 +84,45 @@ def groups(table):
         if row["class"]:
             members.setdefault(row["class"], set()).add(row["word"])
     return {frozenset(words) for words in members.values()}
+
+
+def speeches(count=60):
+    """Records in which only party A speaks of *rote Fahnen*, and *schrill* comes up in 2020."""
+    draw = random.Random(0)
+    for number in range(count):
+        party, year = "AB"[number % 2], 2018 + number // 2 % 3
+        pairs = []
+        for _ in range(30):
+            adjectives, nouns = draw.choice(list(FIELDS.items()))
+            pairs.append((draw.choice(adjectives.split()), draw.choice(nouns.split())))
+        pairs += [("rot", "Fahne")] * 3 * (party == "A") + [("schrill", "Ton")] * 5 * (year == 2020)
+        yield (
+            {
+                "id": f"s{number}",
+                "party": party,
+                "year": year,
+                "date": f"{year}-0{1 + number % 9}-01",
+            },
+            pairs,
+        )
+
+
+def speeches_as_vertical(hostile="</script><img src=x>"):
+    lines = []
+    for fields, pairs in speeches():
+        lines.append("<text {}>".format(" ".join(f'{k}="{v}"' for k, v in fields.items())))
+        for adjective, noun in pairs:
+            words = [
+                "Wir PPER wir",
+                "sehen VVFIN sehen",
+                f"{adjective}e ADJA {adjective}",
+                f"{noun} NN {noun}",
+                ". $. .",
+            ]
+            lines += ["<s>", *(word.replace(" ", "\t") for word in words), "</s>"]
+        lines.append("</text>")
+    marked = html.escape(hostile).replace(" ", "_")
+    tokens = [f"{marked}\tXY\t{marked}", "Apfelbaum\tNN\tApfelbaum", "=1+1\tXY\t=1+1"]
+    return "\n".join(
+        [*lines, f'<text id="{html.escape(hostile)}">', "<s>", *tokens, "</s>", "</text>\n"]
+    )

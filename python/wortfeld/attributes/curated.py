@@ -9,8 +9,8 @@ from wortfeld.attributes.curation import Assignments
 from wortfeld.attributes.partition import NO_CLASS, REASONS, Partition
 from wortfeld.attributes.senses import Senses
 from wortfeld.base.arrays import Ints
-from wortfeld.numeric.sparse import largest
-from wortfeld.numeric.vectors import dot_rows, project, unit
+from wortfeld.numeric.sparse import largest, row
+from wortfeld.numeric.vectors import unit
 
 _NAME_JOINT = "/"
 
@@ -86,14 +86,9 @@ class CuratedPartition(Partition):
 
 def suggestions(classes: Partition, label: int, count: int) -> list[tuple[int, float]]:
     """The words most like a class, of which the user has not yet decided, with their likeness."""
-    side = classes.side
-    centre = unit(
-        project(
-            classes.weighted_membership[[label]][:, members := classes.members[label]],
-            side.vectors[members],
-        )
-    )
-    likeness = dot_rows(centre, side.vectors)[0] * classes.reliabilities
+    side, (members, weights) = classes.side, row(classes.weighted_membership, label)
+    centre = unit(np.einsum("i,ij->j", weights, side.vectors[members]))
+    likeness = np.einsum("ij,j->i", side.vectors, centre) * classes.reliabilities
     decided = classes.assigned if isinstance(classes, CuratedPartition) else {}
     likeness[[*members, *(side.numbers[w] for w in decided if w in side.numbers)]] = 0
     return [(word, round(float(likeness[word]), 2)) for word in largest(likeness, count).tolist()]

@@ -26,11 +26,13 @@ def add_examples(model: Model, corpus: Corpus) -> None:
     noun_words = corpus.numbers(nouns.words, NOUN)[[*of_adjectives[1], *of_nouns[0]]]
     sentences = iter(corpus.pair_examples(model.settings["relation"], adjective_words, noun_words))
     for side, (words, partners) in ((adjectives, of_adjectives), (nouns, of_nouns)):
+        examples: dict[str, list[str]] = {}
+        shown: dict[str, list[str]] = {}
         for word, partner, example in zip(words, partners, sentences, strict=False):
             if example:
-                side.examples.setdefault(side.words[word], []).append(str(example))
-                shown = side.example_partners.setdefault(side.words[word], [])
-                shown.append(side.partners[partner])
+                examples.setdefault(side.words[word], []).append(str(example))
+                shown.setdefault(side.words[word], []).append(side.partners[partner])
+        side.examples, side.example_partners = examples, shown
 
 
 def _sense_pairs(senses: Senses) -> _Pairs:

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from wortfeld.attributes.clustering import cluster
 from wortfeld.attributes.curation import read_curation
 from wortfeld.attributes.model import SIDES, Model
+from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle
 from wortfeld.base.runtime import log
@@ -15,6 +16,7 @@ from wortfeld.corpus.inputs import gather, listed
 from wortfeld.corpus.kept import kept
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.io.paths import is_model
+from wortfeld.io.snapshots import Postponed
 
 
 @keywords(Reading)
@@ -28,7 +30,10 @@ def model_of(inputs: Any, *, curation: Any = None, **reading: Unpack[TextKeyword
     if (model := saved_model(inputs)) is not None:
         refuse_idle("a corpus", **dict.fromkeys(reading, True))
     elif (given := gather(inputs, options)).tables or given.ngrams or given.counts:
-        model = cluster(given)
+        name = given.tables[0].name if given.tables else "a table of counts"
+        raise InputError(
+            f"{name} is not a Wortfeld model or a corpus; make a model with `wortfeld cluster`"
+        )
     else:
         model = kept_model(indexed(given))
     return model if table is None else model.curated(table)
@@ -52,6 +57,10 @@ def kept_model(corpus: Corpus, seed: int = 0) -> Model:
         model = cluster(corpus, seed=seed)
         # What any look-up needs is kept with it.
         _ = model.senses().pair_labels, [model.partition(side=side).confidences for side in SIDES]
+        for side in map(model.side, SIDES):
+            side.examples, side.example_partners = map(
+                Postponed, (side.examples, side.example_partners)
+            )
         return model
 
     return kept(corpus, "model", make, seed)

@@ -295,7 +295,8 @@ class Model:
         facts: dict[str, Any] = {"settings": self.settings}
         for name in SIDES:
             arrays |= self.side(name).to_arrays(name)
-            facts[name] = {key: getattr(self.side(name), key) for key in ("words", *_EXAMPLES)}
+            examples = {key: dict(getattr(self.side(name), key)) for key in _EXAMPLES}
+            facts[name] = {"words": self.side(name).words, **examples}
         abstains = self.adjectives.reliabilities is not None
         save_model(path, "cluster", facts, arrays, version=2 if abstains else 1)
 

@@ -1,6 +1,7 @@
 """The adjectives of a model, or its nouns."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,9 +38,9 @@ class Side:
     """Where the `auto` cut of a weighted model lies."""
     reliabilities: Floats | None = None
     """What the fit multiplied each vector by. Only a model that has them abstains."""
-    examples: dict[str, list[str]] = field(default_factory=dict)
+    examples: Mapping[str, list[str]] = field(default_factory=dict)
     """Sentences for each word, where a corpus was given."""
-    example_partners: dict[str, list[str]] = field(default_factory=dict)
+    example_partners: Mapping[str, list[str]] = field(default_factory=dict)
     """The partner that each of them shows."""
 
     @functools.cached_property
@@ -51,7 +52,7 @@ class Side:
 
     @functools.cached_property
     def numbers(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
+        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @functools.cached_property
     def associations(self) -> Csr:

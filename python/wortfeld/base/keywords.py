@@ -1,18 +1,19 @@
 """Options that many functions share: a dataclass holds, describes and checks them, and a
 `TypedDict` tells type checkers and editors which of them a function takes."""
 
-import ast
 import dataclasses
 import difflib
 import functools
 import inspect
-import textwrap
+import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 from typing import Any, ParamSpec, TypeVar, get_args
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+_DESCRIBED = re.compile(r'^    (\w+): .*\n    """((?s:.*?))"""', re.MULTILINE)
 
 
 def keywords(
@@ -64,9 +65,7 @@ def _parameters(kinds: Sequence[type]) -> Iterator[tuple[inspect.Parameter, str]
 def _descriptions(kind: type) -> dict[str, str]:
     """The strings that follow the fields in the source. Python itself does not keep them."""
     inherited = {n: t for base in kind.__mro__[1:-1] for n, t in _descriptions(base).items()}
-    body = ast.parse(textwrap.dedent(inspect.getsource(kind))).body[0].body  # type: ignore[attr-defined]
-    return inherited | {
-        ast.unparse(field.target): " ".join(ast.literal_eval(text.value).split())
-        for field, text in pairwise(body)
-        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
-    }
+    # Parsing the source would take a tenth of a quick command's time.
+    module = inspect.getsource(sys.modules[kind.__module__])
+    body = re.split(rf"\nclass {kind.__name__}\b", module)[1].partition("\n\n\n")[0]
+    return inherited | {name: " ".join(text.split()) for name, text in _DESCRIBED.findall(body)}

@@ -73,6 +73,7 @@ def main() -> None:
         _fail(
             "out of memory; keep fewer words or pairs, by the command's --min-* options", _BAD_INPUT
         )
+    gc.freeze()  # Python would otherwise walk every object once more on its way out.
 
 
 def _fail(message: str, status: int) -> None:

@@ -154,6 +154,7 @@ def command(function: Callable[..., None]) -> click.Command:
     def run(quiet: bool, threads: int | None, scheduler: str | None = None, **options: Any) -> None:
         # BLAS does nothing heavy here, and its idle threads would spin against ours.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        _postpone_unused_parts_of_numpy()
         from wortfeld.base.options import typed
         from wortfeld.base.runtime import config, log
 
@@ -179,6 +180,20 @@ def command(function: Callable[..., None]) -> click.Command:
         click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress and no summary."),
     ]
     return made
+
+
+def _postpone_unused_parts_of_numpy() -> None:
+    """SciPy touches all of NumPy's names, and loading these takes a third of a quick command."""
+    import importlib.util
+
+    import numpy
+
+    for name in {"f2py", "testing", "polynomial", "ma", "random", "fft"} - vars(numpy).keys():
+        if (spec := importlib.util.find_spec(f"numpy.{name}")) and spec.loader:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)
 
 
 class _Notes(logging.Handler):

@@ -1,12 +1,19 @@
 """Choosing what to score from the corpus itself."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
 
 from wortfeld.base.errors import InputError
 from wortfeld.compositional.items import Item
 from wortfeld.compositional.lexicon import Lexicon
+from wortfeld.compositional.method import Method
+from wortfeld.compositional.scoring import scored
+from wortfeld.corpus.groups import Groups
 from wortfeld.languages.spelling import Spelling
+from wortfeld.space.contexts import Contexts
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,27 @@ class Wanted:
                 "check the word, or lower --min-occurrences"
             )
         return items
+
+
+def discovered(
+    contexts: Contexts,
+    method: Method,
+    wanted: Wanted,
+    most: int | None = None,
+    groups: Groups | None = None,
+) -> list[dict[str, Any]]:
+    """The rows of the words that are wanted, from literal to opaque."""
+    least = method.least_occurrences(contexts.n_words)
+    items = wanted.among(Lexicon.of(contexts, least, most), contexts.spelling, least)
+    # The user's limits choose the rows, and change no score.
+    usual = method.least_occurrences(contexts.n_words, by_default=True)
+    rows = scored(items, contexts, method.with_least(min(least, usual)), groups)
+
+    def opacity(own: list[dict[str, Any]]) -> float:
+        scores = [row["score"] for row in own if row["score"] is not None]
+        return -fmean(scores) if scores else math.inf
+
+    return [row for own in sorted(rows, key=opacity) for row in own]
 
 
 def _lemmas(word: str, spelling: Spelling) -> Iterator[str]:

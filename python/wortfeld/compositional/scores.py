@@ -1,24 +1,22 @@
 """Compositionality scores for a list of expressions."""
 
-import math
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import Any, Unpack
 
 from wortfeld.base.errors import InputError, UnknownWordError
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import made_of, refuse_idle
 from wortfeld.base.runtime import log
-from wortfeld.compositional.discovery import Wanted
+from wortfeld.compositional.discovery import Wanted, discovered
 from wortfeld.compositional.item_lists import item_table
-from wortfeld.compositional.items import PARTS, Item, resolve
-from wortfeld.compositional.lexicon import Lexicon
+from wortfeld.compositional.items import PARTS, resolve
 from wortfeld.compositional.method import (
     Method,
     MethodKeywords,
     open_contexts,
 )
 from wortfeld.compositional.scoring import scored, usual_lexicon
+from wortfeld.compositional.transparency import Transparency
 from wortfeld.corpus.groups import Groups
 from wortfeld.corpus.reading import Reading
 from wortfeld.corpus.subcorpus import Subcorpus
@@ -94,8 +92,10 @@ def compositionality(
     contexts = open_contexts(inputs, reading, settings)
     groups = None if by is None else _groups(contexts, by, bin)
     if table is None:
-        return discovered(contexts, settings, Wanted(head, modifier), max_occurrences, groups)
-    rows = scored(_resolved(table, contexts, settings), contexts, settings, groups)
+        return _table(
+            discovered(contexts, settings, Wanted(head, modifier), max_occurrences, groups)
+        )
+    rows = _listed(table, contexts, settings, groups)
     ratings = [name for name in RATING_COLUMNS.values() if name in table.columns]
     given = ({name: row[name] for name in ratings} for row in table)
     return _table([row | rated for own, rated in zip(rows, given, strict=True) for row in own])
@@ -114,30 +114,14 @@ def _groups(contexts: Contexts, by: str, bin: float | str | None) -> Groups:
     return groups
 
 
-def _resolved(table: Table, contexts: Contexts, method: Method) -> list[Item]:
-    """The lexicon has the parts of most words, which spares loading the splitter."""
+def _listed(
+    table: Table, contexts: Contexts, method: Method, groups: Groups | None
+) -> list[list[dict[str, Any]]]:
+    """What is kept of the lexicon may have the scores of all the words, or at least their parts."""
     if method.method == "weighted" and table.columns.keys().isdisjoint(("pos", *PARTS)):
-        known = list(map(usual_lexicon(contexts, method).find, table["expression"]))
-        if None not in known:
-            return list(filter(None, known))
-    return resolve(table, contexts)
-
-
-def discovered(
-    contexts: Contexts,
-    method: Method,
-    wanted: Wanted,
-    most: int | None = None,
-    groups: Groups | None = None,
-) -> Scores:
-    least = method.least_occurrences(contexts.n_words)
-    items = wanted.among(Lexicon.of(contexts, least, most), contexts.spelling, least)
-    # The user's limits choose the rows, and change no score.
-    usual = method.least_occurrences(contexts.n_words, by_default=True)
-    rows = scored(items, contexts, method.with_least(min(least, usual)), groups)
-
-    def opacity(own: list[dict[str, Any]]) -> float:
-        scores = [row["score"] for row in own if row["score"] is not None]
-        return -fmean(scores) if scores else math.inf
-
-    return _table([row for own in sorted(rows, key=opacity) for row in own])
+        known = Transparency.at_hand(contexts) if method == Method() and groups is None else None
+        if known and (rows := known.rows(table["expression"])):
+            return [[row] for row in rows]
+        if all(items := list(map(usual_lexicon(contexts, method).find, table["expression"]))):
+            return scored(list(filter(None, items)), contexts, method, groups)
+    return scored(resolve(table, contexts), contexts, method, groups)

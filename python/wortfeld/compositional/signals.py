@@ -106,7 +106,7 @@ class _Measuring:
         own = [at for at, target in enumerate(targets.tolist()) if target in self._explained]
         texts = [self._pairs.targets[target].text for target in targets[own]]
         for target, senses in zip(
-            targets[own], self._space.senses(typical[own], texts), strict=True
+            targets[own], self._space.senses(self._space.typical(typical[own], texts)), strict=True
         ):
             names = [self._names(sense.features[:FEATURES_IN_NAME], "/") for sense in senses]
             self._senses[target] = np.array([sense.vector for sense in senses]), names

@@ -1,19 +1,21 @@
 """The scores of a corpus's whole lexicon, kept so that any word and its family are at hand."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from wortfeld.base.runtime import log
-from wortfeld.compositional.discovery import Wanted
+from wortfeld.compositional.discovery import Wanted, discovered
 from wortfeld.compositional.items import PARTS
 from wortfeld.compositional.method import Method
-from wortfeld.compositional.scores import discovered
 from wortfeld.compositional.scoring import usual_lexicon
+from wortfeld.corpus.kept import at_hand
 from wortfeld.io.tables.table import Table
 from wortfeld.numeric.sparse import Runs
 from wortfeld.space.contexts import Contexts, Target
+from wortfeld.space.corpus_contexts import CorpusContexts
 
 _FOUND_BY = ("expression", *PARTS)
 
@@ -25,13 +27,18 @@ class Transparency:
     def of(cls, contexts: Contexts) -> "Transparency":
         return contexts.keep("transparency", lambda: cls(contexts))
 
+    @staticmethod
+    def at_hand(contexts: Contexts) -> "Transparency | None":
+        found = isinstance(contexts, CorpusContexts) and at_hand(contexts.corpus, "transparency")
+        return found if isinstance(found, Transparency) else None
+
     def __init__(self, contexts: Contexts) -> None:
         log.info("scoring the corpus's compounds and particle verbs")
         lexicon = usual_lexicon(contexts, method := Method())
         self.doubtful, self.least = lexicon.doubtful, method.least_occurrences(contexts.n_words)
         scores = Table({name: [] for name in (*_FOUND_BY, "pos")})
         if lexicon.items:
-            scores = discovered(contexts, method, Wanted(None, None))
+            scores = Table.from_records(discovered(contexts, method, Wanted(None, None)))
         self._words = {
             name: np.array([own.encode() for own in scores[name]], dtype=bytes)
             for name in (*_FOUND_BY, "pos")
@@ -46,6 +53,19 @@ class Transparency:
     def row(self, word: Target) -> dict[str, Any] | None:
         return next(iter(self.having("expression", word, 1)[0]), None)
 
+    def rows(self, texts: Sequence[str]) -> list[dict[str, Any]] | None:
+        """Of the commonest word that is spelled like each, unless one is lacking."""
+        rising = np.argsort(self._frequencies, kind="stable")
+        rising = rising[
+            np.isin(self._words["expression"][rising], wanted := [t.encode() for t in texts])
+        ]
+        numbers = dict(
+            zip(self._words["expression"][rising].tolist(), rising.tolist(), strict=True)
+        )
+        return (
+            [self._row(numbers[text]) for text in wanted] if numbers.keys() >= set(wanted) else None
+        )
+
     def having(self, part: str, word: Target, limit: int) -> tuple[list[dict[str, Any]], int]:
         """The rows of the commonest words with this part, and how many there are in all.
 
@@ -55,5 +75,7 @@ class Transparency:
         if word.pos:
             at = at[self._words["pos"][at] == word.pos.encode()]
         commonest = np.sort(at[np.argsort(-self._frequencies[at], kind="stable")[:limit]])
-        rows = (json.loads(self._rows[number].tobytes()) for number in commonest)
-        return [dict(zip(self._names, row, strict=True)) for row in rows], len(at)
+        return list(map(self._row, commonest.tolist())), len(at)
+
+    def _row(self, number: int) -> dict[str, Any]:
+        return dict(zip(self._names, json.loads(self._rows[number].tobytes()), strict=True))

@@ -28,7 +28,7 @@ from wortfeld.io.tables.table import Table
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.sparse import row_runs, unit_rows
 from wortfeld.numeric.vectors import write_word2vec
-from wortfeld.space.contexts import Contexts, Rows, Target, Window
+from wortfeld.space.contexts import Contexts, Rows, Target
 from wortfeld.space.neighbours import VOCABULARY, Neighbourhood, nearest_words
 from wortfeld.space.table_contexts import as_counts, label
 
@@ -76,7 +76,7 @@ def word_vectors(
     method = made_of(Method, options)
     contexts = open_contexts(inputs, made_of(Reading, options), method)
     known = Neighbourhood(contexts, method.counting, method.seed, size)
-    return WordVectors([label(word.text, word.pos) for word in known.words], known.vectors.copy())
+    return WordVectors(list(map(label, known.texts, known.pos)), known.vectors.copy())
 
 
 @keywords(Method, Reading)
@@ -108,12 +108,13 @@ def similar(
     target = named(contexts, word)
     if settings.method == "weighted":
         known = Neighbourhood(contexts, settings.counting, settings.seed)
-        own = counted(contexts, target, known.space.window)
-        [nearest] = known.nearest(known.space.vectors(own.counts), target, limit)
+        [nearest] = known.nearest(described(known, target)[0], target, limit)
     else:
         words, rows = contexts.vocabulary(VOCABULARY, settings.counting)
-        cosines = _sparse_cosines(counted(contexts, target, settings.counting), rows, settings)
-        [nearest] = nearest_words(cosines[None], words, target, limit)
+        if not (own := contexts.count([target], settings.counting)).counts.nnz:
+            raise _too_rare(target)
+        names = [word.text for word in words], [word.pos for word in words]
+        [nearest] = nearest_words(_sparse_cosines(own, rows, settings)[None], names, target, limit)
     counts = contexts.frequencies([word.text for word in nearest])
     found = (
         (word.text, word.pos, round(cosine, 4), round(counts[word.text][word.pos or ""]))
@@ -138,10 +139,14 @@ def named(contexts: Contexts, word: str) -> Target:
     return Target(text)
 
 
-def counted(contexts: Contexts, target: Target, window: Window) -> Rows:
-    if not (rows := contexts.count([target], window)).counts.nnz:
-        raise InputError(f"{target.text} has no contexts in the corpus; it is too rare")
-    return rows
+def described(known: Neighbourhood, target: Target) -> tuple[Floats, Csr]:
+    if not (found := known.description(target))[0].any():
+        raise _too_rare(target)
+    return found
+
+
+def _too_rare(target: Target) -> InputError:
+    return InputError(f"{target.text} has no contexts in the corpus; it is too rare")
 
 
 def _sparse_cosines(own: Rows, rows: Rows, method: Method) -> Floats:

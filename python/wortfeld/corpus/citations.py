@@ -18,14 +18,12 @@ def good_examples(within: Subcorpus, hits: Hits, count: int) -> list[dict[str, A
     hits = hits.sample(_CANDIDATES + 4 * count)
     lines = within.corpus.lines(hits.starts, hits.ends)
     documents = within.documents_at(hits.starts).tolist()
-    found = dict(zip(map("".join, lines), zip(lines, documents, strict=True), strict=True))
-    flaws = {sentence: _flaws(sentence) for sentence in found}
+    left = sorted(zip(lines, documents, strict=True), key=lambda own: _flaws("".join(own[0])))
     chosen: list[tuple[tuple[str, str, str], int]] = []
-    while flaws and len(chosen) < count:
+    while left and len(chosen) < count:
         cited = [document for _, document in chosen]
-        best = min(flaws, key=lambda sentence: (cited.count(found[sentence][1]), flaws[sentence]))
-        chosen.append(found[best])
-        del flaws[best]
+        chosen.append(min(left, key=lambda own: cited.count(own[1])))
+        left = [own for own in left if "".join(own[0]) != "".join(chosen[-1][0])]
     return [_citation(within, *own) for own in chosen]
 
 

@@ -49,6 +49,7 @@ class Answers:
     def __init__(self, within: Subcorpus, curation: CurationFile) -> None:
         self._within, self._corpus, self._curation = within, within.corpus, curation
         self._fitted = kept_model(self._corpus)
+        curation.applied(self._fitted)  # A faulty table is refused now, not in the browser.
         self._compared = functools.lru_cache(maxsize=4)(self._compare)
         profile.prepare(self._corpus)
 

@@ -1,5 +1,8 @@
 """The user's table of classes, to which each edit is saved at once."""
 
+import io
+import shutil
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,19 +10,24 @@ from typing import Any
 from wortfeld.attributes.curation import read_curation
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.base.errors import InputError
+from wortfeld.base.runtime import log
 from wortfeld.io.files import FileOptions
-from wortfeld.io.outputs import format_of, locked, require_output
+from wortfeld.io.outputs import locked, require_output
 from wortfeld.io.tables.table import Table
+from wortfeld.io.tables.writing import writer_for
 
 Change = tuple[str, str, list[str] | None]
 """A side, a word, and its classes from now on. With `None` the model decides again."""
+
+
+_FIRST_COLUMNS = ("word", "class")
 
 
 class CurationFile:
     """It may be edited elsewhere meanwhile. Its other rows and columns stay as they are."""
 
     def __init__(self, path: Path, options: FileOptions) -> None:
-        if format_of(path) in (".xlsx", ".xls", ".ods", ".json") or str(path) == "-":
+        if path.suffix.lower() not in (".tsv", ".csv", ".txt", ".tab", "") or str(path) == "-":
             raise InputError(
                 f"edits cannot be saved to {path} without loss; give the table as .tsv or .csv"
             )
@@ -52,9 +60,24 @@ class CurationFile:
                     rows.append(row)
             for (side, word), names in wanted.items():
                 rows += _rows(side, word, names, former.get((side, word), []), fitted)
-            columns = dict.fromkeys([*table.columns, *(name for row in rows for name in row)])
+            columns = dict.fromkeys(
+                [*_FIRST_COLUMNS, *table.columns, *(name for row in rows for name in row)]
+            )
+            self._keep_original(table)
             Table({name: [row.get(name) for row in rows] for name in columns}).write(self.path)
             self._options = FileOptions()  # It is UTF-8 now, whatever it was.
+
+    def _keep_original(self, table: Table) -> None:
+        """A file may hold more than its table does: a title, or a column without a name."""
+        names = dict.fromkeys([*_FIRST_COLUMNS, *table.columns])
+        writer_for(self.path)(table.select(*names).columns, written := io.BytesIO())
+        if self.path.exists() and (content := self.path.read_bytes()) not in (
+            b"",
+            written.getvalue(),
+        ):
+            copy = self.path.with_stem(f"{self.path.stem}-original-{zlib.crc32(content):08x}")
+            shutil.copy2(self.path, copy)
+            log.info("%s is saved in another layout; the original is now %s", self.path, copy)
 
 
 def _rows(

@@ -3,13 +3,17 @@
 Opening one runs code, so they are only for what Wortfeld itself keeps in a private folder.
 """
 
+import functools
 import mmap
 import pickle
 import struct
 import zlib
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from wortfeld import _core
 from wortfeld.io.outputs import replacing
@@ -21,6 +25,26 @@ _ALIGNMENT = 64
 
 class DamagedSnapshot(OSError):
     pass
+
+
+class Postponed(Mapping[str, Any]):
+    """A large dict in a snapshot, which is read only when it is used."""
+
+    def __init__(self, content: Mapping[str, Any]) -> None:
+        self._packed = np.frombuffer(pickle.dumps(dict(content)), np.uint8)
+
+    @functools.cached_property
+    def _content(self) -> dict[str, Any]:
+        return pickle.loads(self._packed.data)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._content[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._content)
+
+    def __len__(self) -> int:
+        return len(self._content)
 
 
 def save(value: Any, path: Path) -> None:

@@ -59,7 +59,8 @@ def profile(
     """
     within = Subcorpus.open(inputs, Reading(**reading))
     entry = Entry(within, word, pos)
-    return entry.profile(model_of(within.corpus, curation=curation))
+    has_pairs = len(PairPlaces.of(within.corpus).starts) > 0
+    return entry.profile(model_of(within.corpus, curation=curation) if has_pairs else None)
 
 
 class Entry:
@@ -71,7 +72,7 @@ class Entry:
         self._contexts = CorpusContexts(self._corpus)
         self._notes: list[str] = []
 
-    def profile(self, model: Model) -> Profile:
+    def profile(self, model: Model | None) -> Profile:
         word, hits = self._word, self._within.own(Hits.of(self._corpus, self._word.types))
         others = (w for w in self._readings[1:] if w.frequency >= _OTHER_READING * word.frequency)
         entry = Profile(word=word.lemma, pos=self._target.pos, **self._spread(hits))
@@ -96,7 +97,7 @@ class Entry:
             "evenness": _evenness(counts, sizes) if len(hits) and n_documents > 1 else None,
         }
 
-    def _class(self, model: Model) -> dict[str, Any]:
+    def _class(self, model: Model | None) -> dict[str, Any]:
         blank: dict[str, Any] = {
             "class": None,
             "classes": [],
@@ -106,6 +107,8 @@ class Entry:
         }
         if self._word.pos not in _SIDES:
             return blank | {"reason": "only adjectives and nouns have classes"}
+        if model is None:
+            return blank | {"reason": REASONS[0]}
         classes = model.partition(side=_SIDES[self._word.pos])
         names, number = (
             classes.classes_of(self._word.lemma),
@@ -132,13 +135,13 @@ class Entry:
             self._notes.append("It is too rare for its neighbours to be told.")
             return {"neighbours": []}
         known = neighbourhood(self._contexts)
-        own = self._contexts.count([self._target], known.space.window)
-        [nearest] = known.nearest(known.space.vectors(own.counts), self._target, _NEIGHBOURS)
+        vector, typical = known.description(self._target)
+        [nearest] = known.nearest(vector, self._target, _NEIGHBOURS)
         found: dict[str, Any] = {
             "neighbours": [{"word": w.text, "similarity": round(n, 2)} for w, n in nearest.items()]
         }
-        if self._word.pos in (NOUN, VERB) and own.frequencies[0] >= _USES_FOR_SENSES:
-            senses = known.space.senses(own.weights(), [self._target.text])[0]
+        if self._word.pos in (NOUN, VERB) and self._word.frequency >= _USES_FOR_SENSES:
+            senses = known.space.senses(typical)[0]
             found["senses"] = [
                 {"sense": number, "share": round(sense.share, 3), "class": None}
                 | {
@@ -150,7 +153,7 @@ class Entry:
             ]
         return found
 
-    def _by_pairs(self, model: Model) -> dict[str, Any]:
+    def _by_pairs(self, model: Model | None) -> dict[str, Any]:
         places = PairPlaces.of(self._corpus, self._word.pos)
         uses = places.uses(self._word, self._within)
         counts, dice = uses.counts, places.log_dice(uses, self._within)
@@ -161,11 +164,11 @@ class Entry:
             for at in ranked
         ]
         found = {"partners": partners}
-        if self._word.pos == NOUN:
+        if model and self._word.pos == NOUN:
             found["frame"] = nested_frame(
                 frame(model, uses, places, self._within, _ATTRIBUTES, _VALUES)
             )
-        elif self._word.pos == ADJECTIVE and self._word.lemma in model.adjectives.numbers:
+        elif model and self._word.pos == ADJECTIVE and self._word.lemma in model.adjectives.numbers:
             classes = pair_classes(model, uses)
             found["senses"] = [
                 self._sense(model, uses, classes, sense) for sense in senses_of(model, uses)

@@ -12,11 +12,11 @@ from wortfeld.attributes.partition import NO_CLASS
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import made_of, refuse_idle
 from wortfeld.compositional.method import Method, VectorKeywords, open_contexts
-from wortfeld.compositional.words import counted, named
+from wortfeld.compositional.words import described, named
 from wortfeld.corpus.reading import Reading
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables.table import Table
-from wortfeld.space.contexts import Rows, Target
+from wortfeld.space.contexts import Target
 from wortfeld.space.corpus_contexts import CorpusContexts
 from wortfeld.space.neighbours import Neighbourhood
 
@@ -54,7 +54,7 @@ def senses(
                 curation=table is not None,
             )
             known = Neighbourhood(contexts, method.counting, method.seed)
-            return _by_contexts(known, target, counted(contexts, target, known.space.window))
+            return _by_contexts(known, target)
         method.refuse("a word whose senses come from its contexts, not its nouns", *_COUNTING)
         if pretrained is None:
             model = kept_model(contexts.corpus, method.seed)
@@ -79,11 +79,11 @@ def _in_model(model: Model, side: str, word: int) -> Table:
     return Table.from_rows(_COLUMNS, map(row, found.of_word(word)))
 
 
-def _by_contexts(known: Neighbourhood, target: Target, own: Rows) -> Table:
-    found, rows = known.space.senses(own.weights(), [target.text])[0], []
+def _by_contexts(known: Neighbourhood, target: Target) -> Table:
+    found, rows = known.space.senses(described(known, target)[1])[0], []
     nearest = known.nearest(np.array([sense.vector for sense in found]), target, _LISTED)
     for number, (sense, words) in enumerate(zip(found, nearest, strict=True), start=1):
-        features = [own.features.lemmas[feature] for feature in sense.features[:_LISTED]]
+        features = [known.space.features[feature] for feature in sense.features[:_LISTED]]
         lists = ", ".join(features), ", ".join(word.text for word in words)
         rows.append((target.text, number, round(sense.share, 3), *lists, None, None))
     return Table.from_rows(_COLUMNS, rows)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wortfeld.base.arrays import Floats
+from wortfeld.base.arrays import Csr, Floats
 from wortfeld.numeric.sparse import largest
-from wortfeld.numeric.vectors import dot_rows
-from wortfeld.space.contexts import Contexts, Target, Window
+from wortfeld.space.contexts import Contexts, Rows, Target, Window
 from wortfeld.space.space import Space
 
 VOCABULARY = 20_000
@@ -17,28 +16,50 @@ class Neighbourhood:
     def __init__(
         self, contexts: Contexts, window: Window, seed: int, size: int = VOCABULARY
     ) -> None:
-        self.space = Space.of(contexts, window, seed)
+        self._contexts, self.space = contexts, Space.of(contexts, window, seed)
 
-        def make() -> tuple[list[Target], Floats]:
+        def make() -> tuple[list[str], list[str | None], Floats, Csr]:
             words, rows = contexts.vocabulary(size, self.space.window)
-            return words, self.space.vectors(rows.counts)
+            texts = [word.text for word in words]
+            return texts, [word.pos for word in words], *self._described(rows, texts)
 
-        self.words, self.vectors = contexts.keep("vectors", make, window, seed, size)
+        self.texts, self.pos, self.vectors, self._typical = contexts.keep(
+            "vectors", make, window, seed, size
+        )
+
+    def _described(self, rows: Rows, texts: list[str]) -> tuple[Floats, Csr]:
+        return self.space.vectors(rows.counts), self.space.typical(rows.weights(), texts).astype(
+            np.float32
+        )
+
+    def description(self, target: Target) -> tuple[Floats, Csr]:
+        """Any word's vector and typical features, each as one row. A rare word is counted now."""
+        for at, text in enumerate(self.texts):
+            if text == target.text and self.pos[at] == target.pos:
+                return self.vectors[[at]], self._typical[[at]]
+        return self._described(self._contexts.count([target], self.space.window), [target.text])
 
     def nearest(self, vectors: Floats, target: Target, limit: int) -> list[dict[Target, float]]:
         """For each of a target's vectors."""
-        return nearest_words(dot_rows(self.vectors, vectors).T, self.words, target, limit)
+        # For so few, copying all vectors to the core would take longer than the products.
+        cosines = np.einsum("ik,jk->ij", vectors.reshape(-1, self.space.dimensions), self.vectors)
+        return nearest_words(cosines, (self.texts, self.pos), target, limit)
 
 
 def nearest_words(
-    cosines: Floats, words: Sequence[Target], target: Target, limit: int
+    cosines: Floats, words: tuple[Sequence[str], Sequence[str | None]], target: Target, limit: int
 ) -> list[dict[Target, float]]:
     """For each row, the nearest other words of the target's part of speech, with their cosines."""
+    texts, kinds = words
     is_open = target.pos in (None, "other")
     eligible = np.array(
-        [text != target.text and (is_open or pos == target.pos) for text, pos, _ in words]
+        [
+            text != target.text and (is_open or pos == target.pos)
+            for text, pos in zip(texts, kinds, strict=True)
+        ]
     )
+    best = (largest(own * eligible, limit).tolist() for own in cosines)
     return [
-        {words[at]: float(own[at]) for at in largest(own * eligible, limit).tolist()}
-        for own in cosines
+        {Target(texts[at], kinds[at]): float(own[at]) for at in chosen}
+        for own, chosen in zip(cosines, best, strict=True)
     ]

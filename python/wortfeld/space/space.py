@@ -65,17 +65,13 @@ class Space:
     def _centred(self, vectors: Floats) -> Floats:
         return unit(unit(vectors) - self._mean) * vectors.any(axis=-1, keepdims=True)
 
-    def senses(self, associations: Csr, words: Sequence[str]) -> list[list[FeatureSense]]:
-        """For each row, the groups that its most typical features fall into, largest first.
-
-        The word itself, which recurs in all its senses, is not among them.
-        """
-        found: list[list[FeatureSense]] = [[] for _ in words]
-        typical = self._typical(associations, words)
+    def senses(self, typical: Csr) -> list[list[FeatureSense]]:
+        """For each row, the groups that its `typical` features fall into, largest first."""
+        found: list[list[FeatureSense]] = [[] for _ in range(typical.shape[0])]
         if not typical.nnz:
             return found
         labels = Grouping(least_share=_LEAST_SENSE_SHARE).senses(typical, self._feature_vectors)[0]
-        rows, width = per_entry(typical, np.arange(len(words))), int(labels.max()) + 1
+        rows, width = per_entry(typical, np.arange(len(found))), int(labels.max()) + 1
         cells, senses = np.unique(rows * width + labels, return_inverse=True)
         weights = np.sqrt(typical.data)
         sums = sparse.csr_array(
@@ -89,7 +85,8 @@ class Space:
             found[cells[at] // width].append(sense)
         return found
 
-    def _typical(self, associations: Csr, words: Sequence[str]) -> Csr:
+    def typical(self, associations: Csr, words: Sequence[str]) -> Csr:
+        """Each row's strongest. The word itself, which recurs in all its senses, is left out."""
         is_kept = np.zeros(associations.nnz, dtype=bool)
         for at, word in enumerate(words):
             features, weights = row(associations, at)

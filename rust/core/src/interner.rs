@@ -13,10 +13,6 @@ pub(crate) struct Strings {
 }
 
 impl Strings {
-    pub fn with_capacity(strings: usize, bytes: usize) -> Self {
-        Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(strings) }
-    }
-
     pub fn len(&self) -> usize {
         self.ends.len()
     }

@@ -66,11 +66,34 @@ pub enum Tag {
 }
 
 impl Tag {
+    #[inline]
     pub(crate) fn from_code(code: u8) -> Option<Self> {
-        use Tag::*;
-        let words = [Noun, Name, Attributive, Predicative, Finite, NonFinite, Auxiliary];
-        let glue = [Particle, Adposition, Coordinator, Subordinator, Other, Comma, Punctuation];
-        words.into_iter().chain(glue).find(|&tag| tag as u8 == code)
+        const BY_CODE: [Option<Tag>; 256] = {
+            use Tag::*;
+            let all = [
+                Noun,
+                Name,
+                Attributive,
+                Predicative,
+                Finite,
+                NonFinite,
+                Auxiliary,
+                Particle,
+                Adposition,
+                Coordinator,
+                Subordinator,
+                Other,
+                Comma,
+                Punctuation,
+            ];
+            let (mut table, mut at) = ([None; 256], 0);
+            while at < all.len() {
+                table[all[at] as usize] = Some(all[at]);
+                at += 1;
+            }
+            table
+        };
+        BY_CODE[code as usize]
     }
 
     /// The part of speech.

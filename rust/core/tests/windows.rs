@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use common::{RUNTIMES, cases, indexed, source};
 use proptest::prelude::*;
 use wortfeld::Pos;
-use wortfeld::count::Windows;
-use wortfeld::index::Share;
+use wortfeld::count::{Nearby, Windows};
+use wortfeld::index::{Phrase, Share};
 use wortfeld::read::{Columns, Format};
 
 const LINES: [&str; 8] =
@@ -88,5 +88,19 @@ proptest! {
             let in_column = expected.iter().filter(|((_, feature), _)| *feature == name(column));
             prop_assert_eq!(total, in_column.map(|(_, count)| count).sum::<f64>());
         }
+
+        // Counting at the hits gives what a pass gives, for words and for phrases.
+        let types_of = |word: u32| (0..).zip(index.type_words()).filter(move |own| *own.1 == word).map(|own| own.0);
+        let any = Vec::from_iter(2..index.n_types() as u32);
+        let phrases = words.iter().map(|&word| Vec::from_iter(types_of(word))).flat_map(|own| {
+            [Phrase { slots: vec![own.clone()], focus: 0..1 }, Phrase { slots: vec![any.clone(), own], focus: 0..2 }]
+        });
+        let windows = Windows { words: Vec::new(), phrases: phrases.collect(), folds: shares, ..windows };
+        let columns = Vec::from_iter((0..).zip(&words).flat_map(|(column, &word)| types_of(word).map(move |id| (id, column))));
+        let repeats = if once { index.repeated_contexts(runtime).unwrap() } else { &[] };
+        let known = Nearby { columns: &columns, n_columns: words.len(), repeats, documents: None };
+        let (passing, visiting) = (windows.count(&index, Share::WHOLE, runtime).unwrap(), windows.count_nearby(&index, known, runtime).unwrap());
+        prop_assert_eq!(visiting.frequencies, passing.frequencies);
+        prop_assert_eq!(visiting.counts.into_parts(), passing.counts.into_parts());
     }
 }

@@ -104,10 +104,10 @@ fn scan<State: Default + Send>(
         index.with_tokens(block.clone(), |tokens| {
             let ids = &tokens[block.clone()];
             tags.clear();
-            tags.extend(ids.iter().map(|&id| index.tags[id as usize]));
+            tags.extend(ids.iter().map(|&id| index.types.tags[id as usize]));
             let word = |at: usize| words[ids[at] as usize];
             let form = |at: usize| index.type_of(ids[at]).form;
-            let head = |at: usize| match index.head_offsets[ids[at] as usize] {
+            let head = |at: usize| match index.types.head_offsets[ids[at] as usize] {
                 0 => None,
                 offset => at.checked_add_signed(offset.into()),
             };

@@ -28,7 +28,11 @@ pub fn merge(indexes: &[PathBuf], folder: &Path, runtime: &Runtime) -> Result<()
         manifest.skipped_lines =
             manifest.skipped_lines.saturating_add(index.manifest.skipped_lines);
         texts.add(
-            Part { types: index.types, counts: index.type_counts, tokens: path.join(TOKENS_FILE) },
+            Part {
+                types: index.types.lines(),
+                counts: index.type_counts,
+                tokens: path.join(TOKENS_FILE),
+            },
             runtime,
         )?;
     }
@@ -107,8 +111,10 @@ fn copy(
         segments: stretches.into_iter().map(|ids| Segment::Ids { part: 0, ids }).collect(),
     };
     let mut texts = Texts::default();
-    texts
-        .add(Part { types: index.types, counts, tokens: index.path.join(TOKENS_FILE) }, runtime)?;
+    texts.add(
+        Part { types: index.types.lines(), counts, tokens: index.path.join(TOKENS_FILE) },
+        runtime,
+    )?;
     let manifest = Manifest::new(settings, index.manifest.sources, index.manifest.skipped_lines);
     assemble(texts, kept.into_iter().map(draft).collect(), manifest, folder, runtime)
 }

@@ -59,7 +59,7 @@ impl Index {
     fn files_as_documents(&self) -> Vec<Document> {
         let sources = &self.manifest.sources;
         let starts = running_totals(sources.iter().map(|source| source.tokens as usize));
-        let is_word = |id: &&u32| self.tags[**id as usize].pos() != Pos::Punctuation;
+        let is_word = |id: &&u32| self.types.tags[**id as usize].pos() != Pos::Punctuation;
         let document = |(source, ends): (usize, &[usize])| {
             let count = |all: &[u32]| all[ends[0]..ends[1]].iter().filter(is_word).count() as u64;
             let words = self.with_tokens(ends[0]..ends[1], count);

@@ -39,19 +39,31 @@ pub(super) struct Mapped {
     is_text_checked: AtomicBool,
 }
 
-pub(super) fn read(folder: &Path, name: &str, manifest: &Manifest) -> Result<Vec<u8>> {
+fn read(folder: &Path, name: &str, manifest: &Manifest) -> Result<Vec<u8>> {
     let bytes = fs::read(folder.join(name)).map_err(|_| damaged(folder, name))?;
     manifest.verify(folder, name, crc32fast::hash(&bytes)).map(|()| bytes)
 }
 
+pub(super) fn map(folder: &Path, name: &str) -> Result<Mmap> {
+    let file = File::open(folder.join(name)).map_err(|_| damaged(folder, name))?;
+    // SAFETY: A mapped file must not change. An index is written once, in another folder, and is
+    // replaced only by renaming, which leaves the mapped file as it is.
+    unsafe { Mmap::map(&file) }.map_err(Error::io(folder))
+}
+
+/// Each type's frequency. Their sum does not overflow.
+pub(super) fn counts(folder: &Path, manifest: &Manifest) -> Result<Vec<u64>> {
+    let bytes = map(folder, COUNTS_FILE)?;
+    manifest.verify(folder, COUNTS_FILE, crc32fast::hash(&bytes))?;
+    let counts: Vec<_> =
+        bytes.as_chunks().0.iter().map(|count| u64::from_le_bytes(*count)).collect();
+    let total = counts.iter().try_fold(0u64, |sum, &count| sum.checked_add(count));
+    total.map(|_| counts).ok_or_else(|| damaged(folder, COUNTS_FILE))
+}
+
 impl Mapped {
     pub fn open(folder: &Path, manifest: &Manifest) -> Result<Self> {
-        let map = |name: &str| {
-            let file = File::open(folder.join(name)).map_err(|_| damaged(folder, name))?;
-            // SAFETY: A mapped file must not change. An index is written once, in another folder,
-            // and is replaced only by renaming, which leaves the mapped file as it is.
-            unsafe { Mmap::map(&file) }.map_err(Error::io(folder))
-        };
+        let map = |name: &str| map(folder, name);
         let (tokens, is_text_checked) = (map(TOKENS_FILE)?, AtomicBool::new(false));
         let stated = manifest.sources.iter().map(|source| u128::from(source.tokens) * 4);
         if stated.sum::<u128>() != tokens.len() as u128 {

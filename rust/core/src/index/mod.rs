@@ -19,6 +19,7 @@ mod postings;
 mod repeats;
 mod respellings;
 mod search;
+mod type_table;
 mod types;
 mod words;
 
@@ -26,7 +27,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::interner::Strings;
 use crate::runtime::pieces;
 use crate::sparse::running_totals;
 use crate::{Error, Pos, Profile, Result, Runtime, Tag};
@@ -36,12 +36,13 @@ pub use documents::Document;
 pub use examples::Example;
 pub(crate) use examples::{example_rank, sentence_around};
 pub use files::FILES;
-use files::{COUNTS_FILE, Mapped, TYPES_FILE};
+use files::{Mapped, TYPES_FILE};
 pub(crate) use hits::by_block;
 pub use manifest::{Manifest, SourceEntry};
 pub(crate) use repeats::Passages;
 pub(crate) use search::Matcher;
 pub use search::Phrase;
+use type_table::TypeTable;
 pub use types::Type;
 use words::Words;
 
@@ -61,11 +62,8 @@ pub struct Index {
     source_ends: Vec<usize>,
     files: Mapped,
     documents: OnceLock<Vec<Document>>,
-    types: Strings,
+    pub(crate) types: TypeTable,
     type_counts: Vec<u64>,
-    pub(crate) tags: Vec<Tag>,
-    /// For each type, how far away the noun is that it modifies by a parse, or 0.
-    pub(crate) head_offsets: Vec<i16>,
     words: OnceLock<Words>,
     repeated_contexts: OnceLock<Vec<Range<usize>>>,
 }
@@ -77,52 +75,30 @@ impl Index {
         let path = path.as_ref();
         let manifest = Manifest::read(path)?;
         let files = Mapped::open(path, &manifest)?;
-        let types = files::read(path, TYPES_FILE, &manifest)?;
-        let counts = files::read(path, COUNTS_FILE, &manifest)?;
-        let mut index = Self {
+        let is_intact =
+            |bytes: &[u8]| manifest.verify(path, TYPES_FILE, crc32fast::hash(bytes)).is_ok();
+        let types = TypeTable::new(files::map(path, TYPES_FILE)?, is_intact, runtime);
+        runtime.progress.check()?;
+        let type_counts = files::counts(path, &manifest)?;
+        let fits = |types: &TypeTable| {
+            types.len() == type_counts.len() && types.tags.starts_with(&[Tag::Punctuation; 2])
+        };
+        let lengths = manifest.sources.iter().map(|source| source.tokens as usize);
+        let index = Self {
             path: path.to_owned(),
-            source_ends: running_totals(
-                manifest.sources.iter().map(|source| source.tokens as usize),
-            )
-            .split_off(1),
+            source_ends: running_totals(lengths).split_off(1),
+            types: types.filter(fits).ok_or_else(|| damaged(path, TYPES_FILE))?,
             manifest,
             files,
             documents: OnceLock::new(),
-            types: Strings::default(),
-            type_counts: counts
-                .as_chunks()
-                .0
-                .iter()
-                .map(|count| u64::from_le_bytes(*count))
-                .collect(),
-            tags: Vec::new(),
-            head_offsets: Vec::new(),
+            type_counts,
             words: OnceLock::new(),
             repeated_contexts: OnceLock::new(),
         };
-        let loaded = index.load_types(&types, runtime);
-        runtime.progress.check()?;
-        loaded.ok_or_else(|| damaged(path, TYPES_FILE))?;
         if !index.manifest.has_documents() {
             index.check_text(runtime)?;
         }
         Ok(index)
-    }
-
-    /// `None` if the types are malformed, or the job was cancelled.
-    fn load_types(&mut self, bytes: &[u8], runtime: &Runtime) -> Option<()> {
-        let lines = simdutf8::basic::from_utf8(bytes).ok()?.split_terminator('\n');
-        self.types = Strings::with_capacity(self.type_counts.len(), bytes.len());
-        for line in lines {
-            runtime.progress.check().ok()?;
-            let Type { tag, head_offset, .. } = Type::parse(line)?;
-            self.types.push(line);
-            self.tags.push(tag);
-            self.head_offsets.push(head_offset);
-        }
-        self.type_counts.iter().try_fold(0u64, |sum, &count| sum.checked_add(count))?;
-        let has_boundaries = self.tags.starts_with(&[Tag::Punctuation; 2]);
-        (has_boundaries && self.types.len() == self.type_counts.len()).then_some(())
     }
 
     /// The language that its settings name as `lang`.
@@ -173,7 +149,7 @@ impl Index {
 
     /// The type with this id.
     pub fn type_of(&self, id: u32) -> Type<'_> {
-        Type::parse(self.types.get(id)).expect("checked on opening")
+        Type::parse(self.types.line(id)).expect("checked on opening")
     }
 
     /// Each type's frequency.
@@ -183,12 +159,12 @@ impl Index {
 
     /// Each type's tag.
     pub fn type_tags(&self) -> &[Tag] {
-        &self.tags
+        &self.types.tags
     }
 
     /// The running words, without punctuation.
     pub fn n_words(&self) -> u64 {
-        let counted = self.tags.iter().zip(&self.type_counts);
+        let counted = self.types.tags.iter().zip(&self.type_counts);
         counted.filter(|(tag, _)| tag.pos() != Pos::Punctuation).map(|(_, count)| count).sum()
     }
 }

@@ -77,7 +77,7 @@ impl Index {
     /// How many of the running words are in repeated paragraphs.
     pub fn repeated_words(&self, runtime: &Runtime) -> Result<u64> {
         let is_word =
-            |id: &&u32| !matches!(self.tags[**id as usize], Tag::Comma | Tag::Punctuation);
+            |id: &&u32| !matches!(self.types.tags[**id as usize], Tag::Comma | Tag::Punctuation);
         let repeats = self.repeats(Passages::Paragraphs, runtime)?;
         let words =
             |all: &[u32]| repeats.iter().flat_map(|at| &all[at.clone()]).filter(is_word).count();

@@ -6,6 +6,7 @@ use super::examples::{Example, MAX_EXAMPLE_TOKENS, example_rank};
 use super::postings::PAGE_TOKENS;
 use super::{Index, PARAGRAPH_END, SENTENCE_END, Share};
 use crate::error::require;
+use crate::sparse::running_totals;
 use crate::{Pattern, Result, Runtime};
 
 /// Adjacent tokens, each given as the types that it may have.
@@ -22,10 +23,12 @@ pub(crate) struct Matcher<'a> {
     phrases: &'a [Phrase],
     /// For each phrase, its rarest slot, by which it is found.
     anchors: Vec<usize>,
-    /// For each type, the phrases that may have it as their anchor.
-    anchored: Pattern,
     /// One bit a type, which stays in the cache where `anchored` would not.
     is_anchor: Vec<u64>,
+    /// For each 64 types, the anchors among all before them.
+    anchors_before: Vec<usize>,
+    /// For each type that is an anchor, the phrases that have it.
+    anchored: Pattern,
 }
 
 impl<'a> Matcher<'a> {
@@ -38,10 +41,18 @@ impl<'a> Matcher<'a> {
         );
         let anchors: Vec<_> = phrases.iter().map(|phrase| index.rarest_slot(phrase)).collect();
         let slots = || phrases.iter().zip(&anchors).map(|(phrase, &at)| &phrase.slots[at]);
-        let anchored = Pattern::from_rows(slots(), index.n_types())?.transpose();
-        let mut is_anchor = vec![0; index.n_types().div_ceil(64)];
+        require!(slots().flatten().all(|&id| (id as usize) < index.n_types()), "no such type");
+        let mut is_anchor = vec![0u64; index.n_types().div_ceil(64)];
         slots().flatten().for_each(|&id| is_anchor[id as usize / 64] |= 1 << (id % 64));
-        Ok(Self { phrases, anchors, anchored, is_anchor })
+        let anchors_before =
+            running_totals(is_anchor.iter().map(|bits| bits.count_ones() as usize));
+        let ranks = slots().map(|types| {
+            Vec::from_iter(
+                types.iter().map(|&id| rank(&is_anchor, &anchors_before, id as usize) as u32),
+            )
+        });
+        let anchored = Pattern::from_rows(ranks, anchors_before[is_anchor.len()])?.transpose();
+        Ok(Self { phrases, anchors, is_anchor, anchors_before, anchored })
     }
 
     /// Shows `found` the phrases whose anchor is the token at `at`, each with where it starts.
@@ -51,7 +62,7 @@ impl<'a> Matcher<'a> {
         if self.is_anchor[own / 64] >> (own % 64) & 1 == 0 {
             return;
         }
-        for &id in self.anchored.row(own) {
+        for &id in self.anchored.row(rank(&self.is_anchor, &self.anchors_before, own)) {
             let (phrase, anchor) = (&self.phrases[id as usize], self.anchors[id as usize]);
             let Some(start) = at.checked_sub(anchor) else { continue };
             let fits = |(slot, types): (usize, &Vec<u32>)| {
@@ -63,6 +74,11 @@ impl<'a> Matcher<'a> {
             }
         }
     }
+}
+
+/// How many of the bits before this one are set.
+fn rank(bits: &[u64], set_before: &[usize], at: usize) -> usize {
+    set_before[at / 64] + (bits[at / 64] & ((1 << (at % 64)) - 1)).count_ones() as usize
 }
 
 /// Lower is better: awkward lengths last, and otherwise an order that is arbitrary but fixed.

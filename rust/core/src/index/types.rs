@@ -30,11 +30,14 @@ impl<'a> Type<'a> {
     pub(super) fn parse(line: &'a str) -> Option<Self> {
         let mut tabs = memchr::memchr_iter(b'\t', line.as_bytes());
         let (first, second) = (tabs.next()?, tabs.next()?);
-        let tag = Tag::from_code(*line.as_bytes().get(second + 1)?)?;
-        let head_offset = match &line[second + 2..] {
-            "" => 0,
-            offset => offset.parse().ok()?,
-        };
-        Some(Self { form: &line[..first], lemma: &line[first + 1..second], tag, head_offset })
+        Self::of_columns(&line[..first], &line[first + 1..second], &line[second + 1..])
+    }
+
+    /// `role` is the tag's letter, and then any offset.
+    #[inline]
+    pub(super) fn of_columns(form: &'a str, lemma: &'a str, role: &str) -> Option<Self> {
+        let tag = Tag::from_code(*role.as_bytes().first()?)?;
+        let head_offset = if role.len() == 1 { 0 } else { role[1..].parse().ok()? };
+        Some(Self { form, lemma, tag, head_offset })
     }
 }
