@@ -30,6 +30,8 @@ from wortfeld.space.neighbours import Neighbourhood
 
 _SIDES = {ADJECTIVE: "adjectives", NOUN: "nouns"}
 _PARTNERS = 20
+_FEW_PARTNERS = 8
+"""Pairs that are seen once fill a list up to so many."""
 _CLASSMATES = 12
 _SENSE_FEATURES = 8
 _ATTRIBUTES, _VALUES = 10, 8
@@ -39,7 +41,8 @@ _EXAMPLES = 5
 _OTHER_READING = 0.05
 """A rarer part of speech of the same lemma is mostly the tagger's slip."""
 _USES_FOR_NEIGHBOURS = 10
-_USES_FOR_SENSES = 100
+_USES_FOR_SENSES = 1000
+"""The contexts of a rarer noun or verb fall into groups by the texts that it happens to be in."""
 
 
 @keywords(Reading)
@@ -158,7 +161,8 @@ class Entry:
         uses = places.uses(self._word, self._within)
         counts, dice = uses.counts, places.log_dice(uses, self._within)
         # A pair that is seen once has a high logDice if its other word is rare.
-        ranked = np.lexsort((-counts, -dice, counts < 2))[:_PARTNERS].tolist()
+        shown = np.clip(np.count_nonzero(counts > 1), _FEW_PARTNERS, _PARTNERS)
+        ranked = np.lexsort((-counts, -dice, counts < 2))[:shown].tolist()
         partners = [
             {"word": uses.lemmas[at], "count": int(counts[at]), "log_dice": float(dice[at])}
             for at in ranked
