@@ -61,6 +61,14 @@ def test_a_phrase_is_found_in_every_inflection_and_as_a_pair(prose):
     assert matches(prose, "auf, und") == ["auf, und"]
 
 
+def test_a_query_is_cut_into_tokens_as_the_text_is():
+    corpus = wortfeld.index(
+        wortfeld.texts("The king's men don't sing and/or dance for the king."), lang="en"
+    )
+    for query in ("king's", "don't", "and/or"):
+        assert matches(corpus, query) == [query]
+
+
 def test_a_line_is_its_sentence_as_it_was_written(prose):
     [row] = wortfeld.concordance(prose, "Messer")
     assert (row["left"], row["right"]) == (

@@ -109,3 +109,27 @@ def test_a_curated_class_suggests_words_that_are_undecided(model):
 def test_tables_as_people_save_them(model, write, content):
     expected = model.curated({"heiß": "Hitze", "lau": None}).classes()
     assert model.curated(write("mine.csv", content)).classes() == expected
+
+
+def test_a_spreadsheets_capitals_and_encoding(speeches, write, cli):
+    rows = [("rot", "Tee", 5), ("blau", "Rot", 5), ("grün", "Rot", 5)]
+    model = wortfeld.cluster([field_counts(), wortfeld.Counts.from_rows(rows)], min_partners=1)
+    assert classes_of(model.curated({"Rot": "Farbe", "blau": "farbe"}).classes(), "rot") == [
+        "Farbe"
+    ]
+    assert classes_of(
+        model.curated({"Rot": "Ding", "Tee": "Ding"}).classes(side="nouns"), "Rot"
+    ) == ["Ding"]
+    own = (
+        "--curation",
+        write("old.csv", "word,class\nheiß,Wärme\n".encode("cp1252")),
+        "--encoding",
+        "cp1252",
+    )
+    for name, *others in (
+        ["classes"],
+        ["frames", "Suppe"],
+        ["profile", "heiß"],
+        ["senses", "--word", "heiß"],
+    ):
+        assert "Wärme" in cli(name, speeches, *others, *own).stdout

@@ -11,7 +11,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["attributes", "compositionality", "documents", "words", "api", "workbench", "curation"])
+@pytest.mark.parametrize(
+    "page", ["attributes", "compositionality", "documents", "words", "api", "workbench", "curation"]
+)
 def test_snippets_run(page, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")

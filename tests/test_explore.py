@@ -84,7 +84,17 @@ def test_edits_are_saved_at_once_and_lose_nothing(address, write):
         "Tee\t\t",
     ]
     assign(address, ("adjectives", "lau", None), ("nouns", "Tee", None))
-    assert len(file.read_text("utf-8").splitlines()) == 3
+    assert [line.split("\t")[::2] for line in file.read_text("utf-8").splitlines()[3:]] == [
+        ["lau", "fraglich"]
+    ]
+
+
+def test_discarding_and_undoing_keeps_the_notes_and_the_semicolons(speeches, write):
+    table = "\ufeffword;class;note\r\nlau;Mild;eins\r\nlau;Leise;zwei\r\nrot;Farbe;\r\n"
+    with serving(speeches, write("mine.csv", table), 0, Reading()) as address:
+        assign(address, ("adjectives", "lau", []))
+        assign(address, ("adjectives", "lau", ["Mild", "Leise"]))
+    assert Path("mine.csv").read_bytes().decode() == table
 
 
 def test_a_table_in_another_layout_is_kept_as_it_was(address, write):

@@ -77,7 +77,7 @@ def test_a_rare_compound_leans_on_its_family():
 
 def test_batches_change_no_score(garden, monkeypatch):
     expected = wortfeld.compositionality(garden, all=True)
-    monkeypatch.setattr("wortfeld.compositional.signals._BATCH_ENTRIES", 50)
+    monkeypatch.setattr("wortfeld.space.contexts._BATCH_ENTRIES", 50)
     assert wortfeld.compositionality(garden, all=True) == expected
 
 

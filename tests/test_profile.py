@@ -8,7 +8,8 @@ import pytest
 import wortfeld
 from toy import compound_corpus
 from wortfeld import UnknownWordError
-from wortfeld.corpus.kept import cache_folder, kept
+from wortfeld.corpus.kept import kept
+from wortfeld.io.cache import cache_folder
 from wortfeld.space import corpus_contexts
 
 
@@ -112,11 +113,11 @@ class TestKept:
         assert (len(made), sorted((tmp_path / "corpus").iterdir())) == (1, files)
         grown = wortfeld.index(compound_corpus(30), "corpus", replace=True)
         assert self.frequencies(made) == grown.frequencies.tolist()
-        assert len(list(cache_folder().glob("*/*.kept"))) == 1
+        assert len(list(cache_folder().glob("*/counts-*"))) == 1
 
     def test_damage_never_gives_a_result(self):
         expected = self.frequencies([])
-        [file] = cache_folder().glob("*/*.kept")
+        [file] = cache_folder().glob("*/counts-*")
         whole = file.read_bytes()
         flipped = (
             whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in range(0, len(whole), 23)
@@ -125,16 +126,17 @@ class TestKept:
             file.write_bytes(damaged)
             assert (self.frequencies(made := []), made) == (expected, [1])
 
-    def test_a_cache_that_cannot_be_written_costs_only_time(self, write):
-        write("cache", "a file, where a folder is needed")
+    def test_a_cache_that_cannot_be_written_costs_only_time(self, write, monkeypatch):
+        monkeypatch.setenv("WORTFELD_CACHE", str(write("file", "where a folder is needed")))
         assert self.frequencies(made := []) == self.frequencies(made)
         assert len(made) == 2
 
     def test_what_was_kept_of_a_deleted_index_goes(self):
         kept(wortfeld.Corpus(shutil.copytree("corpus", "other")), "one", lambda: 1)
+        assert list(cache_folder().glob("*/one-*"))
         shutil.rmtree("other")
         self.frequencies([])
-        assert len(list(cache_folder().iterdir())) == 1
+        assert not list(cache_folder().glob("*/one-*"))
 
     def test_a_kept_model_is_the_one_that_cluster_makes(self, tmp_path):
         wortfeld.model_of("corpus")

@@ -133,8 +133,8 @@ def test_a_word_without_a_class_has_its_reason_and_can_be_given_one(show):
     "content",
     [
         b"word\tclass\nlau\t'=Mild\nlau\tLeise\nrot\t\nneu\tLeise\n",
-        b'\xef\xbb\xbfWord;note;Class\r\nlau;"a;""b";=Mild\r\nlau;;Leise\r\nrot;;\r\nneu;;Leise',
-        "word\tclass\r\nlau\t=Mild\r\nlau\tLeise\r\nrot\t-\r\nneu\tLeise\r\n".encode("utf-16"),
+        b'\xef\xbb\xbfWort;note;Klasse\r\nlau;"a;""b";=Mild\r\nlau;;Leise\r\nrot;;\r\nneu;;Leise',
+        "lau\t=Mild\r\nlau\tLeise\r\nrot\t-\r\nneu\tLeise\r\n".encode("utf-16"),
     ],
 )
 def test_a_colleagues_table_is_imported_and_exported_as_the_package_reads_it(show, write, content):

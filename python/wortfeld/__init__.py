@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         cooccurrences,
         similar,
         word_vectors,
+        write_cooccurrences,
     )
     from wortfeld.contrast.comparison import Comparison, compare
     from wortfeld.corpus.corpus import Corpus
@@ -84,7 +85,7 @@ _EXPORTS = {
     "compositional.method": "Method",
     "compositional.scores": "Scores compositionality",
     "compositional.splitting": "split",
-    "compositional.words": "WordVectors cooccurrences similar word_vectors",
+    "compositional.words": "WordVectors cooccurrences similar word_vectors write_cooccurrences",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 
@@ -134,6 +135,7 @@ __all__ = [
     "split",
     "texts",
     "word_vectors",
+    "write_cooccurrences",
     "write_report",
 ]
 

@@ -21,6 +21,7 @@ __all__ = [
     "Manifest",
     "Paragraphs",
     "SourceEntry",
+    "TaggerModel",
     "Vocabulary",
     "average_linkage",
     "bicluster",
@@ -49,6 +50,7 @@ __all__ = [
     "sparse_product",
     "split_line",
     "tag_pos",
+    "tokenize",
     "unpack",
 ]
 
@@ -77,6 +79,10 @@ class Job:
 @final
 class Lexicon:
     def __new__(cls, dictionary: bytes) -> Lexicon: ...
+
+@final
+class TaggerModel:
+    def __new__(cls, json: str) -> TaggerModel: ...
 
 @final
 class Vocabulary:
@@ -204,6 +210,7 @@ def resemblances(forms: Sequence[str], lemmas: Sequence[str]) -> tuple[int, int]
 def detect_language(text: str) -> tuple[str, bool] | None: ...
 def language_name(code: str) -> str | None: ...
 def profiles() -> list[dict[str, Any]]: ...
+def tokenize(text: str, language: str) -> list[str]: ...
 def split_line(line: str, delimiter: str) -> list[str]: ...
 def read_table(
     job: Job, file: _Data, delimiter: str, first_line: int, width: int

@@ -61,19 +61,19 @@ def by_sense(senses: Senses, words: Ints, labels: Ints) -> Table:
         for sense in range(start, end)
     ]
     about = by_word(classes, senses.words[own], senses.labels[own])
-    names = about["class"]
+    names, typical = about["class"], list(map(senses.typical, own))
     reasons = zip(names, about["reason"], strict=True)
     return Table(
         {
             "word": about["word"],
             "class": names,
             "weight": senses.shares[own].round(3).tolist(),
-            "typical": [", ".join(senses.typical(sense)) for sense in own],
+            "typical": list(map(", ".join, typical)),
             "sense": senses.numbers[own].tolist(),
             "frequency": about["frequency"],
             "confidence": about["confidence"],
             "reason": [None if name else why or NO_FIT for name, why in reasons],
-            "example": list(map(senses.example, own)),
+            "example": list(map(senses.example, own, typical)),
         }
     )
 

@@ -9,9 +9,6 @@ from wortfeld.attributes.partition import NO_FIT, REASONS
 from wortfeld.attributes.side import Side
 from wortfeld.base.errors import InputError
 from wortfeld.corpus.tags import part_of_speech
-from wortfeld.io import schemas
-from wortfeld.io.files import FileOptions
-from wortfeld.io.tables.parsing import as_table
 from wortfeld.io.tables.table import Table
 
 Assignments = dict[str, list[str]]
@@ -27,20 +24,14 @@ class Entry(NamedTuple):
     name: str | None
 
 
-def read_curation(given: Any, options: FileOptions | None = None) -> Table:
-    """From a path, a table, or a mapping from words to a class, to several, or to `None`."""
-    if isinstance(given, Mapping):
-        own = (
-            (w, names if isinstance(names, list | tuple) else [names]) for w, names in given.items()
-        )
-        given = [(word, name) for word, names in own for name in names or [None]]
-    return as_table(given, schemas.CURATION, options)
-
-
 def entries(table: Table, sides: Mapping[str, Side], finder: Finder) -> list[Entry | None]:
     """One for each row, but none where the row only repeats that the model has no class."""
     rows = list(table)
-    names = [_name(row) for row in rows]
+    spelled: dict[str, str] = {}
+    names = [
+        name and spelled.setdefault(name.casefold() if name[2:] else name, name)
+        for name in map(_name, rows)
+    ]
     known = [_known(str(row["word"]).strip(), _side(row), sides, finder) for row in rows]
     # A word that both sides have, or neither, goes with the rest of its class.
     votes: dict[str | None, Counter[str]] = defaultdict(Counter)
@@ -84,10 +75,19 @@ def _side(row: Mapping[str, Any]) -> str | None:
 def _known(
     word: str, side: str | None, sides: Mapping[str, Side], finder: Finder
 ) -> dict[str, str]:
-    """How each side that has a word spells it."""
+    """How each side that has a word spells it, the closest first.
+
+    A spreadsheet gives a word a capital by itself, so *Deutsch* may be the adjective too.
+    """
+    allowed = {name: own for name, own in sides.items() if side in (None, name)}
     for spelling in finder.spellings(word):
-        if having := [
-            n for n, own in sides.items() if spelling in own.numbers and side in (None, n)
-        ]:
-            return dict.fromkeys(having, spelling)
+        if any(spelling in own.numbers for own in allowed.values()):
+            cases = dict.fromkeys([spelling, spelling.lower()])
+            found = [
+                (name, case)
+                for case in cases
+                for name, own in allowed.items()
+                if case in own.numbers
+            ]
+            return {name: next(case for own, case in found if own == name) for name, _ in found}
     return {}

@@ -4,7 +4,6 @@ import os
 from typing import Any, Unpack
 
 from wortfeld.attributes.clustering import cluster
-from wortfeld.attributes.curation import read_curation
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
@@ -15,8 +14,11 @@ from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import gather, listed
 from wortfeld.corpus.kept import kept
 from wortfeld.corpus.reading import Reading, TextKeywords
+from wortfeld.io.files import FileKeywords
 from wortfeld.io.paths import is_model
 from wortfeld.io.snapshots import Postponed
+from wortfeld.io.tables.curation import optional_curation
+from wortfeld.io.tables.table import Table
 
 
 @keywords(Reading)
@@ -26,9 +28,12 @@ def model_of(inputs: Any, *, curation: Any = None, **reading: Unpack[TextKeyword
     `inputs` may be a model too, or the path of one. `curation` is as for `Model.curated`.
     """
     options, inputs = Reading(**reading), separate(inputs)
-    table = None if curation is None else read_curation(curation, options.for_own_tables())
+    table = optional_curation(curation, options)
     if (model := saved_model(inputs)) is not None:
-        refuse_idle("a corpus", **dict.fromkeys(reading, True))
+        refuse_idle(
+            "a corpus", **{n: True for n in reading if n not in FileKeywords.__annotations__}
+        )
+        options.refuse_unused()
     elif (given := gather(inputs, options)).tables or given.ngrams or given.counts:
         name = given.tables[0].name if given.tables else "a table of counts"
         raise InputError(
@@ -37,6 +42,10 @@ def model_of(inputs: Any, *, curation: Any = None, **reading: Unpack[TextKeyword
     else:
         model = kept_model(indexed(given))
     return model if table is None else model.curated(table)
+
+
+def corpus_model(corpus: Corpus, curation: Table | None) -> Model:
+    return kept_model(corpus) if curation is None else kept_model(corpus).curated(curation)
 
 
 def separate(inputs: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from wortfeld.attributes import class_tables, tree_view
 from wortfeld.attributes.curated import CuratedPartition
-from wortfeld.attributes.curation import Assignments, Entry, assignments, entries, read_curation
+from wortfeld.attributes.curation import Assignments, Entry, assignments, entries
 from wortfeld.attributes.finding import Finder
 from wortfeld.attributes.frames import Values
 from wortfeld.attributes.partition import NO_CLASS, Partition
@@ -28,6 +28,7 @@ from wortfeld.io import schemas
 from wortfeld.io.files import FileKeywords, FileOptions
 from wortfeld.io.paths import StrPath
 from wortfeld.io.saving import opened_model, save_model, saved_numbers, saved_words
+from wortfeld.io.tables.curation import read_curation
 from wortfeld.io.tables.parsing import as_table
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling

@@ -4,7 +4,8 @@ import numpy as np
 
 from wortfeld.attributes.partition import NO_CLASS, Partition
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.numeric.sparse import per_entry, values_at, with_values
+from wortfeld.base.runtime import on_threads
+from wortfeld.numeric.sparse import Cells, per_entry, with_values
 from wortfeld.numeric.vectors import dot_rows, project
 
 _LEAST_LIKENESS = 0.15
@@ -13,7 +14,7 @@ _SIZE_POWER = 0.25
 """A large class goes with many partners, but is also the more telling name."""
 _OWN_CLASS = 1.25
 """Another class must fit so many times as well, since a wrong move misleads more than none."""
-_SENSES_AT_A_TIME = 2000
+_SENSES_AT_A_TIME = 500
 
 
 def classes_of_senses(classes: Partition, words: Ints, partners: Csr) -> Ints:
@@ -22,7 +23,9 @@ def classes_of_senses(classes: Partition, words: Ints, partners: Csr) -> Ints:
         return np.full(len(words), NO_CLASS)
     fitting = _Fitting(classes)
     runs = (slice(at, at + _SENSES_AT_A_TIME) for at in range(0, len(words), _SENSES_AT_A_TIME))
-    return np.concatenate([fitting.best(words[run], partners[run].sqrt()) for run in runs])
+    return np.concatenate(
+        on_threads(lambda run: fitting.best(words[run], partners[run].sqrt()), runs)
+    )
 
 
 class _Fitting:
@@ -32,16 +35,19 @@ class _Fitting:
         self._word_weights, self._weights = members.sum(axis=0), members.sum(axis=1)
         self._sums = project(members, side.vectors)
         votes = side.associations.sqrt()
-        self._profiles = (classes.membership @ votes).sorted_indices()
-        self._word_totals, self._totals = votes.sum(axis=1), self._profiles.sum(axis=1)
-        self._by_partner = self._profiles.sqrt().T.tocsr()
+        profiles = (classes.membership @ votes).sorted_indices()
+        self._profile_cells = Cells(profiles)
+        self._word_totals, self._totals = votes.sum(axis=1), profiles.sum(axis=1)
+        self._by_partner = profiles.sqrt().T.tocsr()
 
     def best(self, words: Ints, votes: Csr) -> Ints:
-        likeness = self._likeness(words)
-        scores = likeness.clip(0) ** _LIKENESS_POWER * self._affinity(words, votes)
-        scores[self._own_cells(words)] *= _OWN_CLASS
-        scores[likeness < _LEAST_LIKENESS] = 0
-        return np.where(scores.any(axis=1), scores.argmax(axis=1), NO_CLASS)
+        likeness, affinity = self._likeness(words), self._affinity(words, votes)
+        affinity[self._own_cells(words)] *= _OWN_CLASS
+        cells = np.flatnonzero(likeness >= _LEAST_LIKENESS)
+        scores = np.zeros_like(affinity)
+        scores.flat[cells] = likeness.flat[cells] ** _LIKENESS_POWER * affinity.flat[cells]
+        best = scores.argmax(axis=1)
+        return np.where(scores[np.arange(len(best)), best] > 0, best, NO_CLASS)
 
     def _own_cells(self, words: Ints) -> tuple[Ints, Ints]:
         labels = self._classes.labels[words]
@@ -62,7 +68,7 @@ class _Fitting:
         affinity = (votes.sqrt() @ self._by_partner).toarray() / (self._totals + 1) ** _SIZE_POWER
         rows, own = self._own_cells(words)
         votes = votes[rows]
-        others = values_at(self._profiles, per_entry(votes, own), votes.indices) - votes.data
+        others = self._profile_cells.at(per_entry(votes, own), votes.indices) - votes.data
         shared = with_values(votes, np.sqrt(votes.data * others.clip(0))).sum(axis=1)
         rest = (self._totals[own] - self._word_totals[words[rows]]).clip(0)
         affinity[rows, own] = shared / (rest + 1) ** _SIZE_POWER

@@ -3,6 +3,7 @@ with *Kind*."""
 
 import copy
 import functools
+from collections.abc import Collection
 
 import numpy as np
 from scipy import sparse
@@ -74,11 +75,12 @@ class Senses:
         """Each sense's class. A word with one sense has its own."""
         labels = self.classes.labels[self.words]
         several = np.flatnonzero(np.bincount(self.words)[self.words] > 1)
-        typical = [self.typical_pairs[sense] for sense in several]
-        if typical:
-            pairs = np.concatenate(typical)
-            rows = np.repeat(np.arange(len(several)), [len(own) for own in typical])
-            entries = self._associations[pairs], (rows, self.pair_partners[pairs])
+        if len(several):
+            sizes, rows = np.diff(self.typical_pairs.offsets), np.full(len(labels), -1)
+            rows[several] = np.arange(len(several))
+            rows = np.repeat(rows, sizes)
+            pairs = self.typical_pairs.values[rows >= 0]
+            entries = self._associations[pairs], (rows[rows >= 0], self.pair_partners[pairs])
             shape = len(several), len(self.classes.side.partners)
             partners = sparse.csr_array(entries, shape=shape)
             labels[several] = classes_of_senses(self.classes, self.words[several], partners)
@@ -113,17 +115,16 @@ class Senses:
 
     def typical(self, sense: int) -> list[str]:
         partners = self.pair_partners[self.typical_pairs[sense][:_TYPICAL_PARTNERS]]
-        return [self.classes.side.partners[partner] for partner in partners.tolist()]
+        return list(map(self.classes.side.partners.__getitem__, partners.tolist()))
 
-    def example_number(self, sense: int) -> int | None:
-        """Which of its word's examples shows a sense."""
+    def example_number(self, sense: int, typical: Collection[str]) -> int | None:
+        """Which of its word's examples shows a sense, which has these `typical` partners."""
         side = self.classes.side
         shown = side.example_partners.get(side.words[self.words[sense]], [])
-        typical = self.typical(sense) if shown else []
         return next((at for at, partner in enumerate(shown) if partner in typical), None)
 
-    def example(self, sense: int) -> str | None:
-        side, number = self.classes.side, self.example_number(sense)
+    def example(self, sense: int, typical: Collection[str]) -> str | None:
+        side, number = self.classes.side, self.example_number(sense, typical)
         return None if number is None else side.examples[side.words[self.words[sense]]][number]
 
     def pairs_at(self, words: Ints, partners: Ints) -> Ints:

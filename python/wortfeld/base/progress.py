@@ -1,58 +1,80 @@
 """Progress on standard error: a bar in a terminal or notebook, a line now and then in a log."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable
 from typing import Any, Self
 
 _QUIET_SECONDS = 0.3
-_SECONDS_BETWEEN_LINES = 5.0
+_SECONDS_BETWEEN_LINES = 4.0
 
 
 class Bars:
-    """One bar, which shows whatever step reported last."""
+    """One bar for the step that reported last. Steps are numbered, and each only moves forward."""
 
     def __init__(self) -> None:
         self._interactive = sys.stderr.isatty() or "ipykernel" in sys.modules
         self._display: Any = None
         self._task: Any = None
-        self._last_line = time.monotonic() - _SECONDS_BETWEEN_LINES + 1
+        self._steps, self._line = 0, ""
+        self._started, self._finished = time.monotonic(), threading.Event()
 
     def __enter__(self) -> Self:
+        if not self._interactive:
+            threading.Thread(target=self._write_lines, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.finish()
+
+    def finish(self) -> None:
+        self._finished.set()
         if self._display is not None:
             self._display.stop()
 
     def reporter(self, label: str) -> Callable[[int, int], None]:
-        started = time.monotonic()
+        started, title, share = time.monotonic(), "", 0.0
 
         def report(done: int, total: int) -> None:
-            now = time.monotonic()
-            if now - started < _QUIET_SECONDS:
+            nonlocal title, share
+            if time.monotonic() - started < _QUIET_SECONDS or self._finished.is_set():
                 return
+            if not title:
+                self._steps += 1
+                title = f"step {self._steps}: {label}"
+            share = max(share, min(done / total, 1) if total else 0)
+            self._line = f"{title} ..." + f" {share:.0%}" * bool(total)
             if self._interactive:
-                self._draw(label, done, total)
-            elif now - self._last_line >= _SECONDS_BETWEEN_LINES:
-                self._last_line = now
-                share = f" {min(done / total, 1):.0%}" if total else ""
-                print(f"{label} ...{share}", file=sys.stderr, flush=True)
+                self._draw(title, share)
 
         return report
 
-    def _draw(self, label: str, done: int, total: int) -> None:
+    def _write_lines(self) -> None:
+        """Also between steps, where only the clock shows that the work goes on."""
+        while not self._finished.wait(_SECONDS_BETWEEN_LINES):
+            if self._line:
+                print(
+                    f"{self._line} ({time.monotonic() - self._started:.0f} s)",
+                    file=sys.stderr,
+                    flush=True,
+                )
+
+    def _draw(self, title: str, share: float) -> None:
         if self._display is None:
             from rich import console, progress
 
             self._display = progress.Progress(
+                progress.SpinnerColumn(),
                 progress.TextColumn("{task.description}", markup=False),
                 progress.BarColumn(),
                 progress.TaskProgressColumn(),
+                progress.TimeElapsedColumn(),
                 console=console.Console(stderr=True),
                 transient=True,
                 redirect_stdout=False,
             )
-            self._task = self._display.add_task(label)
+            self._task = self._display.add_task(title, total=1)
             self._display.start()
-        self._display.update(self._task, description=label, completed=done, total=total or None)
+        # Rich would stop the clock of a task that is complete.
+        self._display.update(self._task, description=title, completed=min(share, 0.999))

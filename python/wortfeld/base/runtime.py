@@ -3,8 +3,8 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -142,6 +142,26 @@ def steps(items: Sequence[Task], label: str) -> Iterator[Task]:
         if report:
             report(done, len(items))
         yield item
+
+
+def end_progress() -> None:
+    """For a call that goes on after its work is done."""
+    if bars := _settings.get().bars:
+        bars.finish()
+
+
+def on_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
+    """For short tasks that spend their time in NumPy, SciPy or the core. Each gets one thread."""
+
+    def alone(task: Task) -> Result:
+        with config(threads=1):
+            return function(task)
+
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        return list(pool.map(alone, tasks))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def worker_count() -> int:

@@ -8,6 +8,7 @@ import click
 import wortfeld
 from wortfeld.cli import options as opt
 
+_FOR_TABLES = ("encoding", "columns", "sheet", "decimal")
 _FOR_NOUNS = ("of_class", "limit", "values")
 
 _model = opt.group(click.argument("model", metavar="CORPUS|MODEL", type=opt.PATH), opt.where)
@@ -26,11 +27,18 @@ thinning = opt.group(
 )
 
 
-def _opened(model: str, options: dict[str, Any]) -> "wortfeld.Model":
+def _opened(model: str, options: dict[str, Any], *, has_items: bool = False) -> "wortfeld.Model":
     """Takes the options that choose the model out of the others."""
-    return wortfeld.model_of(
-        model, **{n: options.pop(n) for n in ("curation", "where") if n in options}
-    )
+    from wortfeld.base.options import refuse_idle
+
+    own: dict[str, Any] = {
+        name: options.pop(name) for name in ("curation", "where") if name in options
+    }
+    if "curation" in own and not has_items:
+        own |= {name: options.pop(name) for name in _FOR_TABLES if name in options}
+    elif not has_items:
+        refuse_idle("--items and --curation", **{name: name in options for name in _FOR_TABLES})
+    return wortfeld.model_of(model, **own)
 
 
 @opt.command
@@ -95,6 +103,7 @@ def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
 @opt.flag("--overlap", help="List a word under each of its senses, with its share and its nouns.")
 @opt.flag("--describe", help="One row a class: its size, confidence, typical partners and words.")
 @opt.curation
+@opt.table_reading
 @opt.flag("--suggest", help="List further members for each class of --curation.")
 @click.option("--min-frequency", type=opt.NATURAL, help="Leave out rarer words.")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), help="Leave out less sure words.")
@@ -125,7 +134,7 @@ def classes(
             "--describe lists classes and --overlap lists words; give one of them"
         )
     if suggest and (
-        describe or options.keys() - {"curation", "where", "cut", "side", "resolution"}
+        describe or options.keys() & {"overlap", "min_frequency", "min_confidence", "min_size"}
     ):
         raise click.UsageError(
             "--suggest lists only suggestions; drop the options that choose rows"
@@ -192,16 +201,14 @@ def frames(
     """
     from wortfeld.attributes.frames import nested, screenful
     from wortfeld.base.options import refuse_idle
-    from wortfeld.io.files import FileKeywords
     from wortfeld.io.outputs import format_of, write_text
 
     if items:
         if queries:
             raise click.UsageError("give either nouns or --items")
         refuse_idle("nouns", json=as_json, all=everything, **{n: n in options for n in _FOR_NOUNS})
-        _opened(model, options).phrases(items, **options).write(output)
+        _opened(model, options, has_items=True).phrases(items, **options).write(output)
         return
-    refuse_idle("--items", **{name: name in options for name in FileKeywords.__annotations__})
     suffix = format_of(output or "-")
     if as_json and suffix in (".tsv", ".csv", ".xlsx"):
         raise click.UsageError(f"--json would write JSON to {output}; name a .json file")

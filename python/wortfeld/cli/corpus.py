@@ -99,7 +99,7 @@ def cooccurrences(inputs: tuple[str, ...], output: str | None = None, **options:
     Example:
       wortfeld cooccurrences corpus --items compounds.txt --window 5 -o counts.tsv.gz
     """
-    wortfeld.cooccurrences(inputs, **options).write(output, ("target", "feature", "count"))
+    wortfeld.write_cooccurrences(inputs, output, **options)
 
 
 COMMANDS = [index, documents, annotate, pairs, cooccurrences]

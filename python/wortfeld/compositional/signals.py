@@ -12,10 +12,9 @@ from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.runtime import steps
 from wortfeld.compositional.comparison import FEATURES_IN_NAME, SHARED_FEATURES, Pairs
 from wortfeld.numeric.sparse import largest, row, row_runs
-from wortfeld.space.contexts import Contexts, Rows, Window
+from wortfeld.space.contexts import Contexts, Rows
 from wortfeld.space.space import Space
 
-_BATCH_ENTRIES = 20e6
 _PMI_STEP = 1 / 32
 """A constituent's PMI is kept in one byte."""
 
@@ -41,19 +40,13 @@ def measure(
     # An expression is compared as soon as it is counted, so its constituents come first.
     is_constituent = np.isin(np.arange(len(pairs.targets)), pairs.second)
     order = np.argsort(~is_constituent, kind="stable")
-    for batch in steps(_batches(order, occurrences, space.window), "scoring"):
+    batches = space.window.batches(occurrences[order], len(space.features))
+    for batch in steps([order[run] for run in batches], "scoring"):
         rows = contexts.count([pairs.targets[at] for at in batch], space.window)
         for span, run in _runs(rows):
             measuring.take(batch[span], run)
         del rows
     return measuring.finished()
-
-
-def _batches(order: Ints, occurrences: Floats, window: Window) -> list[Ints]:
-    # About a third of the words in a window are features.
-    entries = np.minimum(occurrences * max(window.sizes) * 2 / 3, window.max_features or np.inf)
-    numbers = np.cumsum(entries[order]) // _BATCH_ENTRIES
-    return np.split(order, np.flatnonzero(np.diff(numbers)) + 1)
 
 
 def _runs(rows: Rows) -> Iterator[tuple[slice, Rows]]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter, methodcaller
 from typing import Any, Unpack
 
 import numpy as np
@@ -23,14 +25,15 @@ from wortfeld.compositional.weighted import Request
 from wortfeld.corpus.reading import Reading
 from wortfeld.io import schemas
 from wortfeld.io.paths import StrPath
+from wortfeld.io.tables import writing
 from wortfeld.io.tables.parsing import as_table
 from wortfeld.io.tables.table import Table
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.sparse import row_runs, unit_rows
 from wortfeld.numeric.vectors import write_word2vec
-from wortfeld.space.contexts import Contexts, Rows, Target
+from wortfeld.space.contexts import Contexts, Rows, Target, Window
 from wortfeld.space.neighbours import VOCABULARY, Neighbourhood, nearest_words
-from wortfeld.space.table_contexts import as_counts, label
+from wortfeld.space.table_contexts import as_counts, counts_in_parts, label
 
 _NEIGHBOURS = 20
 
@@ -49,12 +52,42 @@ class WordVectors:
 @keywords(Method, Reading)
 def cooccurrences(inputs: Any, items: Any = None, **options: Unpack[CountingKeywords]) -> Counts:
     """Window counts for items and their constituents, or for the whole vocabulary."""
-    method = made_of(Method, options, method="window")
-    window, reading = method.counting, made_of(Reading, options)
+    contexts, targets, window = _to_count(inputs, items, options)
+    if targets is None:
+        return as_counts(*contexts.vocabulary(None, window), contexts.n_words)
+    return as_counts(targets, contexts.count(targets, window), contexts.n_words)
+
+
+@keywords(Method, Reading)
+def write_cooccurrences(
+    inputs: Any,
+    output: StrPath | None = None,
+    *,
+    items: Any = None,
+    **options: Unpack[CountingKeywords],
+) -> None:
+    """Write `cooccurrences` as the table `target feature count`, a part of the words at a time."""
+    contexts, targets, window = _to_count(inputs, items, options)
+    parts = (
+        contexts.vocabulary_in_parts(window)
+        if targets is None
+        else [(targets, contexts.count(targets, window))]
+    )
+    names = list(schemas.COOCCURRENCES.columns)
+    tables = map(methodcaller("as_rows", names), counts_in_parts(parts, contexts.n_words))
+    writing.write(
+        writing.Rows(names, chain.from_iterable(map(attrgetter("batches"), tables))), output
+    )
+
+
+def _to_count(
+    inputs: Any, items: Any, options: CountingKeywords
+) -> tuple[Contexts, list[Target] | None, Window]:
+    method, reading = made_of(Method, options, method="window"), made_of(Reading, options)
     table = None if items is None else item_table(items, reading)
     contexts = open_contexts(inputs, reading, method)
     if table is None:
-        return as_counts(*contexts.vocabulary(None, window), contexts.n_words)
+        return contexts, None, method.counting
     parts = (
         t for item in resolve(table, contexts) for t in (item.expression, item.modifier, item.head)
     )
@@ -65,7 +98,7 @@ def cooccurrences(inputs: Any, items: Any = None, **options: Unpack[CountingKeyw
             for t in sorted(filter(None, parts), key=lambda t: t.pos or "")
         }.values()
     )
-    return as_counts(targets, contexts.count(targets, window), contexts.n_words)
+    return contexts, targets, method.counting
 
 
 @keywords(Method, Reading)

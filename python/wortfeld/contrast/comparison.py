@@ -16,6 +16,7 @@ from wortfeld.corpus.groups import NO_GROUP, Groups
 from wortfeld.corpus.headwords import Headword, headword
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.corpus.subcorpus import Subcorpus
+from wortfeld.io.tables.curation import optional_curation
 from wortfeld.io.tables.table import Table
 from wortfeld.numeric.sparse import plain_numbers
 
@@ -50,13 +51,14 @@ def compare(
         refuse_idle("--classes", curation=curation is not None)
     if word is None:
         refuse_idle("--word", pos=pos is not None)
-    within = Subcorpus.open(inputs, Reading(**reading))
+    table = optional_curation(curation, options := Reading(**reading))
+    within = Subcorpus.open(inputs, options)
     groups = Groups.of(within, by, bin)
     meant, model = None if word is None else headword(within.corpus, word, pos), None
     if classes:
-        from wortfeld.attributes.kept_model import model_of
+        from wortfeld.attributes.kept_model import corpus_model
 
-        model = model_of(within.corpus, curation=curation)
+        model = corpus_model(within.corpus, table)
     result = Comparison(groups, meant, model)
     for note in result.notes:
         log.warning("%s", note)

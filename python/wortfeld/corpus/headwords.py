@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wortfeld.base.errors import UnknownWordError, require_choice
+from wortfeld.base.errors import InputError, UnknownWordError, require_choice
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, POS_NAMES, PUNCTUATION, VERB, Corpus, Match
 
 SURE_USES = 20
@@ -50,6 +50,8 @@ def headwords(corpus: Corpus, text: str, pos: str | None = None) -> list[Headwor
 def headword(corpus: Corpus, text: str, pos: str | None = None) -> Headword:
     if found := headwords(corpus, text, pos):
         return found[0]
+    if len(text.split()) > 1 or "*" in text:
+        raise InputError(f"{text} is not one word; `concordance` finds phrases and patterns")
     where = "the corpus" if pos is None else f"the corpus's {pos}s"
     raise UnknownWordError(text, common_lemmas(corpus), where)
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
+from wortfeld import _core
 from wortfeld.base.errors import InputError
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, OTHER, Corpus
 from wortfeld.corpus.headwords import Headword, headwords
@@ -11,7 +12,7 @@ from wortfeld.corpus.pair_places import PairPlaces
 
 _MOST_WORDS = 20
 _MOST_LETTERS = 500
-_CLINGING_MARKS = ",;:!?"
+_WILDCARD_AS_LETTER = "\N{LATIN LETTER ALVEOLAR CLICK}"
 
 
 def words_of(query: str) -> list[str]:
@@ -19,11 +20,7 @@ def words_of(query: str) -> list[str]:
         raise InputError(
             f"a query may have {_MOST_WORDS} words and {_MOST_LETTERS} characters; shorten it"
         )
-    words = []
-    for word in unicodedata.normalize("NFC", query).split():
-        bare = word.rstrip(_CLINGING_MARKS) or word
-        words += [bare, *word[len(bare) :]]
-    if not words:
+    if not (words := unicodedata.normalize("NFC", query).split()):
         raise InputError("the query is empty; give a word or a phrase")
     return words
 
@@ -33,18 +30,29 @@ def search(corpus: Corpus, query: str, *, as_written: bool = False) -> Hits:
 
     An adjective and a noun also match wherever they are counted as a pair.
     """
-    words = words_of(query)
-    slots = [corpus.types_like(word, or_lemma=not as_written) for word in words]
+    found = [token for word in words_of(query) for token in _tokens(corpus, word, as_written)]
+    words, slots = [word for word, _ in found], [types for _, types in found]
     if as_written:
         return Hits.of(corpus, *slots)
     meant = [
-        headwords(corpus, word) if "*" not in word and (len(words) > 1 or not types) else []
+        headwords(corpus, word)
+        if "*" not in word and word[0].isalpha() and (len(words) > 1 or not types)
+        else []
         for word, types in zip(words, slots, strict=True)
     ]
     hits = Hits.of(corpus, *map(_with_inflections, slots, meant))
     if len(words) == 2 and (adjectives := _lowest_types(meant[0], ADJECTIVE)):
         hits |= PairPlaces.of(corpus).between(adjectives, _lowest_types(meant[1], NOUN))
     return hits
+
+
+def _tokens(corpus: Corpus, word: str, as_written: bool) -> list[tuple[str, list[int]]]:
+    """With their types. Unless the corpus has it whole, *and/or* is cut as raw text is."""
+    if types := corpus.types_like(word, or_lemma=not as_written):
+        return [(word, types)]
+    parts = _core.tokenize(word.replace("*", _WILDCARD_AS_LETTER), corpus.spelling.lang)
+    tokens = [part.replace(_WILDCARD_AS_LETTER, "*") for part in parts] or [word]
+    return [(token, corpus.types_like(token, or_lemma=not as_written)) for token in tokens]
 
 
 def _with_inflections(types: list[int], meant: Sequence[Headword]) -> list[int]:

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from wortfeld.attributes.curation import read_curation
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import log
 from wortfeld.io.files import FileOptions
-from wortfeld.io.outputs import locked, require_output
+from wortfeld.io.outputs import locked, replacing, require_output
+from wortfeld.io.tables.curation import read_curation
 from wortfeld.io.tables.table import Table
-from wortfeld.io.tables.writing import writer_for
+from wortfeld.io.tables.writing import Rows, write_csv, writer_for
 
 Change = tuple[str, str, list[str] | None]
 """A side, a word, and its classes from now on. With `None` the model decides again."""
@@ -51,42 +51,70 @@ class CurationFile:
     def save(self, changes: Sequence[Change], fitted: Model) -> None:
         with locked(self.path):
             table, wanted = self.read(), {(side, word): names for side, word, names in changes}
-            rows = []
-            former: dict[tuple[str, str], list[dict[str, Any]]] = {}
-            for row, entry in zip(table, fitted.curation_entries(table), strict=True):
-                if entry and entry[:2] in wanted:
-                    former.setdefault(entry[:2], []).append(row)
-                else:
-                    rows.append(row)
+            # Each word's new rows take the place of its first old one.
+            places: dict[object, list[dict[str, Any]]] = {}
+            for number, (row, entry) in enumerate(
+                zip(table, fitted.curation_entries(table), strict=True)
+            ):
+                places.setdefault(
+                    entry[:2] if entry and entry[:2] in wanted else number, []
+                ).append(row)
             for (side, word), names in wanted.items():
-                rows += _rows(side, word, names, former.get((side, word), []), fitted)
-            columns = dict.fromkeys(
-                [*_FIRST_COLUMNS, *table.columns, *(name for row in rows for name in row)]
-            )
+                places[side, word] = _rows(side, word, names, places.get((side, word), []), fitted)
             self._keep_original(table)
-            Table({name: [row.get(name) for row in rows] for name in columns}).write(self.path)
+            content = self._content([row for rows in places.values() for row in rows], table)
+            with replacing(self.path) as file:
+                file.write(content)
             self._options = FileOptions()  # It is UTF-8 now, whatever it was.
+
+    def _content(self, rows: list[dict[str, Any]], former: Table) -> bytes:
+        names = dict.fromkeys(
+            [*_FIRST_COLUMNS, *former.columns, *(name for row in rows for name in row)]
+        )
+        table, content = (
+            Rows.of({name: [row.get(name) for row in rows] for name in names}),
+            io.BytesIO(),
+        )
+        # Where spreadsheets save with semicolons, they open nothing else.
+        has_semicolons = self.path.exists() and b";" in self.path.read_bytes().partition(b"\n")[0]
+        if has_semicolons and self.path.suffix.lower() == ".csv":
+            write_csv(table, content, ";")
+        else:
+            writer_for(self.path)(table, content)
+        return content.getvalue()
 
     def _keep_original(self, table: Table) -> None:
         """A file may hold more than its table does: a title, or a column without a name."""
-        names = dict.fromkeys([*_FIRST_COLUMNS, *table.columns])
-        writer_for(self.path)(table.select(*names).columns, written := io.BytesIO())
-        if self.path.exists() and (content := self.path.read_bytes()) not in (
-            b"",
-            written.getvalue(),
-        ):
+        content = self.path.read_bytes() if self.path.exists() else b""
+        if content and content != self._content(list(table), table):
             copy = self.path.with_stem(f"{self.path.stem}-original-{zlib.crc32(content):08x}")
             shutil.copy2(self.path, copy)
-            log.info("%s is saved in another layout; the original is now %s", self.path, copy)
+            log.warning("%s is saved in another layout; the original is now %s", self.path, copy)
 
 
 def _rows(
     side: str, word: str, names: list[str] | None, former: list[dict[str, Any]], fitted: Model
 ) -> list[dict[str, Any]]:
-    """A class that stays keeps its row. The user's notes on the others go to the new ones."""
-    staying = {row["class"]: row for row in former if row["class"] in (names or [])}
-    spare = (row for row in former if row["class"] not in staying)
+    """No note is lost: a row that has one gets a new class, or else stays without any."""
+
+    def has_notes(row: dict[str, Any]) -> bool:
+        return any(
+            value is not None for name, value in row.items() if name not in (*_FIRST_COLUMNS, "pos")
+        )
+
+    if names is None and not any(map(has_notes, former)):
+        return []
     is_clear = [word in fitted.side(own).numbers for own in SIDES] == [own == side for own in SIDES]
     said = {"word": word} | ({} if is_clear else {"pos": side.removesuffix("s")})
-    classes: Sequence[str | None] = [] if names is None else names or [None]
-    return [staying.get(name) or next(spare, {}) | said | {"class": name} for name in classes]
+    rows, spare = [], list(former)
+    names = fitted.partition(side=side).classes_of(word) if names is None else names
+    for name in names:
+        # A class that stays keeps its row, and a new one takes a row that is free.
+        fitting = [row for row in spare if row["class"] == name] + [
+            row for row in spare if row["class"] not in names
+        ]
+        rows.append(
+            (spare.pop(spare.index(fitting[0])) if fitting else {}) | said | {"class": name}
+        )
+    rows += [row | said | {"class": None} for row in spare if has_notes(row)]
+    return rows or [said | {"class": None}]

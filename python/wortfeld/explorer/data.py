@@ -28,7 +28,12 @@ def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
     for sense in np.flatnonzero(np.bincount(senses.words)[senses.words] > 1).tolist():
         nouns = senses.pair_partners[senses.typical_pairs[sense][:_NOUNS_PER_SENSE]].tolist()
         share = round(float(senses.shares[sense]), 2)
-        entry = int(senses.labels[sense]), share, nouns, senses.example_number(sense)
+        entry = (
+            int(senses.labels[sense]),
+            share,
+            nouns,
+            senses.example_number(sense, [model.nouns.words[n] for n in nouns]),
+        )
         by_word.setdefault(int(senses.words[sense]), []).append(entry)
     for name in SIDES:
         data[name] |= _descriptions(model.partition(cut, name, resolution))
@@ -44,6 +49,8 @@ def outline(model: Model, cut: str = "auto", resolution: float = 1.0) -> dict[st
     strengths = strength(pairs.data, senses.pair_words[shown], totals, model.adjectives)
     return {
         "summary": model.summary(0),
+        "headers": {role: [role, *own.split()] for role, own in schemas.CURATION.columns.items()}
+        | {"reason": ["reason"]},
         **{name: _side_data(partition) for name, partition in zip(SIDES, partitions, strict=True)},
         "pairs": {
             "offsets": pairs.indptr.tolist(),
@@ -62,7 +69,10 @@ def class_data(classes: Partition) -> dict[str, Any]:
 
 
 def _compact(values: Any) -> list[float]:
-    return [int(value) if value.is_integer() else round(value, 3) for value in values.tolist()]
+    """Without the `.0` of whole numbers."""
+    compact, is_whole = values.astype(float).round(3).astype(object), values == values.round()
+    compact[is_whole] = values[is_whole].astype(np.int64).astype(object)
+    return compact.tolist()
 
 
 def _side_data(classes: Partition) -> dict[str, Any]:

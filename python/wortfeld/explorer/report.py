@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import Any, Unpack
 
-from wortfeld.attributes.curation import read_curation
 from wortfeld.attributes.kept_model import model_of
 from wortfeld.attributes.model import Model
 from wortfeld.base.errors import InputError
@@ -18,6 +17,7 @@ from wortfeld.explorer.page import page
 from wortfeld.io.files import FileKeywords, FileOptions
 from wortfeld.io.outputs import require_output, write_text
 from wortfeld.io.paths import StrPath, is_model
+from wortfeld.io.tables.curation import read_curation
 
 
 @keywords(FileOptions)

@@ -24,7 +24,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wortfeld.base.errors import InputError, WortfeldError
 from wortfeld.base.keywords import keywords
-from wortfeld.base.runtime import config, log, thread_count
+from wortfeld.base.runtime import config, end_progress, log, thread_count
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.inputs import listed
 from wortfeld.corpus.reading import Reading, TextKeywords
@@ -34,7 +34,7 @@ from wortfeld.explorer.curation_file import CurationFile
 from wortfeld.explorer.page import page
 from wortfeld.io.paths import StrPath, is_scratch, printable, real
 from wortfeld.io.tables.table import Table
-from wortfeld.io.tables.writing import writer_for
+from wortfeld.io.tables.writing import Rows, writer_for
 from wortfeld.lookup.concordance import Concordance
 
 _LOOPBACK = "127.0.0.1"
@@ -62,6 +62,7 @@ def explore(
     folder. `port` 0 is any free one. With `browser`, a desktop's browser opens the page.
     """
     with serving(inputs, curation, port, Reading(**reading)) as address:
+        end_progress()
         print(address, flush=True)
         # Without a desktop, a text browser would take over the terminal.
         has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
@@ -76,7 +77,7 @@ def explore(
 def serving(inputs: Any, curation: StrPath | None, port: int, reading: Reading) -> Iterator[str]:
     """Gives the address, with its secret."""
     name = _name_of(inputs := listed(inputs))
-    file = CurationFile(Path(curation or f"{name}-curation.tsv"), reading.for_own_tables())
+    file = CurationFile(Path(curation or f"{name}-curation.tsv"), reading)
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
@@ -166,7 +167,7 @@ def _application(answers: Answers, title: str) -> Starlette:
 def _response(found: Any, file: str | None) -> Response:
     """With the name of a `file`, a table comes in that file's format."""
     if isinstance(found, Table) and file:
-        writer_for(file)(found.columns, content := io.BytesIO())
+        writer_for(file)(Rows.of(found.columns), content := io.BytesIO())
         return Response(content.getvalue(), headers=_HEADERS, media_type="application/octet-stream")
     if isinstance(found, Table):
         found = {

@@ -1,5 +1,6 @@
 """The archive that models are saved in."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -49,8 +50,6 @@ def opened_model(
         raise InputError(f"{path} is not a Wortfeld model; make one with `wortfeld {kind}`")
     try:
         with zipfile.ZipFile(path) as archive:
-            if archive.testzip() is not None:
-                raise zipfile.BadZipFile
             facts = json.loads(archive.read(MODEL_MANIFEST))
             if facts["version"] > _NEWEST_VERSION:
                 raise _Refused(f"has format {facts['version']}, from a newer Wortfeld; upgrade")
@@ -58,8 +57,9 @@ def opened_model(
                 raise _Refused(
                     f"is a model of `wortfeld {facts['kind']}`, not of `wortfeld {kind}`"
                 )
+            # Unlike a stream, `read` checks an entry before any of it is used.
             arrays = {
-                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
+                name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)))
                 for name in archive.namelist()[1:]
             }
         yield facts, arrays

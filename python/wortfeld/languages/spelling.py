@@ -3,13 +3,16 @@
 import functools
 import importlib.util
 import lzma
+import operator
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from wortfeld import _core
+from wortfeld.base.runtime import on_threads
+from wortfeld.io.cache import installed
 from wortfeld.languages.profiles import NO_LANGUAGE, Profile, profile_of
 
 VOCABULARIES = Path(__file__).with_name("vocabularies")
@@ -22,7 +25,7 @@ class Knowledge:
     lexicon: _core.Lexicon | None
     foreign: _core.Lexicon | None
     vocabulary: _core.Vocabulary | None
-    tagger: str | None
+    tagger: _core.TaggerModel | None
 
 
 @dataclass(frozen=True)
@@ -90,18 +93,17 @@ class Spelling:
 
 @functools.lru_cache(maxsize=8)
 def _annotator(spelling: Spelling, tagger: bool, vocabulary: bool) -> _core.Annotator:
-    from wortfeld.languages import hanta
-
-    rules = spelling.profile.spelling
+    lang, rules = spelling.lang, spelling.profile.spelling
     # What a mapping yields is safe from the rules too.
     mappings = {new: new for _, new in spelling.mappings} | dict(spelling.mappings)
-    knowledge = Knowledge(
-        _lexicon(spelling.lang),
-        _lexicon(rules["foreign"]) if rules and spelling.modernise else None,
-        vocabulary_of(spelling.lang) if vocabulary else None,
-        hanta.model_json(spelling.lang) if tagger else None,
-    )
-    return _core.Annotator(spelling.lang, knowledge, spelling.modernise, mappings, spelling.lemmas)
+    parts: list[Callable[[], Any]] = [
+        lambda: _lexicon(lang),
+        lambda: _lexicon(rules["foreign"]) if rules and spelling.modernise else None,
+        lambda: vocabulary_of(lang) if vocabulary else None,
+        lambda: _tagger(lang) if tagger else None,
+    ]
+    knowledge = Knowledge(*on_threads(operator.call, parts))
+    return _core.Annotator(lang, knowledge, spelling.modernise, mappings, spelling.lemmas)
 
 
 @functools.cache
@@ -109,16 +111,23 @@ def _lexicon(lang: str) -> _core.Lexicon | None:
     # simplemma's own loader takes ten times as long, and three times the memory.
     package = importlib.util.find_spec("simplemma")
     assert package is not None and package.origin is not None
-    folder = Path(package.origin).parent / "strategies" / "dictionaries" / "data"
-    path = folder / f"{lang}.plzma"
-    return _core.Lexicon(lzma.decompress(path.read_bytes())) if path.is_file() else None
+    path = Path(package.origin).parent / "strategies" / "dictionaries" / "data" / f"{lang}.plzma"
+    return _core.Lexicon(_unpacked(path)) if path.is_file() else None
 
 
 @functools.cache
 def vocabulary_of(lang: str) -> _core.Vocabulary | None:
     path = VOCABULARIES / f"{lang}.tsv.xz"
-    return (
-        _core.Vocabulary(lzma.decompress(path.read_bytes()).decode(), lang)
-        if path.is_file()
-        else None
+    return _core.Vocabulary(_unpacked(path).decode(), lang) if path.is_file() else None
+
+
+def _tagger(lang: str) -> _core.TaggerModel:
+    from wortfeld.languages import hanta
+
+    return _core.TaggerModel(installed(f"tagger-{lang}", lambda: hanta.model_json(lang)))
+
+
+def _unpacked(path: Path) -> bytes:
+    return installed(
+        f"{path.name}-{path.stat().st_mtime_ns}", lambda: lzma.decompress(path.read_bytes())
     )

@@ -18,6 +18,7 @@ from wortfeld.corpus.hits import Hits
 from wortfeld.corpus.pair_places import PairPlaces
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.corpus.subcorpus import Subcorpus
+from wortfeld.io.tables.curation import optional_curation
 from wortfeld.io.tables.table import Table
 
 if TYPE_CHECKING:
@@ -66,15 +67,16 @@ def concordance(
     require_choice("the order", sort, ORDERS)
     require_whole(limit=limit, seed=seed, sense=sense)
     search = Search(query, as_written, pos, partner, sense, of_class)
-    if of_class is None:
-        refuse_idle("--class", curation=curation is not None)
-    within = Subcorpus.open(inputs, Reading(**reading))
+    if of_class is None and sense is None:
+        refuse_idle("--class and --sense", curation=curation is not None)
+    table = optional_curation(curation, options := Reading(**reading))
+    within = Subcorpus.open(inputs, options)
 
     def model() -> "Model":
         # A plain search need not wait for SciPy.
-        from wortfeld.attributes.kept_model import model_of
+        from wortfeld.attributes.kept_model import corpus_model
 
-        return model_of(within.corpus, curation=curation)
+        return corpus_model(within.corpus, table)
 
     return lines(within, search.hits(within, model), limit, sort, seed)
 

@@ -45,7 +45,8 @@ class Profile(dict[str, Any]):
         evenness = "" if self["evenness"] is None else f", evenness {self['evenness']:.2f}"
         return (
             f"{self['word']} ({self['pos']}{also})\n"
-            f"  {self['frequency']:,} times, {self['per_million']:,g} per million words, "
+            f"  {self['frequency']:,} time{'s' * (self['frequency'] != 1)}, "
+            f"{self['per_million']:,g} per million words, "
             f"in {self['documents']:,} of {self['all_documents']:,} documents{evenness}"
         )
 
@@ -100,8 +101,5 @@ def _transparency(row: Mapping[str, Any] | None) -> Iterator[str]:
 
 
 def _family(family: Mapping[str, Any]) -> str:
-    members = (
-        own["expression"] + ("" if own["score"] is None else f" {own['score']:z.2f}")
-        for own in family["members"]
-    )
+    members = (f"{own['expression']} {own['score']:z.2f}" for own in family["members"])
     return f"{family['size']:,} with the {family['part']} {family['word']}: {_listed(members)}"

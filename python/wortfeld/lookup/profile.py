@@ -5,7 +5,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from wortfeld.attributes.frames import Values, nested
-from wortfeld.attributes.kept_model import model_of
+from wortfeld.attributes.kept_model import corpus_model
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.partition import NO_CLASS, REASONS
 from wortfeld.attributes.senses import UNCLEAR
@@ -15,12 +15,13 @@ from wortfeld.compositional.method import Method
 from wortfeld.compositional.splitting import splits
 from wortfeld.compositional.transparency import Transparency
 from wortfeld.corpus.citations import good_examples
-from wortfeld.corpus.corpus import ADJECTIVE, NOUN, POS_NAMES, VERB, Corpus
+from wortfeld.corpus.corpus import ADJECTIVE, NOUN, OTHER, POS_NAMES, VERB, Corpus
 from wortfeld.corpus.headwords import Headword, headword, headwords
 from wortfeld.corpus.hits import Hits
 from wortfeld.corpus.pair_places import PairPlaces, Uses
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.corpus.subcorpus import Subcorpus
+from wortfeld.io.tables.curation import optional_curation
 from wortfeld.io.tables.table import Table
 from wortfeld.lookup.entry import Profile
 from wortfeld.lookup.pair_classes import PairClasses, pair_classes, senses_of
@@ -40,7 +41,7 @@ _FAMILY = 12
 _EXAMPLES = 5
 _OTHER_READING = 0.05
 """A rarer part of speech of the same lemma is mostly the tagger's slip."""
-_USES_FOR_NEIGHBOURS = 10
+_USES_FOR_NEIGHBOURS = 20
 _USES_FOR_SENSES = 1000
 """The contexts of a rarer noun or verb fall into groups by the texts that it happens to be in."""
 
@@ -60,10 +61,11 @@ def profile(
     frame and examples are those of the chosen documents. Classes, senses, neighbours and
     transparency are always the whole corpus's.
     """
-    within = Subcorpus.open(inputs, Reading(**reading))
+    table = optional_curation(curation, options := Reading(**reading))
+    within = Subcorpus.open(inputs, options)
     entry = Entry(within, word, pos)
     has_pairs = len(PairPlaces.of(within.corpus).starts) > 0
-    return entry.profile(model_of(within.corpus, curation=curation) if has_pairs else None)
+    return entry.profile(corpus_model(within.corpus, table) if has_pairs else None)
 
 
 class Entry:
@@ -134,6 +136,8 @@ class Entry:
         }
 
     def _by_contexts(self) -> dict[str, Any]:
+        if self._word.pos == OTHER:
+            return {"neighbours": []}
         if self._word.frequency < _USES_FOR_NEIGHBOURS:
             self._notes.append("It is too rare for its neighbours to be told.")
             return {"neighbours": []}
@@ -201,16 +205,18 @@ class Entry:
             self._note_unscored(known)
         parts = [("head", word), ("modifier", Target(word.text))]
         if row is not None:
-            modifier = Target(row["modifier"], word.pos if word.pos == "verb" else None)
-            parts = [("head", Target(row["head"], word.pos)), ("modifier", modifier), *parts]
+            # The verbs of one particle have too little in common.
+            modifiers = [] if word.pos == "verb" else [("modifier", Target(row["modifier"]))]
+            parts = [("head", Target(row["head"], word.pos)), *modifiers, *parts]
         families = []
         for part, shared in parts:
             rows, size = known.having(part, shared, _FAMILY)
             members = [
                 {key: own[key] for key in ("expression", "pos", "frequency", "score", "percentile")}
                 for own in rows
+                if own["score"] is not None
             ]
-            if size > (shared.text != word.text):
+            if len(members) > (shared.text != word.text):
                 families.append(
                     {"part": part, "word": shared.text, "size": size, "members": members}
                 )

@@ -5,7 +5,6 @@ from typing import Any, Unpack
 import numpy as np
 
 from wortfeld.attributes.clustering import cluster
-from wortfeld.attributes.curation import read_curation
 from wortfeld.attributes.kept_model import kept_model, saved_model, separate
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.partition import NO_CLASS
@@ -14,7 +13,9 @@ from wortfeld.base.options import made_of, refuse_idle
 from wortfeld.compositional.method import Method, VectorKeywords, open_contexts
 from wortfeld.compositional.words import described, named
 from wortfeld.corpus.reading import Reading
+from wortfeld.io.files import FileKeywords
 from wortfeld.io.paths import StrPath
+from wortfeld.io.tables.curation import optional_curation
 from wortfeld.io.tables.table import Table
 from wortfeld.space.contexts import Target
 from wortfeld.space.corpus_contexts import CorpusContexts
@@ -39,13 +40,15 @@ def senses(
     An adjective has the senses of `cluster` with this `pretrained`, and its features are its nouns.
     `inputs` may be a model too. `curation` is as for `Model.curated`.
     """
-    table = None if curation is None else read_curation(curation)
+    table = optional_curation(curation, reading := made_of(Reading, options))
     if (model := saved_model(inputs := separate(inputs))) is not None:
-        refuse_idle("a corpus", pretrained=pretrained is not None, **dict.fromkeys(options, True))
+        idle = options.keys() - FileKeywords.__annotations__.keys()
+        refuse_idle("a corpus", pretrained=pretrained is not None, **dict.fromkeys(idle, True))
+        reading.refuse_unused()
         side, number = model.find(word)
     else:
         method = made_of(Method, options)
-        contexts = open_contexts(inputs, made_of(Reading, options), method)
+        contexts = open_contexts(inputs, reading, method)
         target = named(contexts, word)
         if not (target.pos == "adjective" and isinstance(contexts, CorpusContexts)):
             refuse_idle(
@@ -72,9 +75,16 @@ def _in_model(model: Model, side: str, word: int) -> Table:
         label = int(found.labels[sense])
         members = [] if label == NO_CLASS else classes.members[label].tolist()
         neighbours = [words[member] for member in members if member != word][:_LISTED]
-        lists = ", ".join(found.typical(sense)), ", ".join(neighbours)
+        lists = ", ".join(typical := found.typical(sense)), ", ".join(neighbours)
         number, share = int(found.numbers[sense]), round(float(found.shares[sense]), 3)
-        return words[word], number, share, *lists, classes.name(label), found.example(sense)
+        return (
+            words[word],
+            number,
+            share,
+            *lists,
+            classes.name(label),
+            found.example(sense, typical),
+        )
 
     return Table.from_rows(_COLUMNS, map(row, found.of_word(word)))
 

@@ -124,7 +124,10 @@ class Counts:
 
     def write(self, path: StrPath | None = None, names: Sequence[str] = _PAIR_COLUMNS) -> None:
         """As `table().write(path)`, without holding that table in memory."""
-        writing.write(self._table_columns(names), path)
+        writing.write(self.as_rows(names), path)
+
+    def as_rows(self, names: Sequence[str]) -> writing.Rows:
+        return writing.Rows.of(self._table_columns(names))
 
     def _table_columns(self, names: Sequence[str]) -> dict[str, "_Entries"]:
         matrix = self.matrix

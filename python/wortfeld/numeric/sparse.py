@@ -79,9 +79,24 @@ def row(csr: Csr, number: int) -> tuple[Ints, Floats]:
     return csr.indices[span], csr.data[span]
 
 
+class Cells:
+    """For looking up cells of a canonical matrix, for which SciPy may walk along whole rows."""
+
+    def __init__(self, csr: Csr) -> None:
+        self._width = csr.shape[1]
+        keys = per_entry(csr, np.arange(csr.shape[0]) * self._width) + csr.indices
+        self._keys, self._values = (
+            np.append(keys, csr.shape[0] * self._width),
+            np.append(csr.data, 0),
+        )
+
+    def at(self, rows: Ints, columns: Ints) -> Floats:
+        at = np.searchsorted(self._keys, keys := rows.astype(np.int64) * self._width + columns)
+        return np.where(self._keys[at] == keys, self._values[at], 0)
+
+
 def values_at(csr: Csr, rows: Ints, columns: Ints) -> Floats:
-    """The values of these cells."""
-    return csr[rows, columns] if len(rows) else np.zeros(0)
+    return Cells(csr if csr.has_sorted_indices else csr.sorted_indices()).at(rows, columns)
 
 
 def plain_numbers(counts: NDArray[Any]) -> NDArray[Any]:
@@ -126,8 +141,10 @@ class Runs:
 
 def strongest_of_all(groups: Ints, values: Floats, n_groups: int, count: int) -> Runs:
     """For each group, the positions of its largest positive values, largest first."""
-    order = np.lexsort((-values, groups))
-    order = order[(values[order] > 0) & (groups[order] >= 0)]
+    order = np.flatnonzero((values > 0) & (groups >= 0))
+    # A positive float's bits rise with it, and one sort of integers is far quicker than `lexsort`.
+    falling = np.iinfo(np.int32).max - values[order].astype(np.float32).view(np.int32)
+    order = order[np.argsort(groups[order].astype(np.int64) << 32 | falling, kind="stable")]
     starts = np.searchsorted(groups[order], np.arange(n_groups + 1))
     ranks = np.arange(len(order)) - starts[groups[order]]
     return Runs.of_sizes(order[ranks < count], np.minimum(np.diff(starts), count))

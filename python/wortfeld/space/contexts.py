@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -21,6 +21,8 @@ FEATURE_SETS = {
     "adjectives": ("adjective",),
 }
 ASSOCIATIONS = {"lmi": lmi, "ppmi": ppmi}
+
+_BATCH_ENTRIES = 20e6
 
 Result = TypeVar("Result")
 
@@ -49,6 +51,13 @@ class Window:
         require_choice("the features", self.features, FEATURE_SETS)
         if not all(size in range(1, _core.MAX_WINDOW + 1) for size in self.sizes):
             raise InputError(f"a window must have between 1 and {_core.MAX_WINDOW} words")
+
+    def batches(self, occurrences: Floats, n_features: int) -> list[Ints]:
+        """Runs of targets whose counts fit in memory together."""
+        # About a third of the words in a window are features.
+        entries = np.minimum(occurrences * max(self.sizes) * 2 / 3, n_features)
+        numbers = np.cumsum(entries) // _BATCH_ENTRIES
+        return np.split(np.arange(len(entries)), np.flatnonzero(np.diff(numbers)) + 1)
 
 
 @dataclass(frozen=True)
@@ -101,6 +110,10 @@ class Contexts(ABC):
     @abstractmethod
     def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
         """The most frequent nouns, verbs and adjectives, with their rows."""
+
+    def vocabulary_in_parts(self, window: Window) -> Iterator[tuple[list[Target], Rows]]:
+        """All of it, as far as fits in memory at a time."""
+        yield self.vocabulary(None, window)
 
     @abstractmethod
     def frequencies(self, lemmas: Sequence[str]) -> dict[str, dict[str, float]]:

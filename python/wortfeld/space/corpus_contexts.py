@@ -1,6 +1,6 @@
 """Contexts from a corpus: which tokens are a target, and what stands around them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.runtime import steps
 from wortfeld.corpus.citations import as_text, good_examples
 from wortfeld.corpus.corpus import (
     ADJECTIVE,
@@ -133,7 +134,17 @@ class CorpusContexts(Contexts):
         return phrases, sparse.csr_array(entries, shape=(len(targets), len(phrases)))
 
     def vocabulary(self, size: int | None, window: Window) -> tuple[list[Target], Rows]:
-        words = self._words("all", window.min_frequency)[:size]
+        return self._rows_of(self._words("all", window.min_frequency)[:size], window)
+
+    def vocabulary_in_parts(self, window: Window) -> Iterator[tuple[list[Target], Rows]]:
+        words = self._words("all", window.min_frequency)
+        batches = window.batches(
+            self.corpus.frequencies[words].astype(float), len(self._features(window))
+        )
+        for batch in steps(batches, "counting contexts"):
+            yield self._rows_of(words[batch], window)
+
+    def _rows_of(self, words: Ints, window: Window) -> tuple[list[Target], Rows]:
         counted, features = self._count(window, words, [], 1)
         targets = list(map(Target, self.corpus.lemmas(words), self._pos_names(words)))
         return targets, Rows(counted.counts, counted.frequencies.astype(np.float64), features)

@@ -6,7 +6,7 @@ total over the corpus, and `* * n` the size of the corpus.
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -23,16 +23,34 @@ _REST = "*"
 
 def as_counts(targets: Sequence[Target], rows: Rows, n_words: float) -> Counts:
     """The rows with their marginals as a last column and a last row."""
-    counts, features = rows.counts, rows.features
-    rest = np.append(np.maximum(features.totals - counts.sum(axis=0), 0), n_words)
-    runs = (
-        sparse.hstack([run, canonical(rows.frequencies[span, None])])
-        for span, run in row_runs(counts)
-    )
-    parts = itertools.chain(runs, [canonical(rest[None])])
-    matrix = stacked(parts, counts.nnz + len(targets) + len(rest), len(rest))
-    row_names = [label(target.text, target.pos) for target in targets]
-    return Counts(matrix, [*row_names, _REST], [*map(label, features.lemmas, features.pos), _REST])
+    own, rest = counts_in_parts([(targets, rows)], n_words)
+    parts = itertools.chain((run for _, run in row_runs(own.matrix)), [rest.matrix])
+    matrix = stacked(parts, own.matrix.nnz + rest.matrix.nnz, len(own.columns))
+    return Counts(matrix, own.rows + rest.rows, own.columns)
+
+
+def counts_in_parts(
+    parts: Iterable[tuple[Sequence[Target], Rows]], n_words: float
+) -> Iterator[Counts]:
+    """Each part's rows with their frequencies, and last the row that completes the features'."""
+    rest: Floats = np.zeros(0)
+    columns: list[str] = []
+    for targets, rows in parts:
+        if not columns:
+            rest, columns = (
+                rows.features.totals,
+                [*map(label, rows.features.lemmas, rows.features.pos), _REST],
+            )
+        rest = rest - rows.counts.sum(axis=0)
+        runs = (
+            sparse.hstack([run, canonical(rows.frequencies[span, None])])
+            for span, run in row_runs(rows.counts)
+        )
+        matrix = stacked(runs, rows.counts.nnz + len(targets), len(columns))
+        del rows, runs
+        yield Counts(matrix, [label(target.text, target.pos) for target in targets], columns)
+        del matrix  # It would otherwise last through the next count.
+    yield Counts(canonical(np.append(rest.clip(0), n_words)[None]), [_REST], columns)
 
 
 def label(lemma: str, pos: str | None) -> str:

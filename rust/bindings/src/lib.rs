@@ -30,8 +30,9 @@ mod _core {
     use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
     #[pymodule_export]
     use crate::text::{
-        Paragraphs, PyAnnotator, PyLexicon, PyVocabulary, checksums, detect_language, first_bytes,
-        head, language_name, profiles, read_table, resemblances, split_line, tag_pos, unpack,
+        Paragraphs, PyAnnotator, PyLexicon, PyTaggerModel, PyVocabulary, checksums,
+        detect_language, first_bytes, head, language_name, profiles, read_table, resemblances,
+        split_line, tag_pos, tokenize, unpack,
     };
     #[pymodule_export]
     use crate::vectors::{

@@ -8,7 +8,7 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use wortfeld::annotate::splitting::{Request, Split, Splitter};
-use wortfeld::annotate::{self, Annotator, Era, Lexicon, Vocabulary};
+use wortfeld::annotate::{self, Annotator, Era, Lexicon, TaggerModel, Vocabulary};
 use wortfeld::read::{Source, TextFile, table};
 use wortfeld::{Profile, TagSet};
 
@@ -77,6 +77,17 @@ pub fn profiles(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
 }
 
 #[pyfunction]
+pub fn tokenize<'a>(text: &'a str, language: &str) -> PyResult<Vec<&'a str>> {
+    let mut tokens = Vec::new();
+    let add = |sentence: &[&'a str]| {
+        tokens.extend(sentence);
+        Ok(())
+    };
+    annotate::tokenize(text, Profile::of(language), add).map_err(raise)?;
+    Ok(tokens)
+}
+
+#[pyfunction]
 pub fn split_line(line: &str, delimiter: char) -> Vec<String> {
     table::split_line(line, delimiter).map(String::from).collect()
 }
@@ -140,13 +151,25 @@ impl PyVocabulary {
     }
 }
 
+/// It goes to the one annotator that is made of it.
+#[pyclass(frozen, name = "TaggerModel", module = "wortfeld._core")]
+pub struct PyTaggerModel(Mutex<Option<TaggerModel>>);
+
+#[pymethods]
+impl PyTaggerModel {
+    #[new]
+    fn new(py: Python, json: &str) -> PyResult<Self> {
+        Ok(Self(Mutex::new(Some(py.detach(|| from_json(json))?))))
+    }
+}
+
 /// `wortfeld.languages.spelling.Knowledge`
 #[derive(FromPyObject)]
 struct Knowledge<'py> {
     lexicon: Option<PyRef<'py, PyLexicon>>,
     foreign: Option<PyRef<'py, PyLexicon>>,
     vocabulary: Option<PyRef<'py, PyVocabulary>>,
-    tagger: Option<String>,
+    tagger: Option<PyRef<'py, PyTaggerModel>>,
 }
 
 /// The expression, its part of speech, its modifier and its head.
@@ -174,7 +197,7 @@ impl PyAnnotator {
             .with_vocabulary(knowledge.vocabulary.map(|words| words.0.clone()).unwrap_or_default())
             .with_spelling(modernise, mappings)
             .with_lemmas(lemmas.read::<Vec<_>>()?);
-        match knowledge.tagger.as_deref().map(from_json).transpose()? {
+        match knowledge.tagger.and_then(|model| model.0.lock().ok()?.take()) {
             Some(model) => py.detach(|| annotator.with_tagger(model)).map(Self).map_err(raise),
             None => Ok(Self(annotator)),
         }

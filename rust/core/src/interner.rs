@@ -13,6 +13,12 @@ pub(crate) struct Strings {
 }
 
 impl Strings {
+    /// From their bytes end to end, unless one is no text.
+    pub fn of_bytes(bytes: Vec<u8>, ends: Vec<usize>) -> Option<Self> {
+        let text = String::from_utf8(bytes).ok()?;
+        ends.iter().all(|&end| text.is_char_boundary(end)).then_some(Self { text, ends })
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -48,6 +54,16 @@ fn widen(hash: u32) -> u64 {
 }
 
 impl Interner {
+    /// Of strings that are distinct. With none to compare, their cache misses overlap.
+    pub fn of_distinct(strings: Strings) -> Self {
+        let Self { mut table, hasher, .. } = Self::with_capacity(strings.len());
+        let hashes: Vec<_> = strings.iter().map(|text| hasher.hash_one(text) as u32).collect();
+        for (id, hash) in (0..).zip(hashes) {
+            table.insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
+        }
+        Self { strings, table, hasher }
+    }
+
     pub fn with_capacity(capacity: usize) -> Self {
         Self { table: HashTable::with_capacity(capacity), ..Self::default() }
     }

@@ -82,9 +82,9 @@ function askName(side, title, suggestion, except, done) {
   ask(title, form, done);
 }
 
-/** Offers the classes by their names or their words, and last a new one. */
+/** Offers the classes by their names or their words, and a new one. */
 function askClass(side, title, except, done) {
-  const { labels, names, members, labelOf } = curation[side];
+  const { labels, names, members } = curation[side];
   const search = (query) => {
     const typed = query.trim().replace(/\s+/g, " ");
     const named = [...names.keys()].filter((label) => typed && folded(names[label]).includes(folded(typed)));
@@ -92,7 +92,9 @@ function askClass(side, title, except, done) {
     const exact = named.filter((label) => folded(names[label]) === folded(typed));
     const found = [...new Set([...exact, ...holding.slice(0, 1), ...named, ...holding])].filter((label) => label !== NO_CLASS && names[label] !== except);
     const options = found.slice(0, 10).map((label) => ({ text: names[label], note: counted(members[label].length, "word"), value: names[label] }));
-    return /^[-–]?$/.test(typed) || labelOf.has(typed) ? options : [...options, { text: typed, note: "a new class", value: typed }];
+    const fresh = /^[-–]?$/.test(typed) || exact.length ? [] : [{ text: typed, note: "a new class", value: typed }];
+    // Enter takes the first, which must not be a class that merely has these letters in it.
+    return NUMBERS[side].has(typed) ? [...options, ...fresh] : [...fresh, ...options];
   };
   ask(title, (answer) => combo("A class, or one of its words", search, answer), done);
 }

@@ -73,7 +73,7 @@ function classFacts(side, { word, classes, reason, confidence }) {
 function wordActions(side, word) {
   const [main] = curation[side].of(word);
   return [
-    button("Move to…", () => moveWords(side, [word], main)),
+    button("Move to…", () => askClass(side, `Move ${word} to`, main, (to) => edit([[side, word, [to]]], `Moved ${word} to ${to}`))),
     main && button("Also in…", () => addToClass(side, word)),
     button("Split off…", () => splitOff(side, [word], main)),
     main && button("Discard", reporting(() => discardWords(side, [word]))),

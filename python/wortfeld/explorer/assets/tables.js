@@ -16,9 +16,15 @@ function chooseTable() {
 }
 
 async function importTable(file) {
-  const [header = [], ...rows] = rowsOf(textOf(new Uint8Array(await file.arrayBuffer()), file.name));
-  const [word, name, pos, reason] = ["word", "class", "pos", "reason"].map((own) => header.findIndex((cell) => cell.toLowerCase() === own));
-  if (word < 0 || name < 0) throw new Error(`${file.name} needs a header with the columns “word” and “class”.`);
+  if (/\.(xlsx?|ods)$/i.test(file.name)) throw new Error(`${file.name} is a workbook; save it as “CSV UTF-8”.`);
+  const rows = rowsOf(textOf(new Uint8Array(await file.arrayBuffer()), file.name)).filter((row) => row.some(Boolean));
+  const columnIn = (row, role) => DATA.headers[role].map((own) => row.findIndex((cell) => cell.toLowerCase() === own)).find((at) => at >= 0);
+  const header = rows.slice(0, 10).findIndex((row) => columnIn(row, "word") >= 0 && columnIn(row, "class") >= 0);
+  if (header < 0 && !(rows[0]?.length > 1 && SIDES.some((side) => NUMBERS[side].has(rows[0][0])))) {
+    throw new Error(`${file.name} needs a header with the columns “word” and “class”.`);
+  }
+  const [word, name, pos, reason] = header < 0 ? [0, 1, 2] : ["word", "class", "pos", "reason"].map((role) => columnIn(rows[header], role));
+  rows.splice(0, header + 1);
   const changes = new Map();
   // A row with the model's reason for having no class is no decision.
   for (const row of rows.filter((own) => own[word] && (own[name] || [undefined, "", "discarded"].includes(own[reason])))) {

@@ -51,7 +51,7 @@ class Table:
 
     def write(self, path: StrPath | None = None) -> None:
         """Write TSV, or what a name in `.csv`, `.xlsx` or `.json` asks for; without one, print."""
-        writing.write(self.columns, path)
+        writing.write(writing.Rows.of(self.columns), path)
 
     def to_pandas(self) -> Any:
         return import_extra("pandas", "pandas").DataFrame(self.columns)

@@ -4,8 +4,11 @@ import csv
 import io
 import itertools
 import json
+import re
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import IO, Any, Protocol
 
 from wortfeld.base.errors import InputError
@@ -24,6 +27,8 @@ class Column(Protocol):
 
 Columns = Mapping[str, Column]
 
+_BREAKS = "\t\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029"
+_ODD_START = re.compile("\0[\"'\\s=+\\-@]")
 _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL = 32_767
 _BATCH_ROWS = 10_000
@@ -36,40 +41,59 @@ def as_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def write(columns: Columns, path: StrPath | None) -> None:
+@dataclass(frozen=True)
+class Rows:
+    """A table on its way out, of which only a batch need exist at a time."""
+
+    names: list[str]
+    batches: Iterable[list[list[Any]]]
+    """Each is a part of every column."""
+    count: int = 0
+    """As far as it is known beforehand."""
+
+    @classmethod
+    def of(cls, columns: Columns) -> "Rows":
+        count = len(next(iter(columns.values())))
+        starts = range(0, count, _BATCH_ROWS)
+        return cls(
+            list(columns),
+            ([own[at : at + _BATCH_ROWS] for own in columns.values()] for at in starts),
+            count,
+        )
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        for batch in self.batches:
+            yield from zip(*batch, strict=True)
+
+
+def write(rows: Rows, path: StrPath | None) -> None:
     if path is None or str(path) == "-":
-        write_pieces("-", _tsv_batches(columns))
+        write_pieces("-", _tsv_batches(rows))
         return
     writer = writer_for(path)
     with written(path) as file:
-        writer(columns, file)
+        writer(rows, file)
 
 
-def writer_for(path: StrPath) -> Callable[[Columns, IO[bytes]], None]:
+def writer_for(path: StrPath) -> Callable[[Rows, IO[bytes]], None]:
     """How a table is written under this name, if it can be."""
     suffix = format_of(path)
     if suffix in (".xls", ".ods", ".zst", ".zip", ".parquet", ".html"):
         raise InputError(f"cannot write {suffix} files; name a .tsv, .csv, .xlsx or .json file")
-    writers = {".csv": _write_csv, ".xlsx": _write_workbook, ".json": _write_json}
+    writers: dict[str, Callable[[Rows, IO[bytes]], None]] = {
+        ".csv": write_csv,
+        ".xlsx": _write_workbook,
+        ".json": _write_json,
+    }
     return writers.get(suffix, _write_tsv)
 
 
-def _n_rows(columns: Columns) -> int:
-    return len(next(iter(columns.values())))
-
-
-def _batches(columns: Columns) -> Iterator[list[list[Any]]]:
-    for start in range(0, _n_rows(columns), _BATCH_ROWS):
-        yield [values[start : start + _BATCH_ROWS] for values in columns.values()]
-
-
-def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
-    for batch in _batches(columns):
-        yield from zip(*batch, strict=True)
-
-
 def _texts(values: list[Any], protect: Callable[[str], str]) -> list[str]:
-    """Each distinct value is formatted once."""
+    """Words seldom need protection, which one look at all of them tells."""
+    with suppress(TypeError):
+        joined = "\0".join(["", *values])
+        if not any(mark in joined for mark in _BREAKS) and not _ODD_START.search(joined):
+            return values
     text = {v: protect(v) if isinstance(v, str) else as_text(v) for v in set(values)}
     return list(map(text.__getitem__, values))
 
@@ -79,46 +103,51 @@ def _tsv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def _tsv_batches(columns: Columns) -> Iterator[str]:
-    yield "\t".join(map(_tsv_cell, columns)) + "\n"
-    for batch in _batches(columns):
+def _tsv_batches(rows: Rows) -> Iterator[str]:
+    yield "\t".join(map(_tsv_cell, rows.names)) + "\n"
+    for batch in rows.batches:
         cells = (_texts(values, _tsv_cell) for values in batch)
         yield "\n".join(map("\t".join, zip(*cells, strict=True))) + "\n"
 
 
-def _write_tsv(columns: Columns, file: IO[bytes]) -> None:
-    file.writelines(batch.encode() for batch in _tsv_batches(columns))
+def _write_tsv(rows: Rows, file: IO[bytes]) -> None:
+    file.writelines(batch.encode() for batch in _tsv_batches(rows))
 
 
-def _write_csv(columns: Columns, file: IO[bytes]) -> None:
+def write_csv(rows: Rows, file: IO[bytes], delimiter: str = ",") -> None:
     # Without the byte-order mark, Excel takes the file for Windows-1252 and garbles umlauts.
     text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
-    writer = csv.writer(text)
-    writer.writerow(map(protected, columns))
-    for batch in _batches(columns):
+    writer = csv.writer(text, delimiter=delimiter)
+    writer.writerow(map(protected, rows.names))
+    for batch in rows.batches:
         writer.writerows(zip(*(_texts(values, protected) for values in batch), strict=True))
     text.detach()
 
 
-def _write_workbook(columns: Columns, file: IO[bytes]) -> None:
+def _require_room(n_rows: int) -> None:
+    if n_rows > _WORKBOOK_ROWS:
+        raise InputError(f"a workbook holds at most {_WORKBOOK_ROWS:,} rows; write .tsv or .csv")
+
+
+def _write_workbook(rows: Rows, file: IO[bytes]) -> None:
     import xlsxwriter
 
-    if _n_rows(columns) > _WORKBOOK_ROWS:
-        raise InputError(f"a workbook holds at most {_WORKBOOK_ROWS:,} rows; write .tsv or .csv")
+    _require_room(rows.count)
     buffer = io.BytesIO()
     try:
         with tempfile.TemporaryDirectory(prefix="wortfeld-") as folder:
             workbook = xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": folder})
-            _fill_sheet(columns, workbook.add_worksheet())
+            _fill_sheet(rows, workbook.add_worksheet())
             workbook.close()
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None
     file.write(buffer.getbuffer())
 
 
-def _fill_sheet(columns: Columns, sheet: Any) -> None:
+def _fill_sheet(rows: Rows, sheet: Any) -> None:
     sheet.freeze_panes(1, 0)
-    for row, values in enumerate(itertools.chain([tuple(columns)], _rows(columns))):
+    for row, values in enumerate(itertools.chain([rows.names], rows)):
+        _require_room(row)
         for column, value in enumerate(values):
             if isinstance(value, str) and len(value) > _WORKBOOK_CELL:
                 raise InputError(
@@ -131,11 +160,11 @@ def _fill_sheet(columns: Columns, sheet: Any) -> None:
                 sheet.write(row, column, value)
 
 
-def _write_json(columns: Columns, file: IO[bytes]) -> None:
+def _write_json(rows: Rows, file: IO[bytes]) -> None:
     """A list of objects, one a line."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
     file.write(b"[")
-    for number, row in enumerate(_rows(columns)):
-        line = encode(dict(zip(columns, row, strict=True)))
+    for number, row in enumerate(rows):
+        line = encode(dict(zip(rows.names, row, strict=True)))
         file.write(f"{',' if number else ''}\n {line}".encode())
     file.write(b"\n]\n")

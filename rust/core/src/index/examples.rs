@@ -6,6 +6,7 @@ use super::{Index, PARAGRAPH_END};
 
 /// An example of this many tokens is preferred to a longer or shorter one.
 const READABLE_LENGTHS: Range<usize> = 6..28;
+const CLITICS: [&str; 6] = ["s", "d", "m", "ll", "re", "ve"];
 pub(super) const MAX_EXAMPLE_TOKENS: usize = 80;
 
 /// A sentence that holds a phrase.
@@ -29,11 +30,12 @@ impl Example<'_> {
             let opens = self.opens(at);
             let clings = form.starts_with(['.', ',', ';', ':', '!', '?'])
                 || opens == Some(false)
-                || matches!(*form, "'s" | "’s");
+                || matches!(*form, "/" | "n't" | "n’t")
+                || form.strip_prefix(['\'', '’']).is_some_and(|rest| CLITICS.contains(&rest));
             if !clings && !has_opened {
                 parts[part - usize::from(at == self.focus.start)].push(' ');
             }
-            has_opened = opens == Some(true);
+            has_opened = opens == Some(true) || *form == "/";
             parts[part].push_str(form);
         }
         parts

@@ -35,8 +35,9 @@ impl Lexicon {
         const SAME_LEMMA: u8 = 254;
         const LITERAL_LEMMA: u8 = 255;
         let rest = &mut bytes.strip_prefix(b"SMFC1\0")?;
-        let forms = Interner::with_capacity(varint::read(rest)?.min(bytes.len()));
-        let mut lexicon = Self { forms, lemmas: Strings::default() };
+        let count = varint::read(rest)?.min(bytes.len());
+        let [mut forms, mut lemmas] =
+            [(); 2].map(|()| (Vec::with_capacity(16 * count), Vec::with_capacity(count)));
         let (mut form, mut lemma) = (Vec::new(), Vec::new());
         while !rest.is_empty() {
             form.truncate(varint::read(rest)?);
@@ -49,9 +50,13 @@ impl Lexicon {
                 }
                 lemma.extend_from_slice(counted(rest)?);
             }
-            lexicon.insert(str::from_utf8(&form).ok()?, str::from_utf8(&lemma).ok()?);
+            for ((text, ends), word) in [(&mut forms, &form), (&mut lemmas, &lemma)] {
+                text.extend_from_slice(word);
+                ends.push(text.len());
+            }
         }
-        Some(lexicon)
+        let forms = Interner::of_distinct(Strings::of_bytes(forms.0, forms.1)?);
+        Some(Self { forms, lemmas: Strings::of_bytes(lemmas.0, lemmas.1)? })
     }
 
     fn insert(&mut self, form: &str, lemma: &str) {
