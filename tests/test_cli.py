@@ -1,6 +1,7 @@
 import dataclasses
 import inspect
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -88,6 +89,16 @@ def test_a_closed_pipe_ends_quietly():
         "adjective\tnoun\tcount\tlog_dice\n",
         "",
     )
+
+
+def test_help_lists_every_command_and_each_option_has_a_sentence(cli):
+    from wortfeld.cli import wortfeld as group
+
+    listed = re.findall(r"^  (\w+)  +[A-Z]", cli("--help").stdout, re.MULTILINE)
+    assert (listed[:3], sorted(listed)) == (["demo", "index", "explore"], sorted(group.commands))
+    for command in [*group.commands.values(), *group.commands["experiment"].commands.values()]:
+        for option in (own for own in command.params if own.param_type_name == "option"):
+            assert re.fullmatch(r"[A-Z]\S* \S+ .+\.(  \[default: .+\])?", option.help), option.name
 
 
 def test_help_has_examples_and_imports_nothing_heavy(cli):

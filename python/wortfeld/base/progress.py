@@ -1,10 +1,15 @@
 """Progress on standard error: a bar in a terminal or notebook, a line now and then in a log."""
 
+import functools
 import sys
 import threading
 import time
-from collections.abc import Callable
-from typing import Any, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self, TypeVar
+
+Item = TypeVar("Item")
+Report = Callable[[float, float], None]
+"""Takes the work that is done, and all the work."""
 
 _QUIET_SECONDS = 0.3
 _SECONDS_BETWEEN_LINES = 4.0
@@ -18,6 +23,7 @@ class Bars:
         self._display: Any = None
         self._task: Any = None
         self._steps, self._line = 0, ""
+        self._within: Report | None = None
         self._started, self._finished = time.monotonic(), threading.Event()
 
     def __enter__(self) -> Self:
@@ -33,10 +39,23 @@ class Bars:
         if self._display is not None:
             self._display.stop()
 
-    def reporter(self, label: str) -> Callable[[int, int], None]:
+    def steps(self, items: Sequence[Item], label: str) -> Iterator[Item]:
+        """The items. Whatever reports while one is worked on fills that item's part of the bar."""
+        report, outer = self.reporter(label), self._within
+        try:
+            for number, item in enumerate(items):
+                report(number, len(items))
+                self._within = functools.partial(_report_part, report, number, len(items))
+                yield item
+        finally:
+            self._within = outer
+
+    def reporter(self, label: str) -> Report:
+        if self._within is not None:
+            return self._within
         started, title, share = time.monotonic(), "", 0.0
 
-        def report(done: int, total: int) -> None:
+        def report(done: float, total: float) -> None:
             nonlocal title, share
             if time.monotonic() - started < _QUIET_SECONDS or self._finished.is_set():
                 return
@@ -78,3 +97,7 @@ class Bars:
             self._display.start()
         # Rich would stop the clock of a task that is complete.
         self._display.update(self._task, description=title, completed=min(share, 0.999))
+
+
+def _report_part(report: Report, number: int, parts: int, done: float, total: float) -> None:
+    report(number + (min(done / total, 1) if total else 0), parts)

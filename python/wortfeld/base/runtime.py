@@ -137,11 +137,7 @@ def job(label: str | None = None) -> _core.Job:
 def steps(items: Sequence[Task], label: str) -> Iterator[Task]:
     """The items, with the progress of a Python loop over them shown."""
     bars = _settings.get().bars
-    report = bars.reporter(label) if bars else None
-    for done, item in enumerate(items):
-        if report:
-            report(done, len(items))
-        yield item
+    return bars.steps(items, label) if bars and len(items) > 1 else iter(items)
 
 
 def end_progress() -> None:
@@ -179,7 +175,7 @@ def distribute(
     """
     client = _settings.get().client
     if client is None:
-        yield from map(function, tasks if len(tasks) == 1 else steps(tasks, label))
+        yield from map(function, steps(tasks, label))
         return
     _await_worker(client, _SECONDS_FOR_NEW_WORKER)
     futures = client.map(_run_on_worker, [(function, task) for task in tasks], pure=False)

@@ -9,22 +9,25 @@ import click
 
 from wortfeld.base.errors import WortfeldError
 from wortfeld.cli import attributes, compositional, corpus, results, workbench
+from wortfeld.cli.help import Group
 
 _BAD_INPUT = 2
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="wortfeld")
 def wortfeld() -> None:
     """Attribute classes of adjectives, and the compositionality of compounds, from any corpus.
 
-    An INPUT is a corpus file, a folder, - for standard input, an index or a table of counts.
+    An INPUT or a CORPUS is a file, a folder, - for standard input, or an index.
 
     \b
     Examples:
-      wortfeld demo
-      wortfeld cluster corpus/ -o model && wortfeld report model -o classes.html
-      wortfeld compositionality corpus/ --items compounds.txt -o scores.xlsx
+      wortfeld index texts/ -o corpus
+      wortfeld explore corpus
+      wortfeld profile corpus scharf
     """
 
 
@@ -36,7 +39,7 @@ for _module in (attributes, corpus, results, compositional, workbench):
 @wortfeld.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 def completion(shell: str) -> None:
-    """Print the script that completes commands and options in a shell.
+    """Print the script that completes commands in a shell.
 
     \b
     Example:

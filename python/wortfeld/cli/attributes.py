@@ -49,42 +49,58 @@ def _opened(model: str, options: dict[str, Any], *, has_items: bool = False) -> 
     required=True,
     type=opt.Output("model"),
     metavar="MODEL",
-    help="The file to write.",
+    help="Save the model in this file.",
 )
 @click.option(
     "--method",
     type=opt.choice("weighted", "bin", "lda"),
-    help="Ours, or the paper's two.  [default: weighted]",
+    help="Use Wortfeld's own method, or one of the paper's two.  [default: weighted]",
 )
 @thinning
 @opt.pretrained
 @click.option(
-    "--min-shared", "--t-j", type=opt.POSITIVE, help="bin, lda: the paper's t_J.  [default: 3]"
+    "--min-shared",
+    "--t-j",
+    type=opt.POSITIVE,
+    help="For bin and lda, merge only words that share so many partners (the paper's t_J).  "
+    "[default: 3]",
 )
 @click.option(
-    "--top-share", type=float, help="bin, lda: nearest pairs merged in a round.  [default: 0.05]"
+    "--top-share",
+    type=float,
+    help="For bin and lda, merge this share of the nearest pairs in a round.  [default: 0.05]",
 )
-@click.option("--max-rounds", type=opt.NATURAL, help="bin, lda: stop after so many rounds.")
+@click.option("--max-rounds", type=opt.NATURAL, help="For bin and lda, stop after so many rounds.")
 @click.option(
-    "--max-diversity", type=float, help="bin, lda: the highest mean Jaccard distance in a cluster."
+    "--max-diversity",
+    type=float,
+    help="For bin and lda, allow no cluster a higher mean Jaccard distance.",
 )
-@click.option("--topics", type=opt.POSITIVE, help="lda: K.  [default: 15]")
-@click.option("--alpha", type=float, help="lda.  [default: 50 / K]")
-@click.option("--beta", type=float, help="lda.  [default: 0.1]")
+@click.option("--topics", type=opt.POSITIVE, help="For lda, use so many topics (K).  [default: 15]")
+@click.option(
+    "--alpha", type=float, help="For lda, set the prior on a word's topics.  [default: 50 / K]"
+)
+@click.option(
+    "--beta", type=float, help="For lda, set the prior on a topic's partners.  [default: 0.1]"
+)
 @click.option(
     "--sweeps",
     type=opt.NATURAL,
-    help="lda: from a random start.  [default: 200; 2000 with --cold-start]",
+    help="For lda, sweep so often from a random start.  [default: 200; 2000 with --cold-start]",
 )
 @click.option(
-    "--warm-sweeps", type=opt.NATURAL, help="lda: from the last round's topics.  [default: 20]"
+    "--warm-sweeps",
+    type=opt.NATURAL,
+    help="For lda, sweep so often from the last round's topics.  [default: 20]",
 )
-@opt.flag("--cold-start", help="lda: start each round at random, as the paper does.")
+@opt.flag("--cold-start", help="For lda, start each round at random, as the paper does.")
 @opt.seed
 @opt.pair_reading
 @opt.reading
 def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
-    """Cluster adjectives by their nouns, and nouns by their adjectives.
+    """Make a model of classes, with settings of your own.
+
+    Adjectives are clustered by their nouns, and nouns by their adjectives.
 
     \b
     Examples:
@@ -101,7 +117,10 @@ def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
 @opt.cutting
 @opt.side
 @opt.flag("--overlap", help="List a word under each of its senses, with its share and its nouns.")
-@opt.flag("--describe", help="One row a class: its size, confidence, typical partners and words.")
+@opt.flag(
+    "--describe",
+    help="Give a row for each class, with its size, confidence, typical partners and words.",
+)
 @opt.curation
 @opt.table_reading
 @opt.flag("--suggest", help="List further members for each class of --curation.")
@@ -118,8 +137,9 @@ def classes(
     suggest: bool = False,
     **options: Any,
 ) -> None:
-    """List a model's classes: `word class frequency confidence reason`.
+    """List the classes of adjectives or nouns.
 
+    The columns are `word class frequency confidence reason`.
     A word of which too little is known has no class, and a reason.
 
     \b
@@ -150,10 +170,14 @@ def classes(
 @_model
 @click.argument("word")
 @click.option(
-    "--side", type=opt.choice("adjectives", "nouns"), help="[default: the one that has the word]"
+    "--side",
+    type=opt.choice("adjectives", "nouns"),
+    help="Look for the word on this side.  [default: the one that has it]",
 )
 @click.option(
-    "--max-words", type=opt.POSITIVE, help="The size of the cluster shown in full.  [default: 30]"
+    "--max-words",
+    type=opt.POSITIVE,
+    help="Show a cluster of up to so many words in full.  [default: 30]",
 )
 def show(model: str, word: str, **options: Any) -> None:
     """Print a word's tree, with the partners behind each merge.
@@ -230,7 +254,9 @@ def frames(
 @opt.command
 @opt.inputs
 @opt.side
-@click.option("--classes", type=opt.POSITIVE, help="k.  [default: by the gap statistic]")
+@click.option(
+    "--classes", type=opt.POSITIVE, help="Make so many classes.  [default: by the gap statistic]"
+)
 @opt.flag(
     "--unrepeatable",
     "repeatable",
@@ -244,7 +270,7 @@ def frames(
 def baseline(
     inputs: tuple[str, ...], output: str | None = None, vectors: str | None = None, **options: Any
 ) -> None:
-    """Run the paper's baseline, word2vec and k-means: `word class`.
+    """Run the paper's baseline, word2vec and k-means.
 
     \b
     Example:

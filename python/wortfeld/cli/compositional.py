@@ -11,13 +11,17 @@ counting = opt.group(
     click.option(
         "--window",
         type=opt.POSITIVE,
-        help="Words to each side.  [default: 20; weighted: 2, 5 and 20]",
+        help="Count so many words to each side.  [default: 20; for weighted 2, 5 and 20]",
     ),
     click.option(
-        "--features", type=opt.choice("all", "nouns", "verbs", "adjectives"), help="[default: all]"
+        "--features",
+        type=opt.choice("all", "nouns", "verbs", "adjectives"),
+        help="Count these words as context.  [default: all]",
     ),
     click.option(
-        "--min-frequency", type=opt.POSITIVE, help="Of a feature in the corpus.  [default: 6]"
+        "--min-frequency",
+        type=opt.POSITIVE,
+        help="Count a word as context only if it occurs so often.  [default: 6]",
     ),
     opt.flag("--within-sentence", help="End windows at the sentence, not the paragraph."),
 )
@@ -25,13 +29,17 @@ _fitting = opt.group(
     click.option(
         "--classes",
         type=opt.POSITIVE,
-        help="Latent classes.  [default: 20, or fewer for a short list]",
+        help="Fit so many latent classes.  [default: 20, or fewer for a short list]",
     ),
     click.option(
-        "--iterations", type=opt.NATURAL, help="The most iterations of EM.  [default: 50]"
+        "--iterations",
+        type=opt.NATURAL,
+        help="Stop the fit after so many iterations.  [default: 50]",
     ),
     click.option(
-        "--restarts", type=opt.POSITIVE, help="Random starts; the best is kept.  [default: 1]"
+        "--restarts",
+        type=opt.POSITIVE,
+        help="Fit from so many random starts, and keep the best.  [default: 1]",
     ),
     opt.seed,
 )
@@ -39,7 +47,7 @@ _comparing = opt.group(
     click.option(
         "--method",
         type=opt.choice("weighted", "window", "lsc"),
-        help="Ours, or the paper's two.  [default: weighted]",
+        help="Use Wortfeld's own method, or one of the paper's two.  [default: weighted]",
     ),
     counting,
     click.option(
@@ -49,17 +57,29 @@ _comparing = opt.group(
     ),
     opt.pretrained,
     click.option(
-        "--association", type=opt.choice("lmi", "ppmi"), help="window, lsc.  [default: lmi]"
+        "--association",
+        type=opt.choice("lmi", "ppmi"),
+        help="For window and lsc, weight the counts by this measure.  [default: lmi]",
     ),
     click.option(
-        "--min-pair-count", type=opt.POSITIVE, help="window, lsc: drop rarer pairs.  [default: 1]"
+        "--min-pair-count",
+        type=opt.POSITIVE,
+        help="For window and lsc, drop rarer pairs.  [default: 1]",
     ),
-    click.option("--t-threshold", type=float, help="lsc: on p(t|c).  [default: 0.0001 / targets]"),
-    click.option("--f-threshold", type=float, help="lsc: on p(f|c).  [default: 0.01 / features]"),
+    click.option(
+        "--t-threshold",
+        type=float,
+        help="For lsc, put a word in a class above this p(t|c).  [default: 0.0001 / targets]",
+    ),
+    click.option(
+        "--f-threshold",
+        type=float,
+        help="For lsc, put a feature in a class above this p(f|c).  [default: 0.01 / features]",
+    ),
     click.option(
         "--combine",
         type=opt.choice("average", "highest", "lowest"),
-        help="lsc.  [default: average]",
+        help="For lsc, combine the classes' cosines in this way.  [default: average]",
     ),
     _fitting,
 )
@@ -93,7 +113,7 @@ def compositionality(
     explain: bool = False,
     **options: Any,
 ) -> None:
-    """Score how literally compounds and particle verbs keep their parts' meanings.
+    """Score how literal compounds and particle verbs are.
 
     \b
     Examples:
@@ -111,14 +131,14 @@ def compositionality(
 
 @opt.command
 @click.argument("words", metavar="[WORD]...", nargs=-1)
-@click.option("--items", type=opt.PATH, help="A list of words, or a table with a column of them.")
+@click.option("--items", type=opt.PATH, help="Split the words of this list or table.")
 @opt.table_output
 @opt.spelling
 @opt.table_reading
 def split(
     words: tuple[str, ...], items: str | None = None, output: str | None = None, **options: Any
 ) -> None:
-    """Find the parts of compounds and particle verbs, or say that a word has none.
+    """Find the parts of words, or say that they have none.
 
     \b
     Examples:
@@ -134,7 +154,7 @@ def split(
 @opt.inputs
 @click.option("--word", help="List this word's neighbours.")
 @click.option("--items", type=opt.PATH, help="Score the pairs of a table `word1 word2`.")
-@click.option("--limit", type=opt.POSITIVE, help="Neighbours.  [default: 20]")
+@click.option("--limit", type=opt.POSITIVE, help="List so many neighbours.  [default: 20]")
 @opt.table_output
 @_comparing
 @opt.reading
@@ -157,7 +177,7 @@ def similar(
 
 @opt.command
 @opt.inputs
-@click.option("--word", required=True, help="A word or an open compound.")
+@click.option("--word", required=True, help="List the senses of this word or open compound.")
 @opt.table_output
 @counting
 @opt.pretrained
@@ -181,14 +201,18 @@ def senses(inputs: tuple[str, ...], output: str | None = None, **options: Any) -
 @opt.command
 @click.argument("table", type=opt.PATH)
 @click.option(
-    "-o", "--output", type=opt.Output("model"), metavar="MODEL", help="The file to save the fit in."
+    "-o", "--output", type=opt.Output("model"), metavar="MODEL", help="Save the fit in this file."
 )
 @_fitting
 @click.option(
     "--tolerance", type=float, help="Stop at a smaller gain in log-likelihood.  [default: 1e-5]"
 )
 @click.option("--test", type=opt.PATH, help="Give the perplexity of this table.")
-@click.option("--triples", type=opt.PATH, help="Pseudo-disambiguate these rows `v n v'`.")
+@click.option(
+    "--triples",
+    type=opt.PATH,
+    help="Test whether the fit prefers v to v' in each of these rows `v n v'`.",
+)
 @click.option(
     "--distributions", type=opt.Output("table"), help="Write p(c), p(t|c) and p(f|c) as a table."
 )

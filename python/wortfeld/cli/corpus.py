@@ -17,7 +17,7 @@ from wortfeld.cli.compositional import counting
     required=True,
     type=opt.Output("index"),
     metavar="CORPUS",
-    help="The folder to write.",
+    help="Save the index as this folder.",
 )
 @opt.flag("--add", help="Add the input to the index that is already there.")
 @opt.flag("--replace", help="Replace the index that is there, though it holds other files.")
@@ -40,7 +40,9 @@ def index(inputs: tuple[str, ...], output: str, **options: Any) -> None:
 @opt.table_output
 @opt.reading
 def documents(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
-    """List a corpus's documents: `document words`, then the fields that --where can choose by.
+    """List a corpus's documents, with their fields.
+
+    The columns are `document words`, and then the fields that --where can choose by.
 
     \b
     Examples:
@@ -52,10 +54,15 @@ def documents(inputs: tuple[str, ...], output: str | None = None, **options: Any
 
 @opt.command
 @opt.inputs
-@click.option("-o", "--output", type=opt.Output("text"), help="[default: standard output]")
+@click.option(
+    "-o",
+    "--output",
+    type=opt.Output("text"),
+    help="Write to this file.  [default: standard output]",
+)
 @opt.reading
 def annotate(inputs: tuple[str, ...], output: str = "-", **options: Any) -> None:
-    """Write what is counted as CoNLL-U, to be checked, corrected and read back.
+    """Write the lemmas and tags as CoNLL-U, to check or correct them.
 
     \b
     Examples:
@@ -72,7 +79,9 @@ def annotate(inputs: tuple[str, ...], output: str = "-", **options: Any) -> None
 @opt.pair_reading
 @opt.reading
 def pairs(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
-    """Count adjective-noun pairs: `adjective noun count log_dice`.
+    """Count adjective-noun pairs.
+
+    The columns are `adjective noun count log_dice`.
 
     \b
     Examples:
@@ -91,9 +100,10 @@ def pairs(inputs: tuple[str, ...], output: str | None = None, **options: Any) ->
 @counting
 @opt.reading
 def cooccurrences(inputs: tuple[str, ...], output: str | None = None, **options: Any) -> None:
-    """Count the words around each word: `target feature count`.
+    """Count the words around each word.
 
-    Such a table can stand in for the corpus in `compositionality`, `similar` and `senses`.
+    The table `target feature count` can stand in for the corpus in `compositionality`, `similar`
+    and `senses`.
 
     \b
     Example:

@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 from wortfeld.cli import outputs
+from wortfeld.cli.help import Command
 
 Decorator = Callable[[Any], Any]
 
@@ -58,7 +59,9 @@ def _years(_context: click.Context, _option: click.Parameter, text: str | None) 
 
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
-seed = click.option("--seed", type=NATURAL, help="Fixes the result.  [default: 0]")
+seed = click.option(
+    "--seed", type=NATURAL, help="Make the random choices from this seed.  [default: 0]"
+)
 pretrained = click.option(
     "--pretrained",
     type=click.Path(),
@@ -81,43 +84,64 @@ table_output = click.option(
     "-o",
     "--output",
     type=Output("table"),
-    help="A .tsv, .csv, .xlsx or .json file.  [default: standard output]",
+    help="Write the table to this .tsv, .csv, .xlsx or .json file.  [default: standard output]",
 )
 table_reading = group(
-    click.option("--encoding", help="Of all input files, as in windows-1252.  [default: utf-8]"),
+    click.option(
+        "--encoding",
+        help="Read all files in this encoding, such as windows-1252.  [default: utf-8]",
+    ),
     click.option(
         "--columns",
         callback=_columns,
         metavar="ROLE=NAME,...",
-        help="Other headers or column numbers, as in count=Belege or form=1,tag=2,lemma=6.",
+        help="Name other headers or column numbers, as in count=Belege or form=1,tag=2,lemma=6.",
     ),
-    click.option("--sheet", help="The sheet to read, in a workbook that has several."),
+    click.option("--sheet", help="Read this sheet of a workbook that has several."),
     click.option(
         "--decimal",
         metavar="point|comma",
-        help="The decimal mark, where a number such as 1.125 could have either.",
+        help="Take this as the decimal mark, where 1.125 could be read in two ways.",
     ),
 )
 spelling = group(
-    click.option("--lang", metavar="CODE", help="As in de or fr.  [default: what the input is in]"),
+    click.option(
+        "--lang",
+        metavar="CODE",
+        help="Read the input in this language, such as de or fr.  [default: what the input is in]",
+    ),
     flag("--no-normalise", "normalise", value=False, help="Keep old spellings."),
-    click.option("--spellings", type=PATH, help="A table `old new` of your own respellings."),
+    click.option("--spellings", type=PATH, help="Respell words by your table `old new`."),
 )
 reading = group(
     spelling,
-    click.option("--format", help="A format's name, as in tei or text.  [default: by content]"),
-    click.option("--text-column", metavar="NAME", help="Of a table of texts.  [default: text]"),
+    click.option(
+        "--format",
+        help="Read the files in this format, such as tei or text.  [default: by content]",
+    ),
+    click.option(
+        "--text-column",
+        metavar="NAME",
+        help="Take the texts of a table from this column.  [default: text]",
+    ),
     click.option(
         "--metadata",
         type=PATH,
         metavar="TABLE",
-        help="Further fields, for the files that its first column names.",
+        help="Give further fields to the files that the first column of this table names.",
     ),
     where,
     click.option(
-        "--lemmas", type=PATH, metavar="TABLE", help="Your own lemmas: `form lemma [pos]`."
+        "--lemmas",
+        type=PATH,
+        metavar="TABLE",
+        help="Correct lemmas by your table `form lemma [pos]`.",
     ),
-    click.option("--annotator", metavar="fast|hanta|spacy:MODEL", help="[default: fast]"),
+    click.option(
+        "--annotator",
+        metavar="fast|hanta|spacy:MODEL",
+        help="Tag raw text with this tagger.  [default: fast]",
+    ),
     table_reading,
     flag("--skip-bad-lines", help="Count malformed corpus lines and go on."),
     flag("--deduplicate", help="Drop each paragraph that has stood before."),
@@ -127,24 +151,35 @@ pair_reading = group(
     click.option(
         "--relation",
         type=choice("adjacent", "stacked", "amod"),
-        help="Which adjectives go with a noun.  [default: adjacent]",
+        help="Pair a noun with the adjective before it, with all of them, or by a parse.  "
+        "[default: adjacent]",
     ),
-    click.option("--years", callback=_years, metavar="FROM-TO", help="Of n-grams."),
-    click.option("--ngram-layer", type=choice("any", "pattern", "tagged"), help="[default: any]"),
+    click.option(
+        "--years", callback=_years, metavar="FROM-TO", help="Count only the n-grams of these years."
+    ),
+    click.option(
+        "--ngram-layer",
+        type=choice("any", "pattern", "tagged"),
+        help="Count only this listing of the n-grams.  [default: any]",
+    ),
 )
 cutting = group(
     click.option(
         "--cut",
         type=choice("auto", "leaf", "topmost", "jaccard"),
-        help="[default: auto, which for bin and lda is leaf]",
+        help="Cut the hierarchy into classes in this way.  [default: auto, which for bin and lda is leaf]",
     ),
     click.option(
         "--resolution",
         type=float,
-        help="Above 1 for finer classes, below for coarser ones.  [default: 1]",
+        help="Make the classes finer above 1, and coarser below.  [default: 1]",
     ),
 )
-side = click.option("--side", type=choice("adjectives", "nouns"), help="[default: adjectives]")
+side = click.option(
+    "--side",
+    type=choice("adjectives", "nouns"),
+    help="Take the classes of adjectives or of nouns.  [default: adjectives]",
+)
 
 
 def command(function: Callable[..., None]) -> click.Command:
@@ -174,9 +209,13 @@ def command(function: Callable[..., None]) -> click.Command:
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
-    made = click.command(function.__name__.rstrip("_"))(run)
+    made = click.command(function.__name__.rstrip("_"), cls=Command)(run)
     made.params += [
-        click.Option(["--threads"], type=click.IntRange(1, 1024), help="[default: all cores]"),
+        click.Option(
+            ["--threads"],
+            type=click.IntRange(1, 1024),
+            help="Use so many threads.  [default: all cores]",
+        ),
         click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress and no summary."),
     ]
     return made

@@ -15,16 +15,18 @@ from wortfeld.cli.attributes import thinning
 @click.argument("result", type=opt.PATH)
 @click.argument("gold", type=opt.PATH)
 @opt.flag("--json", "as_json", help="Print one JSON object.")
-@click.option("--against", type=opt.PATH, help="A second system's scores, for a paired test.")
+@click.option("--against", type=opt.PATH, help="Test the scores against these of a second system.")
 @opt.cutting
 @click.option(
-    "--side", type=opt.choice("adjectives", "nouns"), help="Of a model.  [default: the gold's]"
+    "--side",
+    type=opt.choice("adjectives", "nouns"),
+    help="Judge this side of a model.  [default: the gold's]",
 )
 @opt.seed
 @opt.spelling
 @opt.table_reading
 def evaluate(result: str, gold: str, as_json: bool = False, **options: Any) -> None:
-    """Compare a model, classes or scores with gold classes, senses or ratings.
+    """Judge classes, senses or scores by gold data.
 
     \b
     Examples:
@@ -47,14 +49,16 @@ def experiment() -> None:
 
 _experiment = opt.group(
     opt.inputs,
-    click.option("--gold", required=True, type=opt.PATH, help="Gold classes or rated items."),
+    click.option(
+        "--gold", required=True, type=opt.PATH, help="Judge by these gold classes or rated items."
+    ),
     click.option(
         "-o",
         "--output",
         required=True,
         type=opt.Output("folder"),
         metavar="DIR",
-        help="The folder to fill.",
+        help="Write the tables and figures into this folder.",
     ),
     opt.seed,
 )
@@ -85,8 +89,18 @@ def _numbers(_context: click.Context, _option: click.Parameter, text: str | None
 
 @opt.command
 @_experiment
-@click.option("--windows", callback=_numbers, metavar="N,...", help="[default: 1,2,5,10,20]")
-@click.option("--classes", callback=_numbers, metavar="K,...", help="[default: 10,20,50,100,200]")
+@click.option(
+    "--windows",
+    callback=_numbers,
+    metavar="N,...",
+    help="Try these window sizes.  [default: 1,2,5,10,20]",
+)
+@click.option(
+    "--classes",
+    callback=_numbers,
+    metavar="K,...",
+    help="Try these numbers of classes.  [default: 10,20,50,100,200]",
+)
 @opt.reading
 def compositionality(inputs: tuple[str, ...], gold: str, output: str, **options: Any) -> None:
     """Bott & Schulte im Walde's sweeps, as tables and as plots like their Figures 1 to 4.
@@ -113,14 +127,14 @@ experiment.add_command(compositionality)
     required=True,
     type=opt.Output("file"),
     metavar="FILE.html",
-    help="The page to write.",
+    help="Write the page to this file.",
 )
-@click.option("--gold", type=opt.PATH, help="Ratings to plot the scores against.")
+@click.option("--gold", type=opt.PATH, help="Plot the scores against these ratings.")
 @opt.curation
 @opt.cutting
 @opt.table_reading
 def report(result: str, output: str, **options: Any) -> None:
-    """Write one HTML file in which to explore and curate a model, or to explore scores.
+    """Write classes or scores as one web page, to mail.
 
     \b
     Example:
@@ -132,10 +146,14 @@ def report(result: str, output: str, **options: Any) -> None:
 
 @opt.command
 @click.option(
-    "-o", "--output", type=opt.Output("folder"), metavar="DIR", help="[default: wortfeld-demo]"
+    "-o",
+    "--output",
+    type=opt.Output("folder"),
+    metavar="DIR",
+    help="Write the results into this folder.  [default: wortfeld-demo]",
 )
 def demo(output: str = "wortfeld-demo") -> None:
-    """Do both jobs on small bundled counts of German.
+    """Try Wortfeld on small bundled counts of German.
 
     \b
     Example:

@@ -42,8 +42,9 @@ _pos = click.option(
 def concordance(
     corpus: str, query: tuple[str, ...], output: str | None = None, **options: Any
 ) -> None:
-    """List every hit in its sentence: `left match right document`, then the document's fields.
+    """List every hit of a word or phrase in its sentence.
 
+    The columns are `left match right document`, and then the document's fields.
     Each word of the query matches as a lemma or a form, and * stands for any letters.
 
     \b
@@ -68,7 +69,7 @@ def concordance(
 @opt.flag("--json", "as_json", help="Print one JSON object.")
 @opt.reading
 def profile(corpus: str, word: str, as_json: bool = False, **options: Any) -> None:
-    """Print a word's entry: spread, class, senses, partners, frame, family and examples.
+    """Print a word's entry, with its senses, partners and examples.
 
     The first profile of an index computes what all later ones need.
 
@@ -118,8 +119,9 @@ def compare(
     items: tuple[str, ...] = (),
     **options: Any,
 ) -> None:
-    """Set each group against the rest: `item group count per_million log_ratio low high q`.
+    """Find how groups or periods differ.
 
+    Each group is set against the rest: `item group count per_million log_ratio low high q`.
     A log_ratio of 1 is twice as often. A q below 0.05 is a finding; it is tested by documents, and
     corrected for the number of tests.
 
@@ -144,7 +146,7 @@ def compare(
 @click.option(
     "--curation",
     type=opt.Output("table"),
-    help="Your classes, to which each edit is saved.  [default: CORPUS-curation.tsv]",
+    help="Read your classes from this table, and save edits to it.  [default: CORPUS-curation.tsv]",
 )
 @click.option(
     "--port", type=click.IntRange(0, 65535), help="Listen on this port.  [default: a free one]"
@@ -152,9 +154,9 @@ def compare(
 @opt.flag("--no-browser", "browser", value=False, help="Only print the address.")
 @opt.reading
 def explore(corpus: str, **options: Any) -> None:
-    """Look up, compare and curate in a browser, until you press Ctrl-C.
+    """Look up, compare and correct in a browser.
 
-    Only this computer can reach the page, and only by the address that is printed.
+    Only this computer can reach the page, and only by the address that is printed. Ctrl-C stops it.
 
     \b
     Example:

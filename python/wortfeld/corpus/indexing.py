@@ -134,9 +134,7 @@ def _build(given: Inputs, output: Path, *, add: bool = False, replace: bool = Fa
         log.info("resuming: %d of %d shards are done", len(shards) - len(pending), len(shards))
     work.mkdir(exist_ok=True)
     try:
-        labels = [f"indexing ({n} of {len(pending)})" for n in range(1, len(pending) + 1)]
-        tasks = [(*shard, label) for shard, label in zip(pending, labels, strict=True)]
-        for _ in distribute(_build_shard, tasks, "indexing"):
+        for _ in distribute(_build_shard, pending, "indexing"):
             pass
         parts = [folder for _, _, folder in shards]
         held.refuse_repeats(old, parts)
@@ -236,13 +234,13 @@ def prepared(
     return [source.for_core() for source in sources], tagger
 
 
-def _build_shard(task: tuple[list[Source], dict[str, Any], Path, str]) -> None:
-    sources, settings, folder, label = task
+def _build_shard(task: tuple[list[Source], dict[str, Any], Path]) -> None:
+    sources, settings, folder = task
     described, annotator = prepared(sources, settings["annotator"], Spelling.from_facts(settings))
     draft = folder.parent / f"draft-{uuid.uuid4().hex}" / "index"
     draft.mkdir(parents=True)
     try:
-        _core.build_index(job(label), described, annotator, settings, draft)
+        _core.build_index(job("indexing"), described, annotator, settings, draft)
         _sync(draft)
         # A worker that was given up for lost may have finished this shard meanwhile.
         if not is_index(folder):
