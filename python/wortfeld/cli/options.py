@@ -167,7 +167,7 @@ cutting = group(
     click.option(
         "--cut",
         type=choice("auto", "leaf", "topmost", "jaccard"),
-        help="Cut the hierarchy into classes in this way.  [default: auto, which for bin and lda is leaf]",
+        help="Cut the tree into classes in this way.  [default: auto; leaf for bin and lda]",
     ),
     click.option(
         "--resolution",

@@ -9,10 +9,12 @@
 mod agreement;
 pub(crate) mod cleaning;
 mod corrections;
+mod decoder;
 mod doubts;
 mod forms;
 mod learn;
 mod lemmas;
+mod met;
 mod model;
 mod morphology;
 mod nouns;

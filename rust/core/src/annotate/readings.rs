@@ -14,7 +14,7 @@ use crate::language::vocabulary::Kind;
 use crate::token::{capitalise, is_capitalised};
 use crate::{Pos, Tag};
 
-const MAX_READINGS: usize = 5;
+pub(super) const MAX_READINGS: usize = 5;
 /// A reading this much less likely than a form's best is never chosen by context.
 const READING_BEAM: f32 = 9.0;
 /// Longer tokens are addresses or noise, and analysis takes the square of the length.

@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use dashmap::DashMap;
 
+use super::met::Met;
 use super::model::TaggerModel;
 use super::morphology::Morphology;
 use super::readings::{Analyser, Reading};
 use super::{Annotator, Era};
 use crate::Result;
 use crate::error::require;
-use crate::interner::Interner;
 
 /// The cache is emptied beyond this many forms, so that it cannot grow with the corpus.
 const MAX_CACHED_FORMS: usize = 1_500_000;
@@ -21,11 +21,9 @@ const UNSEEN_TRIGRAM: f32 = -20.0;
 
 pub(super) type Readings = Arc<[Reading]>;
 
-type Met = (Interner, Vec<Readings>);
-
 pub(super) struct Tagger {
     analyser: Analyser,
-    /// Dense: first, second and third tag.
+    /// Dense, by the second tag, the third and the first.
     trigrams: Vec<f32>,
     /// For each form, its readings in either era.
     cache: DashMap<Box<str>, [Readings; 2], foldhash::fast::RandomState>,
@@ -49,7 +47,7 @@ impl Tagger {
         );
         let mut trigrams = vec![UNSEEN_TRIGRAM; n * n * n];
         for &(a, b, c, score) in &model.tag_trigrams {
-            trigrams[(a as usize * n + b as usize) * n + c as usize] = score;
+            trigrams[(b as usize * n + c as usize) * n + a as usize] = score;
         }
         let morphology = Morphology::new(&mut model);
         Ok(Self {
@@ -66,10 +64,11 @@ impl Tagger {
         })
     }
 
+    /// For each first tag, the score of the trigram that ends in these two.
     #[inline]
-    pub fn trigram(&self, first: u8, second: u8, third: u8) -> f32 {
+    pub fn trigrams_ending(&self, second: u8, third: u8) -> &[f32] {
         let n = self.analyser.tags.len();
-        self.trigrams[(first as usize * n + second as usize) * n + third as usize]
+        &self.trigrams[(second as usize * n + third as usize) * n..][..n]
     }
 
     pub fn readings(&self, form: &str, era: Era, annotator: &Annotator) -> Readings {

@@ -1,8 +1,9 @@
 //! The choice among the readings of a sentence's forms.
 
-use super::tagger::{MAX_NUMBER, Readings, Tagger};
+use super::decoder::Decoder;
+use super::met::Met;
+use super::tagger::{MAX_NUMBER, Tagger};
 use super::{Annotator, Era};
-use crate::interner::Interner;
 use crate::token::{Token, capitalise, is_capitalised, is_highlighting};
 use crate::{Pos, Profile, Tag};
 
@@ -37,31 +38,21 @@ impl Case {
     }
 }
 
-/// The best tag sequence that ends in a certain reading after a certain other.
-#[derive(Clone, Copy)]
-struct Path {
-    tags: (u8, u8),
-    score: f32,
-    reading: u8,
-    previous: u32,
-}
-
 /// One thread's use of the tagger. It keeps the forms that it meets, to spare the shared cache.
 pub(crate) struct Tagging<'a> {
     annotator: &'a Annotator,
     tagger: &'a Tagger,
     era: Era,
-    forms: Interner,
-    readings: Vec<Readings>,
-    paths: Vec<Path>,
+    met: Met,
+    decoder: Decoder,
 }
 
 impl Drop for Tagging<'_> {
     fn drop(&mut self) {
-        if self.readings.len() < MAX_MET_FORMS
+        if self.met.len() < MAX_MET_FORMS
             && let Ok(mut idle) = self.tagger.idle[self.era as usize].lock()
         {
-            idle.push((std::mem::take(&mut self.forms), std::mem::take(&mut self.readings)));
+            idle.push(std::mem::take(&mut self.met));
         }
     }
 }
@@ -69,30 +60,25 @@ impl Drop for Tagging<'_> {
 impl<'a> Tagging<'a> {
     pub(super) fn new(annotator: &'a Annotator, tagger: &'a Tagger, era: Era) -> Self {
         let met = tagger.idle[era as usize].lock().ok().and_then(|mut idle| idle.pop());
-        let (forms, readings) = met.unwrap_or_default();
-        Self { annotator, tagger, era, forms, readings, paths: Vec::new() }
+        Self { annotator, tagger, era, met: met.unwrap_or_default(), decoder: Decoder::default() }
     }
 
     fn look_up(&mut self, form: &str) -> usize {
-        let id = self.forms.intern(form) as usize;
-        if id == self.readings.len() {
-            self.readings.push(self.tagger.readings(form, self.era, self.annotator));
-        }
-        id
+        self.met.number(form, || self.tagger.readings(form, self.era, self.annotator))
     }
 
     /// The lemma of a form out of context, if a tag that is `wanted` is among its likely ones.
     pub fn lemma_as(&mut self, form: &str, wanted: impl Fn(Tag) -> bool) -> Option<String> {
         let id = self.look_up(form);
-        let mut likely = self.readings[id].iter().take_while(|reading| {
+        let mut likely = self.met.readings[id].iter().take_while(|reading| {
             // Function words have stray readings as names and adjectives.
             reading.tag.pos().is_content()
         });
         likely.find(|reading| wanted(reading.tag)).map(|reading| reading.lemma.to_string())
     }
 
-    /// The tokens of a sentence that stands among the forms `around`. Marks between its words, which the model would take for the edge
-    /// of a phrase, are hidden from it.
+    /// The tokens of a sentence that stands among the forms `around`. Marks between its words,
+    /// which the model would take for the edge of a phrase, are hidden from it.
     pub fn tag<'b>(&'b mut self, forms: &[&'b str], around: &[&str]) -> Vec<Token<'b>> {
         let is_word =
             |form: Option<&&str>| form.is_some_and(|f| f.starts_with(char::is_alphanumeric));
@@ -119,7 +105,6 @@ impl<'a> Tagging<'a> {
         tokens
     }
 
-    /// The Viterbi algorithm over tag trigrams.
     fn tag_all<'b>(&'b mut self, forms: &[&'b str], around: &[&str]) -> Vec<Token<'b>> {
         let case = Case::of(forms, self.annotator.language);
         let look_up = |form: &&str| match case {
@@ -127,45 +112,20 @@ impl<'a> Tagging<'a> {
             _ => self.look_up(form),
         };
         let ids: Vec<_> = forms.iter().map(look_up).collect();
-        let Self { annotator, tagger, era, paths, readings, .. } = self;
-        paths.clear();
-        paths.push(Path { tags: (0, 0), score: 0.0, reading: 0, previous: 0 });
-        let (mut last, mut may_open) = (0..1, true);
+        let Self { annotator, tagger, era, met, decoder } = self;
+        let mut may_open = true;
+        decoder.restart();
         for (form, &id) in forms.iter().zip(&ids) {
-            let case_counts =
-                usize::from(case == Case::Telling && !(may_open && is_capitalised(form)));
-            for (index, reading) in (0..).zip(&*readings[id]) {
-                let first = paths.len();
-                for previous in last.clone() {
-                    let Path { tags: (a, b), score, .. } = paths[previous];
-                    let score = score
-                        + tagger.trigram(a, b, reading.model_tag)
-                        + reading.scores[case_counts];
-                    let path = Path {
-                        tags: (b, reading.model_tag),
-                        score,
-                        reading: index,
-                        previous: previous as u32,
-                    };
-                    // Paths that end in the same reading are adjacent.
-                    match paths[first..].last_mut().filter(|rival| rival.tags == path.tags) {
-                        Some(rival) if rival.score < score => *rival = path,
-                        Some(_) => {}
-                        None => paths.push(path),
-                    }
-                }
-            }
-            last = last.end..paths.len();
+            let case_counts = case == Case::Telling && !(may_open && is_capitalised(form));
+            decoder.advance(&met.readings[id], case_counts, tagger);
             may_open = *form == ":" || (may_open && !form.starts_with(char::is_alphanumeric));
         }
-        let total = |path: &Path| path.score + tagger.trigram(path.tags.0, path.tags.1, 0);
-        let best = paths[last].iter().max_by(|a, b| total(a).total_cmp(&total(b)));
-        let backwards = std::iter::successors(best, |path| Some(&paths[path.previous as usize]));
         let mut doubts = Vec::new();
-        let mut tokens: Vec<_> = backwards
+        let mut tokens: Vec<_> = decoder
+            .backwards(tagger)
             .zip(forms.iter().zip(ids).enumerate().rev())
-            .map(|(path, (at, (form, id)))| {
-                let reading = &readings[id][path.reading as usize];
+            .map(|(chosen, (at, (form, id)))| {
+                let reading = &met.readings[id][chosen];
                 doubts.extend(reading.doubt.as_deref().map(|doubt| (at, doubt)));
                 let number = Some(reading.number)
                     .filter(|&n| (n as usize) < MAX_NUMBER && case != Case::Lower);
