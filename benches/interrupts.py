@@ -40,6 +40,9 @@ def interrupts(study):
         "`index`": ("index", study.data / "corpus-de", *output),
         "`cluster --method lda`": ("cluster", index, "--method", "lda", *output),
         "`cooccurrences`": ("cooccurrences", index, *output),
+        "`profile`": ("profile", index, "Wein"),
+        "`concordance`": ("concordance", index, "und", *output),
+        "`compare`": ("compare", index, "--by", "document", "--classes"),
         "`baseline`": ("baseline", index),
         "`experiment attributes`": ("experiment", "attributes", index, "--gold", classes, *output),
         "`experiment compositionality`": (
@@ -55,6 +58,7 @@ def interrupts(study):
     for title, line in lines.items():
         for moment in MOMENTS:
             shutil.rmtree(scratch, ignore_errors=True)
+            shutil.rmtree(study.cache, ignore_errors=True)
             scratch.mkdir()
             if (found := delay(line, moment)) is None:
                 break

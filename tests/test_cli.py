@@ -126,7 +126,8 @@ def test_every_export_exists():
 
 def test_the_demo(cli, tmp_path):
     cli("demo", "-o", "out")
-    assert "Fingerhut" in cli("demo", "-o", "out").stdout
+    shown = cli("demo", "-o", "out").stdout
+    assert all(part in shown for part in ("Fingerhut", "The senses of scharf", "Giftzahn"))
     (tmp_path / "out/classes.tsv").write_text("curated")
     assert "edited" in cli("demo", "-o", "out", status=2).stderr
     assert {path.name for path in (tmp_path / "out").glob("*.html")} == {

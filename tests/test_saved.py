@@ -1,10 +1,14 @@
 """`saved/` holds a file of each released format. Those files must never change."""
 
+import contextlib
 import io
 import json
+import os
 import random
 import shutil
+import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -143,3 +147,37 @@ def test_a_model_of_format_2_opens_whole():
     assert groups(model.classes()) == {frozenset(words.split()) for words in FIELDS}
     assert model.classes()["reason"][-1] == "too little evidence"
     assert all("[rote " in example for example in wortfeld.senses(model, "rot")["example"])
+
+
+def restamp(folder):
+    """Gives an index the checksums of what it now holds."""
+    paged = [(folder / name).read_bytes() for name in ("tokens.u32", "postings.bin")]
+    sums = [zlib.crc32(data[at : at + 4096]) for data in paged for at in range(0, len(data), 4096)]
+    (folder / "pages.u32").write_bytes(struct.pack(f"<{len(sums)}I", *sums))
+    manifest = json.loads((path := folder / "wortfeld-index.json").read_text("utf-8"))
+    names = manifest["checksums"].keys() - {path.name}
+    manifest["checksums"] = {
+        name: zlib.crc32((folder / name).read_bytes()) for name in sorted(names)
+    }
+    manifest["checksums"][path.name] = zlib.crc32(
+        json.dumps(manifest, indent=2, ensure_ascii=False).encode()
+    )
+    path.write_text(json.dumps(manifest, indent=2, ensure_ascii=False), "utf-8")
+
+
+@pytest.mark.parametrize(
+    "name", ["tokens.u32", "types.tsv", "counts.u64", "documents.jsonl", "postings.bin"]
+)
+def test_a_malformed_index_with_right_checksums_never_crashes(name, tmp_path):
+    draw, original, opened = random.Random(0), (SAVED / "index-2" / name).read_bytes(), 0
+    for number in range(int(os.environ.get("PROPTEST_CASES", 60))):
+        folder = shutil.copytree(SAVED / "index-2", tmp_path / str(number))
+        (folder / name).write_bytes(damaged(original, draw))
+        restamp(folder)
+        with contextlib.suppress(InputError):
+            corpus = wortfeld.Corpus(folder)
+            opened += 1
+            corpus.pairs(), corpus.examples("Haus"), wortfeld.annotate(corpus)
+            wortfeld.concordance(corpus, "* *"), wortfeld.cooccurrences(corpus, min_frequency=1)
+            wortfeld.compare(corpus, "document")
+    assert opened > 10

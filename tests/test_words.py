@@ -75,6 +75,7 @@ def test_model_labelled_cases(case, write):
         ("Sie hörte sein lautes Weinen.", "Weinen", "Weinen"),
         ("Er handelt mit französischen Weinen.", "Weinen", "Wein"),
         ("Die Maus sitzt in der Falle.", "Falle", "Falle"),
+        ("Sie hat Kuchen mitgebracht.", "mitgebracht", "mitbringen"),
         ("In diesem Falle bleibe ich.", "Falle", "Fall"),
         ("Wir halfen den armen Menschen.", "Menschen", "Mensch"),
         ("Die Politiker sind zu Hause.", "Politiker", "Politiker"),
@@ -270,3 +271,8 @@ def test_gender_and_plurals_are_learned_from_articles():
 
 def test_gender_tells_a_head_from_a_suffix():
     assert parts("Hühnerei", "Bäckerei", "Realismus") == ["Huhn|Ei", "-", "-"]
+
+
+def test_a_modifier_is_not_taken_for_the_stump_of_another_word():
+    words = "Zinnbecher", "Sachbuch", "Rückflug", "Gleichgültigkeit"
+    assert parts(*words) == ["Zinn|Becher", "Sache|Buch", "rück|Flug", "-"]

@@ -205,6 +205,9 @@ class Corpus:
         """The types whose form or lemma fits in any letter case. `*` stands for any letters."""
         return self._index.types_like(job(), pattern.lower(), or_lemma)
 
+    def occurrences(self, types: Sequence[int]) -> int:
+        return self._index.frequency(types)
+
     def type_lemmas(self, types: Ints) -> list[str]:
         return self._index.type_lemmas(np.asarray(types, dtype=np.uint32))
 

@@ -12,6 +12,7 @@ from wortfeld.corpus.pair_places import PairPlaces
 
 _MOST_WORDS = 20
 _MOST_LETTERS = 500
+_MOST_HITS = 20_000_000
 _WILDCARD_AS_LETTER = "\N{LATIN LETTER ALVEOLAR CLICK}"
 
 
@@ -32,6 +33,10 @@ def search(corpus: Corpus, query: str, *, as_written: bool = False) -> Hits:
     """
     found = [token for word in words_of(query) for token in _tokens(corpus, word, as_written)]
     words, slots = [word for word, _ in found], [types for _, types in found]
+    if min(map(corpus.occurrences, slots)) > _MOST_HITS:
+        raise InputError(
+            f"each word of this query occurs over {_MOST_HITS:,} times; make one more specific"
+        )
     if as_written:
         return Hits.of(corpus, *slots)
     meant = [

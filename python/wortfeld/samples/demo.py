@@ -9,10 +9,13 @@ from wortfeld.compositional.scores import compositionality
 from wortfeld.explorer.report import write_report
 from wortfeld.io.outputs import filling
 from wortfeld.io.tables.table import Table
+from wortfeld.lookup.senses import senses
 from wortfeld.samples import sample
 
 _ADJECTIVES = ("heiß", "blau", "steigend", "hölzern")
 _NOUN = "Haar"
+_AMBIGUOUS = "scharf"
+_HEAD = "Zahn"
 _EXPLAINED = "Fingerhut"
 _OUTPUTS = ("model", "classes.tsv", "classes.html", "scores.tsv", "scores.html")
 
@@ -38,6 +41,10 @@ def _both_jobs(
     for _, values in groupby(model.frames(_NOUN, limit=3), key=lambda row: row["class"]):
         yield f"  {{{', '.join(row['adjective'] for row in list(values)[:7])}}}"
 
+    yield f"\nThe senses of {_AMBIGUOUS}"
+    for sense in senses(model, _AMBIGUOUS):
+        yield f"  {sense['share']:4.0%} {', '.join(sense['features'].split(', ')[:5])}"
+
     scores = compositionality(sample("contexts"), sample("items"))
     scores.write(scores_table)
     columns = ("expression", "modifier", "head", "modifier_score", "head_score")
@@ -49,6 +56,9 @@ def _both_jobs(
         for line in Table.from_rows(columns, nouns[:3] + nouns[-3:]).aligned().splitlines()
     )
     yield "\n" + scores.explain(_EXPLAINED)
+    family = (row for row in ranked if row["head"] == _HEAD)
+    yield f"\nThe family of {_HEAD}, from literal to opaque"
+    yield "  " + ", ".join(f"{row['expression']} {row['score']:z.2f}" for row in family)
 
     write_report(model, classes_page)
     write_report(scores, scores_page)

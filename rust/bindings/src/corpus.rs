@@ -163,6 +163,10 @@ impl PyIndex {
         )
     }
 
+    fn frequency(&self, types: Vec<u32>) -> u64 {
+        self.0.frequency(&types)
+    }
+
     fn n_words(&self) -> u64 {
         self.0.n_words()
     }

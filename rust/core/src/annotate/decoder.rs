@@ -38,7 +38,8 @@ impl Decoder {
         let ([first, second], mut third) =
             (self.last, Tags { count: readings.len(), ..Tags::default() });
         let [even, odd] = &mut self.scores;
-        let (before, after) = if self.ways.len() % 2 == 0 { (even, odd) } else { (odd, even) };
+        let (before, after) =
+            if self.ways.len().is_multiple_of(2) { (even, odd) } else { (odd, even) };
         let mut ways = Grid::default();
         for (c, reading) in readings.iter().enumerate() {
             third.tags[c] = reading.model_tag;

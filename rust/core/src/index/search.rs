@@ -107,7 +107,8 @@ fn keep(best: &mut Vec<Hit>, limit: usize, rank: Rank, position: usize, hit: imp
 }
 
 impl Index {
-    fn frequency(&self, types: &[u32]) -> u64 {
+    /// The occurrences of these types together.
+    pub fn frequency(&self, types: &[u32]) -> u64 {
         types.iter().filter_map(|&id| self.type_counts.get(id as usize)).sum()
     }
 
