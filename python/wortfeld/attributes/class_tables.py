@@ -3,7 +3,7 @@
 import numpy as np
 
 from wortfeld.attributes.curated import CuratedPartition, suggestions
-from wortfeld.attributes.partition import NO_CLASS, NO_FIT, REASONS, Partition
+from wortfeld.attributes.partition import DISCARDED, NO_CLASS, NO_FIT, Partition
 from wortfeld.attributes.senses import Senses
 from wortfeld.base.arrays import Ints
 from wortfeld.base.errors import InputError
@@ -44,7 +44,7 @@ def by_word(classes: Partition, words: Ints, labels: Ints) -> Table:
 def add_strangers(table: Table, classes: Partition) -> None:
     for word, names in classes.strangers.items():
         for name in names or [""]:
-            reason = NOT_IN_MODEL if name else REASONS[-1]
+            reason = NOT_IN_MODEL if name else DISCARDED
             row = {"word": word, "class": name or None, "reason": reason}
             for column, values in table.columns.items():
                 values.append(row.get(column))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from wortfeld.attributes.curation import Assignments
-from wortfeld.attributes.partition import NO_CLASS, REASONS, Partition
+from wortfeld.attributes.partition import DISCARDED, NO_CLASS, Partition
 from wortfeld.attributes.senses import Senses
 from wortfeld.base.arrays import Ints
 from wortfeld.numeric.sparse import largest, row
@@ -46,7 +46,7 @@ class CuratedPartition(Partition):
 
     def reason(self, word: int) -> str | None:
         is_discarded = self.assigned.get(self.side.words[word]) == []
-        return REASONS[-1] if is_discarded else super().reason(word)
+        return DISCARDED if is_discarded else super().reason(word)
 
     def senses(self, fitted: Senses) -> Senses:
         """A sense in its word's class goes with the word, and any other with most of its class."""

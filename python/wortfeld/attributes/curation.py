@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from wortfeld.attributes.finding import Finder
-from wortfeld.attributes.partition import NO_FIT, REASONS
+from wortfeld.attributes.partition import NO_FIT, THIN, UNLIKE
 from wortfeld.attributes.side import Side
 from wortfeld.base.errors import InputError
 from wortfeld.corpus.tags import part_of_speech
@@ -14,7 +14,7 @@ from wortfeld.io.tables.table import Table
 Assignments = dict[str, list[str]]
 """Each word's classes, the main one first. A word with none is discarded."""
 
-_ABSTENTIONS = (*REASONS[:-1], NO_FIT)
+_ABSTENTIONS = (THIN, UNLIKE, NO_FIT)
 _NO_NAMES = ("", "-", "–")
 
 

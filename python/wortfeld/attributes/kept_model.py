@@ -41,11 +41,23 @@ def model_of(inputs: Any, *, curation: Any = None, **reading: Unpack[TextKeyword
         )
     else:
         model = kept_model(indexed(given))
-    return model if table is None else model.curated(table)
+    return curated(model, table)
 
 
 def corpus_model(corpus: Corpus, curation: Table | None) -> Model:
-    return kept_model(corpus) if curation is None else kept_model(corpus).curated(curation)
+    return curated(kept_model(corpus), curation)
+
+
+def curated(model: Model, curation: Table | None) -> Model:
+    if curation is None:
+        return model
+    if unknown := [
+        e.word
+        for e in model.curation_entries(curation)
+        if e and e.word not in model.side(e.side).numbers
+    ]:
+        log.info("curated words that the model lacks: %d, such as %s", len(unknown), unknown[0])
+    return model.curated(curation)
 
 
 def separate(inputs: Any) -> list[Any]:

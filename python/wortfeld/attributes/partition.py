@@ -15,7 +15,7 @@ from wortfeld.numeric.sparse import Runs, membership, per_entry, strongest_of_al
 from wortfeld.numeric.vectors import project
 
 NO_CLASS = -1
-REASONS = ("too little evidence", "unlike every class", "discarded")
+REASONS = THIN, UNLIKE, DISCARDED = "too little evidence", "unlike every class", "discarded"
 NO_FIT = "no class fits this sense"
 
 _WORDS_IN_NAME = 3
@@ -82,7 +82,7 @@ class Partition:
         """Why a word has no class."""
         if self.labels[word] != NO_CLASS:
             return None
-        return REASONS[int(self.reliabilities[word] >= embedding.GOOD_RELIABILITY)]
+        return UNLIKE if self.reliabilities[word] >= embedding.GOOD_RELIABILITY else THIN
 
     @functools.cached_property
     def label_of_name(self) -> dict[str, int]:

@@ -48,8 +48,13 @@ def headwords(corpus: Corpus, text: str, pos: str | None = None) -> list[Headwor
 
 
 def headword(corpus: Corpus, text: str, pos: str | None = None) -> Headword:
+    return meant(corpus, text, pos)[0]
+
+
+def meant(corpus: Corpus, text: str, pos: str | None = None) -> list[Headword]:
+    """As `headwords`, where there must be one."""
     if found := headwords(corpus, text, pos):
-        return found[0]
+        return found
     if len(text.split()) > 1 or "*" in text:
         raise InputError(f"{text} is not one word; `concordance` finds phrases and patterns")
     where = "the corpus" if pos is None else f"the corpus's {pos}s"

@@ -14,8 +14,7 @@ from wortfeld.base.errors import InputError
 from wortfeld.contrast.comparison import DISCOVERY, Comparison
 from wortfeld.corpus.documents import Condition
 from wortfeld.corpus.groups import MOST_GROUPS, Groups, usual_bin
-from wortfeld.corpus.headwords import headword
-from wortfeld.corpus.pair_places import PairPlaces
+from wortfeld.corpus.headwords import headword, meant
 from wortfeld.corpus.subcorpus import Subcorpus
 from wortfeld.explorer.curation_file import Change, CurationFile
 from wortfeld.explorer.data import class_data, outline
@@ -23,9 +22,9 @@ from wortfeld.io.tables.table import Table
 from wortfeld.lookup import profile
 from wortfeld.lookup.concordance import Concordance, Search, lines
 from wortfeld.lookup.entry import Profile
+from wortfeld.lookup.partners import Partners, brief_frame
 
 _SUGGESTIONS = 12
-_ATTRIBUTES, _VALUES = 10, 8
 _KEY_ITEMS, _LESSER_ITEMS, _COMMON_ITEMS = 12, 4, 8
 
 Conditions = Sequence[str]
@@ -96,15 +95,16 @@ class Answers:
         if side == "adjectives":
             return about | {"typical": classes.typical_of(np.array([label]))[0]}
         values = model.values([members.tolist()], model.partition())
-        return about | {"frame": profile.nested_frame(values.table([name], _ATTRIBUTES, _VALUES))}
+        return about | {"frame": brief_frame(values)}
 
     def entry(self, word: str, where: Conditions, pos: str | None = None) -> Profile:
-        return profile.Entry(self._where(where), word, pos).profile(self._model)
+        return profile.entry(self._where(where), meant(self._corpus, word, pos), self._model)
 
     def frame(self, word: str, where: Conditions) -> Table:
-        within, places = self._where(where), PairPlaces.of(self._corpus)
-        uses = places.uses(headword(self._corpus, word, "noun"), within)
-        return profile.frame(self._model, uses, places, within, None, None)
+        noun = headword(self._corpus, word, "noun")
+        return (
+            Partners(self._where(where), noun).values(self._model).table([noun.lemma], None, None)
+        )
 
     def concordance(
         self,
@@ -135,8 +135,8 @@ class Answers:
         where: Conditions,
         model: Model | None,
     ) -> Comparison:
-        meant = headword(self._corpus, word, pos) if word else None
-        return Comparison(Groups.of(self._where(where), by, bin), meant, model)
+        groups = Groups.of(self._where(where), by, bin)
+        return Comparison(groups, headword(self._corpus, word, pos) if word else None, model)
 
     def contrasts(self, question: Mapping[str, Any], where: Conditions) -> dict[str, Any]:
         """For each group its findings, and what it uses most."""

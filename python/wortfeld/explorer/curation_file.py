@@ -53,12 +53,10 @@ class CurationFile:
             table, wanted = self.read(), {(side, word): names for side, word, names in changes}
             # Each word's new rows take the place of its first old one.
             places: dict[object, list[dict[str, Any]]] = {}
-            for number, (row, entry) in enumerate(
-                zip(table, fitted.curation_entries(table), strict=True)
-            ):
-                places.setdefault(
-                    entry[:2] if entry and entry[:2] in wanted else number, []
-                ).append(row)
+            entries = fitted.curation_entries(table)
+            for number, (row, entry) in enumerate(zip(table, entries, strict=True)):
+                place = entry and (entry.side, entry.word)
+                places.setdefault(place if place in wanted else number, []).append(row)
             for (side, word), names in wanted.items():
                 places[side, word] = _rows(side, word, names, places.get((side, word), []), fitted)
             self._keep_original(table)
@@ -68,13 +66,9 @@ class CurationFile:
             self._options = FileOptions()  # It is UTF-8 now, whatever it was.
 
     def _content(self, rows: list[dict[str, Any]], former: Table) -> bytes:
-        names = dict.fromkeys(
-            [*_FIRST_COLUMNS, *former.columns, *(name for row in rows for name in row)]
-        )
-        table, content = (
-            Rows.of({name: [row.get(name) for row in rows] for name in names}),
-            io.BytesIO(),
-        )
+        names = [*_FIRST_COLUMNS, *former.columns, *(name for row in rows for name in row)]
+        table = Rows.of({name: [row.get(name) for row in rows] for name in dict.fromkeys(names)})
+        content = io.BytesIO()
         # Where spreadsheets save with semicolons, they open nothing else.
         has_semicolons = self.path.exists() and b";" in self.path.read_bytes().partition(b"\n")[0]
         if has_semicolons and self.path.suffix.lower() == ".csv":
@@ -110,11 +104,9 @@ def _rows(
     names = fitted.partition(side=side).classes_of(word) if names is None else names
     for name in names:
         # A class that stays keeps its row, and a new one takes a row that is free.
-        fitting = [row for row in spare if row["class"] == name] + [
-            row for row in spare if row["class"] not in names
-        ]
-        rows.append(
-            (spare.pop(spare.index(fitting[0])) if fitting else {}) | said | {"class": name}
-        )
+        fitting = [row for row in spare if row["class"] == name]
+        fitting += [row for row in spare if row["class"] not in names]
+        taken = spare.pop(spare.index(fitting[0])) if fitting else {}
+        rows.append(taken | said | {"class": name})
     rows += [row | said | {"class": None} for row in spare if has_notes(row)]
     return rows or [said | {"class": None}]

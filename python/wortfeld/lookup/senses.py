@@ -5,7 +5,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from wortfeld.attributes.clustering import cluster
-from wortfeld.attributes.kept_model import kept_model, saved_model, separate
+from wortfeld.attributes.kept_model import curated, kept_model, saved_model, separate
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.partition import NO_CLASS
 from wortfeld.base.keywords import keywords
@@ -64,7 +64,7 @@ def senses(
         else:
             model = cluster(contexts.corpus, seed=method.seed, pretrained=pretrained)
         side, number = model.find(target.text, ["adjectives"])
-    return _in_model(model if table is None else model.curated(table), side, number)
+    return _in_model(curated(model, table), side, number)
 
 
 def _in_model(model: Model, side: str, word: int) -> Table:

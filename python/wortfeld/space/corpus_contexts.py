@@ -1,4 +1,4 @@
-"""Contexts from a corpus: which tokens are a target, and what stands around them."""
+"""Contexts from a corpus: what stands around each target."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,13 +16,10 @@ from wortfeld.corpus.corpus import (
     NOUN,
     OTHER,
     POS_NAMES,
-    PUNCTUATION,
     Corpus,
-    Match,
     NearbyRequest,
     Phrase,
     WindowCounts,
-    lemmas_among,
 )
 from wortfeld.corpus.headwords import SURE_USES, common_lemmas
 from wortfeld.corpus.hits import Hits
@@ -30,11 +27,10 @@ from wortfeld.corpus.kept import kept
 from wortfeld.corpus.subcorpus import Subcorpus
 from wortfeld.numeric.sparse import summed_rows
 from wortfeld.space.contexts import FEATURE_SETS, Contexts, Features, Result, Rows, Target, Window
+from wortfeld.space.occurrences import TargetFinder
 
 _FEW_PHRASES = 200
 """It is quicker to visit the hits of so many than to pass over the text."""
-_SLIPS = 0.02
-"""So many of a noun's forms may have another lemma by the tagger's fault."""
 _OPENING_ADJECTIVES = 3000
 _TELLING_OCCURRENCES = 200
 _LEAST_OPENED = 0.15
@@ -42,12 +38,6 @@ _LEAST_OPENED = 0.15
 _FOLDS = 8
 _TEXT_CORRELATION = 0.2
 """How much of a word's context is owed to the text that it stands in."""
-
-
-@dataclass(frozen=True)
-class _Occurrences:
-    added: list[Phrase]
-    subtracted: list[Phrase]
 
 
 @dataclass(frozen=True)
@@ -66,9 +56,7 @@ class CorpusContexts(Contexts):
     def __init__(self, corpus: Corpus, within: Subcorpus | None = None) -> None:
         self.corpus, self.spelling, self._within = corpus, corpus.spelling, within
         self.n_words = corpus.n_words if within is None else int(within.sizes.sum())
-        self._matches: dict[str, list[Match]] = {}
-        self._inflections: dict[str, list[int]] = {}
-        self._found: dict[Target, _Occurrences] = {}
+        self._finder = TargetFinder(corpus)
         self._spreads: dict[Target, tuple[float, float]] = {}
 
     def keep(self, name: str, make: Callable[[], Result], *settings: object) -> Result:
@@ -126,7 +114,7 @@ class CorpusContexts(Contexts):
         """What is to be counted, and targets x those: which to add up and which to subtract."""
         phrases: list[Phrase] = []
         signs, offsets = [], [0]
-        for found in self._occurrences(targets):
+        for found in self._finder.occurrences(targets):
             phrases += found.added + found.subtracted
             signs += [1.0] * len(found.added) + [-1.0] * len(found.subtracted)
             offsets.append(len(phrases))
@@ -150,21 +138,13 @@ class CorpusContexts(Contexts):
         return targets, Rows(counted.counts, counted.frequencies.astype(np.float64), features)
 
     def frequencies(self, lemmas: Sequence[str]) -> dict[str, dict[str, float]]:
-        self._look_up(lemmas)
-        found: dict[str, dict[str, float]] = {lemma: {} for lemma in lemmas}
-        for lemma, by_pos in found.items():
-            for match in self._matches[lemma]:
-                if match.lemma == lemma:
-                    by_pos[POS_NAMES[match.pos]] = (
-                        by_pos.get(POS_NAMES[match.pos], 0) + match.frequency
-                    )
-        return found
+        return self._finder.frequencies(lemmas)
 
     def common_lemmas(self) -> list[str]:
         return common_lemmas(self.corpus)
 
     def examples(self, targets: Sequence[Target]) -> list[str | None]:
-        occurrences = self._occurrences(targets)
+        occurrences = self._finder.occurrences(targets)
         if self._within is not None:
             return self._examples_within(self._within, [o.added[0] for o in occurrences])
         found = iter(self.corpus.sentences_with([p for o in occurrences for p in o.added], 1))
@@ -241,75 +221,6 @@ class CorpusContexts(Contexts):
             self.corpus.lemmas(columns), self._pos_names(columns), counted.feature_totals
         )
 
-    def _look_up(self, texts: Sequence[str]) -> None:
-        if new := sorted(set(texts) - self._matches.keys()):
-            found = self.corpus.find(new).items()
-            self._matches |= {
-                text: [m for m in matches if m.pos != PUNCTUATION] for text, matches in found
-            }
-
-    def _occurrences(self, targets: Sequence[Target]) -> list[_Occurrences]:
-        if new := [target for target in targets if target not in self._found]:
-            self._found.update(zip(new, self._find(new), strict=True))
-        return [self._found[target] for target in targets]
-
-    def _find(self, targets: Sequence[Target]) -> list[_Occurrences]:
-        texts = {text for target in targets for text in (target.text, target.outside) if text}
-        self._look_up(
-            [word for text in texts for word in (*_words_in(text), *_single_tokens(text))]
-        )
-        phrases = (words for words in map(_words_in, texts) if len(words) > 1)
-        if new := {word for words in phrases for word in words} - self._inflections.keys():
-            self._inflections |= self.corpus.inflections(sorted(new))
-        # An inflected target stands for its lemma, whose other forms have to be found too.
-        self._look_up([lemma for target in targets if (lemma := self._lemma_of_form(target.text))])
-        return [self._occurrences_of(target) for target in targets]
-
-    def _occurrences_of(self, target: Target) -> _Occurrences:
-        words = _words_in(target.text)
-        if len(words) > 1:
-            joined = sorted(
-                {m.type for token in _single_tokens(target.text) for m in self._matches[token]}
-            )
-            return _Occurrences([(self._slots(words), 0, len(words)), ([joined], 0, 1)], [])
-        types = self._types(target)
-        slots = self._slots(_words_in(target.outside)) if target.outside else []
-        inside = [
-            ([*slots[:at], own, *slots[at + 1 :]], at, at + 1)
-            for at, slot in enumerate(slots)
-            if (own := sorted(set(slot) & set(types)))
-        ]
-        return _Occurrences([([types], 0, 1)], inside)
-
-    def _slots(self, words: list[str]) -> list[list[int]]:
-        return [self._inflections[word] for word in words] if len(words) > 1 else []
-
-    def _lemma_of_form(self, text: str) -> str | None:
-        """The commonest lemma of a text that is no lemma itself."""
-        matches = self._matches.get(text, [])
-        is_lemma = any(m.lemma.lower() == text.lower() for m in matches)
-        if is_lemma or not matches or self.spelling.is_lemma(text):
-            return None
-        return lemmas_among(matches)[0]
-
-    def _types(self, target: Target) -> list[int]:
-        """The types of one word. Part of speech, and a noun's capital, decide where they can."""
-        lemma = self._lemma_of_form(target.text) or target.text
-        matches = self._matches.get(lemma, [])
-        matches = [m for m in matches if POS_NAMES[m.pos] == target.pos] or matches
-        if self.spelling.profile.capitalises_nouns:
-            matches = [
-                m for m in matches if m.lemma[:1] == lemma[:1] or m.lemma.lower() != lemma.lower()
-            ] or matches
-        own = [m for m in matches if m.lemma.lower() == lemma.lower()]
-        others = [m for m in matches if m not in own and m.pos == NOUN and m.form[:1] == lemma[:1]]
-        # A plural that is a word of its own (*Kosten*) may be counted under a singular. A noun that
-        # only looks like a form of another (*Falle*) is not.
-        are_many = sum(m.frequency for m in others) > _SLIPS * sum(m.frequency for m in own)
-        if are_many and self.spelling.annotator(vocabulary=True).is_plural(lemma):
-            own += others
-        return sorted(m.type for m in own)
-
 
 def _witnesses(by_fold: Floats) -> Floats:
     """Occurrences in one document, or paragraph, count for less than as many in different ones.
@@ -320,12 +231,3 @@ def _witnesses(by_fold: Floats) -> Floats:
     together = (by_fold * (by_fold - 1)).sum(axis=1) / total
     beyond_chance = (together - (total - 1) / _FOLDS) / (1 - 1 / _FOLDS)
     return by_fold.sum(axis=1) / (1 + _TEXT_CORRELATION * beyond_chance.clip(0))
-
-
-def _words_in(text: str) -> list[str]:
-    return text.replace("-", " ").split() or [text]
-
-
-def _single_tokens(text: str) -> list[str]:
-    """How else an open or hyphenated compound is written."""
-    return [text, *(joint.join(_words_in(text)) for joint in ("-", ""))]

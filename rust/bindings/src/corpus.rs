@@ -1,6 +1,5 @@
-//! Indexes, and what is counted in them.
+//! An open index, and what is found and counted in it.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
@@ -8,138 +7,17 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use wortfeld::Tag;
-use wortfeld::count::{self, Nearby, Relation, Windows, WordPairs};
-use wortfeld::index::{self, Example, Index, Phrase, Share};
-use wortfeld::read::Source;
+use wortfeld::count::{self, Nearby, Relation, Windows};
+use wortfeld::index::{Index, Share};
 
 use crate::convert::{Array, CsrParts, Data, csr_parts, from_name, raise, to_vec};
 use crate::job::Job;
 use crate::manifest::{Document, Manifest};
+use crate::shapes::{
+    NearbyRequest, PairArrays, PyExample, PyPhrase, SpanArrays, Spans, WindowRequest, pair_arrays,
+    phrases, plain_example, span_arrays,
+};
 use crate::text::PyAnnotator;
-
-type PairArrays<'py> = (Array<'py, u32>, Array<'py, u32>, Array<'py, u64>);
-
-fn pair_arrays(py: Python<'_>, pairs: WordPairs) -> PairArrays<'_> {
-    let (first, second, counts): (Vec<_>, Vec<_>, Vec<_>) = pairs.into_iter().collect();
-    (first.into_pyarray(py), second.into_pyarray(py), counts.into_pyarray(py))
-}
-
-/// Each slot's types, and the first and the end of the focus.
-type PyPhrase = (Vec<Vec<u32>>, usize, usize);
-
-fn phrases(phrases: Vec<PyPhrase>) -> Vec<Phrase> {
-    phrases.into_iter().map(|(slots, start, end)| Phrase { slots, focus: start..end }).collect()
-}
-
-/// `wortfeld.corpus.corpus.WindowRequest`
-#[derive(FromPyObject)]
-struct WindowRequest<'py> {
-    sizes: Vec<usize>,
-    within_sentence: bool,
-    features: PyReadonlyArray1<'py, u32>,
-    words: PyReadonlyArray1<'py, u32>,
-    phrases: Vec<PyPhrase>,
-    folds: usize,
-    once: bool,
-    sided: bool,
-    most: Option<u64>,
-}
-
-/// `wortfeld.corpus.corpus.NearbyRequest`
-#[derive(FromPyObject)]
-struct NearbyRequest<'py> {
-    sizes: Vec<usize>,
-    within_sentence: bool,
-    folds: usize,
-    types: PyReadonlyArray1<'py, u32>,
-    columns: PyReadonlyArray1<'py, u32>,
-    n_columns: usize,
-    repeats: Spans<'py>,
-    documents: Option<PyReadonlyArray1<'py, bool>>,
-}
-
-/// Starts and ends.
-#[derive(FromPyObject)]
-struct Spans<'py>(PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, i64>);
-
-impl Spans<'_> {
-    fn ranges(&self) -> Vec<Range<usize>> {
-        let (starts, ends) = (self.0.as_array(), self.1.as_array());
-        starts.iter().zip(ends).map(|(&start, &end)| start as usize..end as usize).collect()
-    }
-}
-
-type SpanArrays<'py> = (Array<'py, i64>, Array<'py, i64>);
-
-fn span_arrays<'py, 'a>(
-    py: Python<'py>,
-    spans: impl Iterator<Item = &'a Range<usize>>,
-) -> SpanArrays<'py> {
-    let (starts, ends): (Vec<_>, Vec<_>) =
-        spans.map(|span| (span.start as i64, span.end as i64)).unzip();
-    (starts.into_pyarray(py), ends.into_pyarray(py))
-}
-
-/// What stands before the match, the match, the rest, and the source.
-type PyExample<'a> = (String, String, String, &'a str);
-
-fn plain_example(example: Example<'_>) -> PyExample<'_> {
-    let [before, focus, after] = example.text();
-    (before, focus, after, example.source)
-}
-
-#[pyfunction]
-pub fn build_index(
-    py: Python,
-    job: &Job,
-    sources: Data,
-    annotator: &PyAnnotator,
-    settings: Data,
-    folder: PathBuf,
-) -> PyResult<()> {
-    let (sources, settings): (Vec<Source>, _) = (sources.read()?, settings.read()?);
-    job.run(py, |runtime| index::build(&sources, &annotator.0, settings, &folder, runtime))
-}
-
-#[pyfunction]
-pub fn merge_indexes(
-    py: Python,
-    job: &Job,
-    indexes: Vec<PathBuf>,
-    folder: PathBuf,
-) -> PyResult<()> {
-    job.run(py, |runtime| index::merge(&indexes, &folder, runtime))
-}
-
-#[pyfunction]
-pub fn deduplicate_index(py: Python, job: &Job, index: PathBuf, folder: PathBuf) -> PyResult<()> {
-    job.run(py, |runtime| index::deduplicate(&index, &folder, runtime))
-}
-
-#[pyfunction]
-pub fn select_documents(
-    py: Python,
-    job: &Job,
-    index: PathBuf,
-    chosen: Data,
-    folder: PathBuf,
-) -> PyResult<()> {
-    let chosen = chosen.read()?;
-    job.run(py, |runtime| index::select(&index, chosen, &folder, runtime))
-}
-
-#[pyfunction]
-pub fn count_files<'py>(
-    py: Python<'py>,
-    job: &Job,
-    sources: Data,
-    annotator: &PyAnnotator,
-    relation: &str,
-) -> PyResult<(Vec<String>, PairArrays<'py>, u64)> {
-    let (sources, relation): (Vec<Source>, Relation) = (sources.read()?, from_name(relation)?);
-    let pairs = job.run(py, |runtime| relation.count_files(&sources, &annotator.0, runtime))?;
-    Ok((pairs.lemmas, pair_arrays(py, pairs.counts), pairs.skipped_lines))
-}
 
 #[pyclass(frozen, name = "Index", module = "wortfeld._core")]
 pub struct PyIndex(Index);

@@ -1,12 +1,14 @@
 //! `wortfeld._core`. Each function converts its arguments, makes one call without the GIL, and
 //! converts the result. The signatures are in `python/wortfeld/_core.pyi`.
 
+mod building;
 mod convert;
 mod corpus;
 mod job;
 mod kept;
 mod manifest;
 mod models;
+mod shapes;
 mod text;
 mod vectors;
 
@@ -17,9 +19,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::corpus::{
-        PyIndex, build_index, count_files, deduplicate_index, merge_indexes, select_documents,
+    use crate::building::{
+        build_index, count_files, deduplicate_index, merge_indexes, select_documents,
     };
+    #[pymodule_export]
+    use crate::corpus::PyIndex;
     #[pymodule_export]
     use crate::job::Job;
     #[pymodule_export]
