@@ -102,6 +102,7 @@ def command_lines(study):
         "`report`": ("report", model, "-o", work / "page.html"),
         "`pairs` from the index": ("pairs", index),
         "`compositionality --all`": ("compositionality", index, "--all"),
+        "`cooccurrences` of the whole vocabulary": ("cooccurrences", index),
         "`cooccurrences --items`": ("cooccurrences", index, *items),
         "`compositionality --method lsc`": ("compositionality", index, *items, "--method", "lsc"),
         "`compositionality`, English": (

@@ -39,7 +39,6 @@ def interrupts(study):
     lines = {title: line for title, line in command_lines(study).items() if "demo" not in title} | {
         "`index`": ("index", study.data / "corpus-de", *output),
         "`cluster --method lda`": ("cluster", index, "--method", "lda", *output),
-        "`cooccurrences`": ("cooccurrences", index, *output),
         "`profile`": ("profile", index, "Wein"),
         "`concordance`": ("concordance", index, "und", *output),
         "`compare`": ("compare", index, "--by", "document", "--classes"),

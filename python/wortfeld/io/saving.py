@@ -70,7 +70,7 @@ def opened_model(
 
 
 def saved_words(value: Any) -> list[str]:
-    if not (isinstance(value, list) and all(isinstance(word, str) for word in value)):
+    if not (isinstance(value, list) and set(map(type, value)) <= {str}):
         raise TypeError("these are no words")
     return value
 
