@@ -38,7 +38,7 @@ def main(data, work, earlier):
     old_lines = lines(study, "earlier")
     for title, line in lines(study, "present").items():
         repeats = range(1 if line[0] in ("index", "cluster") else 3)
-        with patch.dict(os.environ, PYTHONPATH=earlier):
+        with patch.dict(os.environ, PYTHONPATH=earlier, PYTHONSAFEPATH="1"):
             before = min(run(*old_lines[title])[0] for _ in repeats)
         now, peak = min(run(*line) for _ in repeats)
         alone = command(*line, "--threads", 1, "--quiet")[0]

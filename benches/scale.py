@@ -57,6 +57,11 @@ def text(study):
                 "compositionality", index, "--items", study.gold("de-compounds")
             ),
         }
+        cell("profile", index, "Wein")  # The first computes what is kept.
+        results[size] |= {
+            "profile": cell("profile", index, "scharf"),
+            "concordance": cell("concordance", index, "scharf*"),
+        }
         print(size, results[size], file=sys.stderr, flush=True)
     small, large = results.values()
     rows = [
