@@ -85,6 +85,27 @@ def test_a_compound_has_its_scores_and_a_head_its_family(corpus):
     assert (family["part"], family["members"][0]["expression"]) == ("head", "Apfelbaum")
 
 
+def test_options_for_a_raw_file_reach_only_its_reading(write, cli):
+    rows = (
+        f"{'AB'[n % 2]},Der alte Apfelbaum trägt süße Äpfel und hat {n} Äste.\n" for n in range(9)
+    )
+    file = write("old.csv", ("party,Rede\n" + "".join(rows)).encode("cp1252"))
+    options = "--encoding", "cp1252", "--text-column", "Rede", "--lang", "de"
+    assert "Apfel" in cli("profile", file, "süß", *options).stdout
+    assert (
+        "Apfelbaum\tB"
+        in cli(
+            "compositionality",
+            file,
+            "--items",
+            write("list", "Apfelbaum"),
+            "--by",
+            "party",
+            *options,
+        ).stdout
+    )
+
+
 def test_an_unknown_word_gets_suggestions(speeches):
     with pytest.raises(UnknownWordError, match="did you mean Fahne"):
         wortfeld.profile(speeches, "Fahme")
@@ -137,6 +158,11 @@ class TestKept:
         shutil.rmtree("other")
         self.frequencies([])
         assert not list(cache_folder().glob("*/one-*"))
+
+    def test_other_folders_in_the_cache_are_left_alone(self, write):
+        own = write("cache/notes/origin", "no such path")
+        self.frequencies([])
+        assert own.exists()
 
     def test_a_kept_model_is_the_one_that_cluster_makes(self, tmp_path):
         wortfeld.model_of("corpus")

@@ -108,7 +108,7 @@ def _table(rows: Sequence[Mapping[str, Any]]) -> Scores:
 def _groups(contexts: Contexts, by: str, bin: float | str | None) -> Groups:
     if not isinstance(contexts, CorpusContexts):
         raise InputError("--by needs the documents of a corpus, which a table of counts lacks")
-    groups = Groups.of(Subcorpus.open(contexts.corpus, Reading()), by, bin)
+    groups = Groups.of(Subcorpus.whole(contexts.corpus), by, bin)
     for note in groups.notes:
         log.warning("%s", note)
     return groups
@@ -118,10 +118,13 @@ def _listed(
     table: Table, contexts: Contexts, method: Method, groups: Groups | None
 ) -> list[list[dict[str, Any]]]:
     """What is kept of the lexicon may have the scores of all the words, or at least their parts."""
-    if method.method == "weighted" and table.columns.keys().isdisjoint(("pos", *PARTS)):
-        known = Transparency.at_hand(contexts) if method == Method() and groups is None else None
-        if known and (rows := known.rows(table["expression"])):
-            return [[row] for row in rows]
-        if all(items := list(map(usual_lexicon(contexts, method).find, table["expression"]))):
-            return scored(list(filter(None, items)), contexts, method, groups)
-    return scored(resolve(table, contexts), contexts, method, groups)
+    if method.method != "weighted" or not table.columns.keys().isdisjoint(("pos", *PARTS)):
+        return scored(resolve(table, contexts), contexts, method, groups)
+    texts = table["expression"]
+    known = Transparency.at_hand(contexts) if method == Method() and groups is None else None
+    if known and (rows := known.rows(texts)):
+        return [[row] for row in rows]
+    found = list(map(usual_lexicon(contexts, method).find, texts))
+    lacking = [text for text, item in zip(texts, found, strict=True) if item is None]
+    others = iter(resolve(Table({"expression": lacking}), contexts) if lacking else [])
+    return scored([item or next(others) for item in found], contexts, method, groups)

@@ -10,9 +10,7 @@ from wortfeld.compositional import weighted
 from wortfeld.compositional.comparison import Comparison
 from wortfeld.compositional.items import PARTS, Item
 from wortfeld.compositional.lexicon import Lexicon
-from wortfeld.compositional.method import (
-    Method,
-)
+from wortfeld.compositional.method import Method
 from wortfeld.compositional.weighted import Request
 from wortfeld.corpus.groups import Groups
 from wortfeld.space.contexts import Contexts, Target

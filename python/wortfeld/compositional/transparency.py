@@ -55,16 +55,15 @@ class Transparency:
 
     def rows(self, texts: Sequence[str]) -> list[dict[str, Any]] | None:
         """Of the commonest word that is spelled like each, unless one is lacking."""
-        rising = np.argsort(self._frequencies, kind="stable")
-        rising = rising[
-            np.isin(self._words["expression"][rising], wanted := [t.encode() for t in texts])
-        ]
-        numbers = dict(
-            zip(self._words["expression"][rising].tolist(), rising.tolist(), strict=True)
+        wanted, rising = (
+            [text.encode() for text in texts],
+            np.argsort(self._frequencies, kind="stable"),
         )
-        return (
-            [self._row(numbers[text]) for text in wanted] if numbers.keys() >= set(wanted) else None
-        )
+        spelled = self._words["expression"][rising]
+        numbers = dict(zip(spelled.tolist(), rising.tolist(), strict=True))
+        if not numbers.keys() >= set(wanted):
+            return None
+        return [self._row(numbers[text]) for text in wanted]
 
     def having(self, part: str, word: Target, limit: int) -> tuple[list[dict[str, Any]], int]:
         """The rows of the commonest words with this part, and how many there are in all.

@@ -6,6 +6,7 @@ The index itself is never written to, so it may be read-only or shared.
 from collections.abc import Callable
 from typing import TypeVar
 
+from wortfeld.base.options import typed
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.io.cache import Shelf, digest
 from wortfeld.io.paths import is_scratch, real
@@ -17,7 +18,9 @@ def kept(corpus: Corpus, name: str, make: Callable[[], Result], *settings: objec
     """What `make` gives. `settings` are all else that it depends on, and go by their `repr`."""
     key = _key(name, settings)
     if at_hand(corpus, name, *settings) is None:
-        corpus.derived[key] = make()
+        # The options that a user typed were for the corpus, not for what is made of it here.
+        with typed(()):
+            corpus.derived[key] = make()
         if not is_scratch(corpus.path):
             _shelf(corpus).put(key, corpus.derived[key])
     return corpus.derived[key]

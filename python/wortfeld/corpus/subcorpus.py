@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wortfeld.base.arrays import Ints
 from wortfeld.corpus.corpus import Corpus
-from wortfeld.corpus.documents import Condition, Document, add_fields, as_table, chosen
+from wortfeld.corpus.documents import Condition, add_fields, as_table, chosen
 from wortfeld.corpus.hits import Hits
 from wortfeld.corpus.indexing import indexed, running_text
 from wortfeld.corpus.reading import Reading
@@ -27,17 +27,17 @@ class Subcorpus:
 
     @classmethod
     def open(cls, inputs: Any, reading: Reading) -> "Subcorpus":
-        if isinstance(inputs, Subcorpus):
-            return inputs.where(reading.conditions)
         given = running_text(inputs, reading)
         whole = copy.copy(given)
         whole.reading = replace(reading, where=(), metadata=None)
-        corpus = indexed(whole)
-        documents: list[Document] = corpus.document_list()
-        if given.metadata is not None:
-            add_fields(documents, given.metadata)
-        everything = cls(corpus, as_table(documents), np.ones(len(documents), dtype=bool))
-        return everything.where(reading.conditions)
+        return cls.whole(indexed(whole), given.metadata).where(reading.conditions)
+
+    @classmethod
+    def whole(cls, corpus: Corpus, metadata: Table | None = None) -> "Subcorpus":
+        documents = corpus.document_list()
+        if metadata is not None:
+            add_fields(documents, metadata)
+        return cls(corpus, as_table(documents), np.ones(len(documents), dtype=bool))
 
     def where(self, conditions: Sequence[Condition]) -> "Subcorpus":
         return self.among(np.array(chosen(self.documents, conditions))) if conditions else self

@@ -131,11 +131,8 @@ class _Guard:
 
 
 def _application(answers: Answers, title: str) -> Starlette:
-    html, one_at_a_time, threads = (
-        page("corpus", title, answers.first_page()),
-        threading.Lock(),
-        thread_count(),
-    )
+    html = page("corpus", title, answers.first_page())
+    one_at_a_time, threads = threading.Lock(), thread_count()
 
     def answer(name: str, body: bytes, file: str | None) -> Response:
         try:

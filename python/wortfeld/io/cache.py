@@ -85,7 +85,9 @@ def _prune(folder: Path, edition: str) -> None:
         if rank >= _MOST_FILES or not file.stem.endswith(edition):
             file.unlink()
     for place in folder.parent.glob(f"*/{_ORIGIN}"):
-        if not Path(os.fsdecode(place.read_bytes())).exists():
+        origin = Path(os.fsdecode(place.read_bytes()))
+        # Only its name proves a folder ours, since the cache may have been put among a user's own.
+        if place.parent.name == digest(origin) and not origin.exists():
             shutil.rmtree(place.parent)
 
 
