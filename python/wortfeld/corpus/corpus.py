@@ -36,6 +36,8 @@ Result = TypeVar("Result")
 Phrase = tuple[list[list[int]], int, int]
 """The types that each of several adjacent tokens may have; then the start and end of the focus."""
 
+_LINES_A_RUN = 50_000
+
 
 class Match(NamedTuple):
     """A type: a distinct form with its lemma and tag."""
@@ -295,7 +297,10 @@ class Corpus:
 
     def lines(self, starts: Ints, ends: Ints) -> list[tuple[str, str, str]]:
         """What stands before each stretch in its sentence, the stretch, and the rest."""
-        return self._index.lines(job(), (starts.astype(np.int64), ends.astype(np.int64)))
+        # In runs, since Ctrl-C cannot reach the making of Python's strings.
+        runs = (slice(at, at + _LINES_A_RUN) for at in range(0, len(starts), _LINES_A_RUN))
+        spans = ((starts[run].astype(np.int64), ends[run].astype(np.int64)) for run in runs)
+        return [line for own in spans for line in self._index.lines(job(), own)]
 
     def paragraphs(self) -> Iterator[Ints]:
         """Each paragraph's words, without punctuation. A very long one comes in parts."""
