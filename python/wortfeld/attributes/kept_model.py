@@ -1,6 +1,7 @@
 """The model of whatever a user names: a saved one, or a corpus's own, which is made only once."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, Unpack
 
 from wortfeld.attributes.clustering import cluster
@@ -30,10 +31,7 @@ def model_of(inputs: Any, *, curation: Any = None, **reading: Unpack[TextKeyword
     options, inputs = Reading(**reading), separate(inputs)
     table = optional_curation(curation, options)
     if (model := saved_model(inputs)) is not None:
-        refuse_idle(
-            "a corpus", **{n: True for n in reading if n not in FileKeywords.__annotations__}
-        )
-        options.refuse_unused()
+        refuse_corpus_options(options, reading)
     elif (given := gather(inputs, options)).tables or given.ngrams or given.counts:
         name = given.tables[0].name if given.tables else "a table of counts"
         raise InputError(
@@ -42,6 +40,13 @@ def model_of(inputs: Any, *, curation: Any = None, **reading: Unpack[TextKeyword
     else:
         model = kept_model(indexed(given))
     return curated(model, table)
+
+
+def refuse_corpus_options(reading: Reading, given: Iterable[str], **further: bool) -> None:
+    """With a saved model, only the options for reading a curation have any use."""
+    idle = {name: True for name in given if name not in FileKeywords.__annotations__}
+    refuse_idle("a corpus", **further, **idle)
+    reading.refuse_unused()
 
 
 def corpus_model(corpus: Corpus, curation: Table | None) -> Model:

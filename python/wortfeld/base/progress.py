@@ -62,7 +62,7 @@ class Bars:
             if not title:
                 self._steps += 1
                 title = f"step {self._steps}: {label}"
-            share = max(share, min(done / total, 1) if total else 0)
+            share = max(share, _share(done, total))
             self._line = f"{title} ..." + f" {share:.0%}" * bool(total)
             if self._interactive:
                 self._draw(title, share)
@@ -100,4 +100,8 @@ class Bars:
 
 
 def _report_part(report: Report, number: int, parts: int, done: float, total: float) -> None:
-    report(number + (min(done / total, 1) if total else 0), parts)
+    report(number + _share(done, total), parts)
+
+
+def _share(done: float, total: float) -> float:
+    return min(done / total, 1) if total else 0

@@ -5,7 +5,13 @@ from typing import Any, Unpack
 import numpy as np
 
 from wortfeld.attributes.clustering import cluster
-from wortfeld.attributes.kept_model import curated, kept_model, saved_model, separate
+from wortfeld.attributes.kept_model import (
+    curated,
+    kept_model,
+    refuse_corpus_options,
+    saved_model,
+    separate,
+)
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.partition import NO_CLASS
 from wortfeld.base.keywords import keywords
@@ -13,7 +19,6 @@ from wortfeld.base.options import made_of, refuse_idle
 from wortfeld.compositional.method import Method, VectorKeywords, open_contexts
 from wortfeld.compositional.words import described, named
 from wortfeld.corpus.reading import Reading
-from wortfeld.io.files import FileKeywords
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables.curation import optional_curation
 from wortfeld.io.tables.table import Table
@@ -42,9 +47,7 @@ def senses(
     """
     table = optional_curation(curation, reading := made_of(Reading, options))
     if (model := saved_model(inputs := separate(inputs))) is not None:
-        idle = options.keys() - FileKeywords.__annotations__.keys()
-        refuse_idle("a corpus", pretrained=pretrained is not None, **dict.fromkeys(idle, True))
-        reading.refuse_unused()
+        refuse_corpus_options(reading, options, pretrained=pretrained is not None)
         side, number = model.find(word)
     else:
         method = made_of(Method, options)
