@@ -13,8 +13,8 @@ from wortfeld.numeric.vectors import average_linkage, centred, nearest, project,
 from wortfeld.space.forms import by_form
 from wortfeld.space.views import View, joined, reduced
 
-_VIEWS = {"partners": (1.0, 256), "neighbours": (1.0, 224), "topic": (0.6, 96)}
-"""Each one's weight and dimensions."""
+_VIEWS = {"partners": 256, "neighbours": 224, "topic": 160}
+"""Each one's dimensions."""
 _HALF_TRUSTED = 5
 """A view of so many counts of a word has half its weight."""
 _PRETRAINED_WEIGHT = 2.5
@@ -22,18 +22,21 @@ _PRETRAINED_OCCURRENCES = 100
 """What an outside vector counts for."""
 _FORM_OCCURRENCES = 15
 """What a word's letters count for."""
+_USUAL_AGREEMENT = 0.2
+"""The cosine between where a rare word's uses place it and where its letters do."""
 _TEACHING_WORDS = (200, 2000)
 """Letters say nothing below the first number of well-attested words, and all above the second."""
 _WELL_ATTESTED = 50
 _COORDINATION_WEIGHT = 1.5
 """For nouns, which are coordinated with others of their kind."""
-_COORDINATION_OCCURRENCES = 300
+_COORDINATION_OCCURRENCES = 100
 """Coordinated adjectives often differ in attribute, so they help only where little is known."""
 _DISJUNCTION_WEIGHT = 0.7
-_DOUBT = 3
+_DOUBT = 5
 """Added to a word's links, so that a single one does not decide its class."""
 _WELL_KNOWN = 1000
 _DISCOUNT = 0.1
+_WEIGHT_POWER = 0.75
 _FREQUENT_WORDS = 1000
 _NEIGHBOURS = 10
 _LEAST_LIKENESS = 0.25
@@ -70,15 +73,22 @@ def fit(evidence: Evidence, seed: int) -> Fit:
 
 def word_vectors(evidence: Evidence, seed: int) -> Floats:
     vectors = joined(_views(evidence, seed), evidence.frequencies)
-    occurrences = _occurrences(evidence)
-    taught = np.interp((occurrences >= _WELL_ATTESTED).sum(), _TEACHING_WORDS, (0, 1))
-    if evidence.words and taught:
-        trust = (occurrences / (occurrences + _FORM_OCCURRENCES * taught)).astype(np.float32)
-        expected = by_form(evidence.words, vectors, trust)
-        vectors = unit(trust[:, None] * vectors + (1 - trust[:, None]) * expected)
+    vectors = _towards_like_forms(vectors, evidence)
     if not evidence.links:
         return vectors
     return _towards_alternatives(_towards_coordinated(vectors, evidence), evidence)
+
+
+def _towards_like_forms(vectors: Floats, evidence: Evidence) -> Floats:
+    """Letters count as far as a word's uses bear them out, so that a mere rhyme joins nothing."""
+    occurrences = _occurrences(evidence)
+    taught = np.interp((occurrences >= _WELL_ATTESTED).sum(), _TEACHING_WORDS, (0, 1))
+    if not (evidence.words and taught):
+        return vectors
+    trust = (occurrences / (occurrences + _FORM_OCCURRENCES * taught)).astype(np.float32)
+    expected = by_form(evidence.words, vectors, trust)
+    agreement = np.einsum("ij,ij->i", vectors, expected).clip(0) / _USUAL_AGREEMENT
+    return unit(trust[:, None] * vectors + ((1 - trust) * agreement)[:, None] * expected)
 
 
 def _towards_coordinated(vectors: Floats, evidence: Evidence) -> Floats:
@@ -98,16 +108,16 @@ def _towards_alternatives(vectors: Floats, evidence: Evidence) -> Floats:
 
 def linkage_weights(frequencies: Floats) -> Floats:
     """Frequent words have the better vectors, and so set where a class lies."""
-    return np.sqrt(frequencies + 1).clip(max=1e9)
+    return ((frequencies + 1) ** _WEIGHT_POWER).clip(max=1e9)
 
 
 def _views(evidence: Evidence, seed: int) -> list[View]:
     views: list[View] = []
     for name, counts in evidence.tables.items():
         if counts.nnz or not views:
-            (weight, dimensions), totals = _VIEWS[name], counts.sum(axis=1)
-            vectors = reduced(counts, evidence.frequencies, dimensions, seed)
-            views.append(View(vectors, weight * totals / (totals + _HALF_TRUSTED)))
+            totals = counts.sum(axis=1)
+            vectors = reduced(counts, evidence.frequencies, _VIEWS[name], seed)
+            views.append(View(vectors, totals / (totals + _HALF_TRUSTED)))
     if evidence.pretrained is not None:
         rarity = 1 + _PRETRAINED_OCCURRENCES / (evidence.frequencies + _PRETRAINED_OCCURRENCES)
         views.append(View(centred(evidence.pretrained), _PRETRAINED_WEIGHT * rarity))
@@ -121,7 +131,7 @@ def _occurrences(evidence: Evidence) -> Floats:
 
 
 def _class_likeness(vectors: Floats, weights: Floats) -> float:
-    """How alike a frequent word typically is to its fifth to tenth nearest other ones.
+    """How alike a frequent word typically is to its fourth to tenth nearest other ones.
 
     That sets the granularity of classes. Unlike a number of classes it does not grow with the
     rare words, and unlike a fixed cosine it follows how sharp the evidence is.
@@ -129,6 +139,6 @@ def _class_likeness(vectors: Floats, weights: Floats) -> float:
     frequent = vectors[largest(weights, _FREQUENT_WORDS)]
     neighbours = min(_NEIGHBOURS, len(frequent) // _NEIGHBOURS + 1)
     likeness = nearest(frequent, frequent, neighbours + 1)[1]
-    last = likeness[:, likeness.shape[1] // 2 :].mean(axis=1)
+    last = likeness[:, neighbours // 3 + 1 :].mean(axis=1)
     most = _SUFFICIENT_COSINE * np.median(np.square(frequent).sum(axis=1))
     return float(max(_LEAST_LIKENESS, min(np.median(last), most)))

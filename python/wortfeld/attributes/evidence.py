@@ -14,9 +14,8 @@ _LINKS = ("coordination", "disjunction")
 _OCCURRENCES = 500
 """So many of a word's occurrences show its contexts well enough."""
 _NEIGHBOUR_WINDOWS = (1, 3)
-_NEIGHBOUR_FEATURES = 10_000
-_TOPIC_WINDOW = 7
-_TOPIC_FEATURES = 5000
+_TOPIC_WINDOWS = (2, 7)
+_FEATURES = 10_000
 
 
 @dataclass
@@ -27,7 +26,7 @@ class Evidence:
     """Empty for a matrix whose rows have no names."""
     frequencies: Floats
     tables: dict[str, Csr]
-    """Counts of `partners`, and from a corpus of `neighbours` and of the `topic`."""
+    """Counts of `partners`, and from a corpus of `neighbours` and of an adjective's `topic`."""
     links: dict[str, Csr] = field(default_factory=dict)
     """Words x words: how often two stand in a `coordination` or a `disjunction`."""
     are_nouns: bool = False
@@ -68,26 +67,27 @@ def _add_relations(sides: list[Evidence], selections: list[Csr], corpus: Corpus)
 
 
 def _add_windows(sides: list[Evidence], numbers: list[Ints], corpus: Corpus) -> None:
-    attested = np.concatenate([words[words >= 0] for words in numbers])
+    """Nouns get no topic: their classes are no better for it, and they are many."""
     content = [NOUN, VERB, ADJECTIVE]
-    for name, sizes, features in (
-        (
-            "neighbours",
-            _NEIGHBOUR_WINDOWS,
-            corpus.words_of([*content, OTHER])[:_NEIGHBOUR_FEATURES],
-        ),
-        ("topic", [_TOPIC_WINDOW], corpus.words_of(content)[:_TOPIC_FEATURES]),
-    ):
-        is_sided = name == "neighbours"
-        counts = corpus.windows(sizes, features, attested, sided=is_sided, most=_OCCURRENCES).counts
-        start = 0
-        for side, words in zip(sides, numbers, strict=True):
-            offsets = counts.indptr[start + np.cumsum([0, *(words >= 0)])]
-            span = slice(offsets[0], offsets[-1])
-            own = counts.data[span].astype(np.float32), counts.indices[span], offsets - offsets[0]
-            side.tables[name] = sparse.csr_array(own, shape=(len(words), counts.shape[1]))
-            start += (words >= 0).sum()
-        del counts  # It would otherwise last through the next count.
+    neighbours = corpus.words_of([*content, OTHER])[:_FEATURES]
+    both = _windows(corpus, np.concatenate(numbers), _NEIGHBOUR_WINDOWS, neighbours, sided=True)
+    (adjectives, nouns), first_noun = sides, len(numbers[0])
+    adjectives.tables["neighbours"] = both[:first_noun]
+    nouns.tables["neighbours"] = both[first_noun:]
+    topics = corpus.words_of(content)[:_FEATURES]
+    adjectives.tables["topic"] = _windows(corpus, numbers[0], _TOPIC_WINDOWS, topics, sided=False)
+
+
+def _windows(
+    corpus: Corpus, words: Ints, sizes: tuple[int, ...], features: Ints, *, sided: bool
+) -> Csr:
+    """A word that the corpus lacks gets an empty row."""
+    counts = corpus.windows(
+        sizes, features, words[words >= 0], sided=sided, most=_OCCURRENCES
+    ).counts
+    offsets = counts.indptr[np.cumsum([0, *(words >= 0)])]
+    entries = counts.data.astype(np.float32), counts.indices, offsets
+    return sparse.csr_array(entries, shape=(len(words), counts.shape[1]))
 
 
 def _selection(numbers: Ints, corpus: Corpus) -> Csr:

@@ -26,6 +26,7 @@ UNCLEAR = -1
 
 _LEAST_MARGIN = 0.04
 """A partner that is hardly nearer to one sense than to another selects neither."""
+_GROUPED_PARTNERS = 400
 _TELLING_PARTNERS = 40
 _TYPICAL_PARTNERS = 8
 
@@ -47,7 +48,9 @@ class Senses:
         self.pair_partners: Ints = pairs.indices
         self.pair_counts: Floats = values_at(counts, rows, pairs.indices)
         self._associations = values_at(side.associations[words], rows, pairs.indices)
-        grouped = Grouping().senses(with_values(pairs, self._associations), other_side.vectors)
+        grouped = Grouping(typical=_GROUPED_PARTNERS).senses(
+            with_values(pairs, self._associations), other_side.vectors
+        )
         own, rivals, margins = grouped
 
         # A cell for each sense that a word could have, of which those that it has are kept.

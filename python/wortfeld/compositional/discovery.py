@@ -23,8 +23,9 @@ class Wanted:
     head: str | None
     modifier: str | None
 
-    def among(self, lexicon: Lexicon, spelling: Spelling, least: int) -> list[Item]:
-        items = lexicon.items
+    def among(self, lexicon: Lexicon, spelling: Spelling, least: int, most: float) -> list[Item]:
+        counted = zip(lexicon.items, lexicon.frequencies, strict=True)
+        items = [item for item, frequency in counted if least <= frequency <= most]
         for part, word in vars(self).items():
             if word is not None:
                 known = {getattr(item.split, part) for item in lexicon.items}
@@ -48,10 +49,10 @@ def discovered(
 ) -> list[dict[str, Any]]:
     """The rows of the words that are wanted, from literal to opaque."""
     least = method.least_occurrences(contexts.n_words)
-    items = wanted.among(Lexicon.of(contexts, least, most), contexts.spelling, least)
     # The user's limits choose the rows, and change no score.
-    usual = method.least_occurrences(contexts.n_words, by_default=True)
-    rows = scored(items, contexts, method.with_least(min(least, usual)), groups)
+    lowest = min(least, method.least_occurrences(contexts.n_words, by_default=True))
+    items = wanted.among(Lexicon.of(contexts, lowest), contexts.spelling, least, most or math.inf)
+    rows = scored(items, contexts, method.with_least(lowest), groups)
 
     def opacity(own: list[dict[str, Any]]) -> float:
         scores = [row["score"] for row in own if row["score"] is not None]

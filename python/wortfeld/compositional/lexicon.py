@@ -4,7 +4,7 @@ import functools
 import itertools
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from wortfeld.compositional.items import PARTS, Item
 from wortfeld.compositional.splitting import Split, splits
@@ -23,38 +23,34 @@ _REFERENCE = 1000
 
 
 class Lexicon:
-    """Those that occur `least` to `most` times and are surely split, most frequent first.
+    """Those that occur `least` times and are surely split, most frequent first.
 
     It is held as columns, which open from the cache far sooner than objects would.
     """
 
     @classmethod
-    def of(cls, contexts: Contexts, least: int, most: int | None = None) -> "Lexicon":
-        return contexts.keep("lexicon", lambda: cls(contexts, least, most), least, most)
+    def of(cls, contexts: Contexts, least: int) -> "Lexicon":
+        return contexts.keep("lexicon", lambda: cls(contexts, least), least)
 
-    def __init__(self, contexts: Contexts, least: int, most: int | None = None) -> None:
+    def __init__(self, contexts: Contexts, least: int) -> None:
         frequencies = contexts.lexicon(min(least, _least_part(contexts)))
-        words = [
-            w for w, n in frequencies.items() if least <= n <= (most or n) and w.text.isalpha()
-        ]
+        words = [word for word, n in frequencies.items() if n >= least and word.text.isalpha()]
         table = Table({"expression": [w.text for w in words], "pos": [w.pos for w in words]})
-        uses: dict[str | None, float] = {word.text: n for word, n in reversed(frequencies.items())}
-
-        def is_sure(word: Target, split: Split) -> bool:
-            # Chance finds rare words in many a common one: *Pluralis|mus*, *Manu|skript*.
-            needed = max(_least_part(contexts), min(_PART_SHARE * frequencies[word], _COMMON_PART))
-            has_parts = min(uses.get(split.modifier, 0), uses.get(split.head, 0)) >= max(needed, 1)
-            return split.pos == "verb" or (has_parts and split.confidence >= _LEAST_CONFIDENCE)
-
-        found = dict(zip(words, splits(table, contexts.spelling, contexts), strict=True))
-        cut = [word for word, split in found.items() if split.head]
-        sure = contexts.without_names([word for word in cut if is_sure(word, found[word])])
-        self.doubtful = {
-            w.text: f"{found[w].modifier}|{found[w].head}" for w in cut if not is_sure(w, found[w])
-        }
+        found = zip(words, splits(table, contexts.spelling, contexts), strict=True)
+        cut = {word: split for word, split in found if split.head}
+        likely = _likely(cut, frequencies, _least_part(contexts))
+        sure = contexts.without_names(likely)
+        # *nachteilig* and *Salzburger* are made of a word that is no compound, and a suffix.
+        compounds = set(sure)
+        bases = {w.text.lower(): frequencies[w] for w in reversed(words) if w not in compounds}
+        suffixes = contexts.spelling.profile.suffixes
+        sure = [w for w in sure if not _is_derived(w, cut[w], frequencies[w], bases, suffixes)]
+        unlikely = sorted(cut.keys() - likely, key=lambda word: (frequencies[word], repr(word)))
+        self.doubtful = {word.text: f"{cut[word].modifier}|{cut[word].head}" for word in unlikely}
         """Each word that may be a compound, with the parts that it would have."""
+        self.frequencies = [frequencies[word] for word in sure]
         self._texts = [word.text for word in sure]
-        self._splits = Table.from_rows(Split._fields, (found[word] for word in sure))
+        self._splits = Table.from_rows(Split._fields, (cut[word] for word in sure))
 
     @functools.cached_property
     def items(self) -> list[Item]:
@@ -102,6 +98,34 @@ class Lexicon:
         text, split = self._texts[at], Split(*(own[at] for own in self._splits.columns.values()))
         parts = Target(split.modifier or ""), Target(split.head or "", split.pos)
         return Item({"expression": text}, split, Target(text, split.pos), *parts)
+
+
+def _likely(
+    cut: Mapping[Target, Split], frequencies: Mapping[Target, float], least_part: float
+) -> list[Target]:
+    """Chance finds rare words in many a common one: *Pluralis|mus*, *Manu|skript*."""
+    uses: dict[str | None, float] = {word.text: n for word, n in reversed([*frequencies.items()])}
+
+    def is_likely(word: Target, split: Split) -> bool:
+        needed = max(least_part, min(_PART_SHARE * frequencies[word], _COMMON_PART), 1)
+        has_parts = min(uses.get(split.modifier, 0), uses.get(split.head, 0)) >= needed
+        return split.pos == "verb" or (has_parts and split.confidence >= _LEAST_CONFIDENCE)
+
+    return [word for word, split in cut.items() if is_likely(word, split)]
+
+
+def _is_derived(
+    word: Target,
+    split: Split,
+    frequency: float,
+    bases: Mapping[str, float],
+    suffixes: Sequence[str],
+) -> bool:
+    text = word.text.lower()
+    own = (end for end in suffixes if text.endswith(end) and len(end) < len(split.head or ""))
+    return split.pos != "verb" and any(
+        bases.get(text.removesuffix(end), 0) >= _PART_SHARE * frequency for end in own
+    )
 
 
 def _least_part(contexts: Contexts) -> float:

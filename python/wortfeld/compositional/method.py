@@ -171,8 +171,8 @@ class Method:
         witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
         errors = weighted.errors(witnesses[first], witnesses[second])
         if self.outside:
-            scores, shares = weighted.with_pretrained(requests, scores, cosines)
-            errors *= shares
+            scores = weighted.with_pretrained(requests, scores, cosines)
+            errors *= weighted.CORPUS_SHARE
         lacks = self._lacks(
             pairs, found.frequencies, found.has_contexts, contexts.n_words, contexts.absence
         )

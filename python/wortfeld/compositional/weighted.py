@@ -13,6 +13,9 @@ from wortfeld.numeric.vectors import unit
 from wortfeld.space.contexts import Contexts, Target
 from wortfeld.space.pretrained import Pretrained
 
+CORPUS_SHARE = 0.55
+"""Of a score, beside pretrained vectors."""
+
 _CENTRE_WORDS = 5000
 _TYPICAL_FREQUENCY = 50e-6
 _NOISE_OCCURRENCES = 10
@@ -34,14 +37,14 @@ class Mix:
     inclusion: float = 0.0
     constituent_frequency: float = 0.0
     expression_frequency: float = 0.0
-    pretrained: float = 1.0
-    """Beside 1 for all the others together."""
+    family: float = 0.0
+    """The share of the first two that is left to the family, however frequent the expression."""
 
 
 PLAIN = Mix()
-COMPOUND = Mix(cosine=0.75, inclusion=0.25, constituent_frequency=0.045, pretrained=0.8)
+COMPOUND = Mix(cosine=0.75, inclusion=0.25, constituent_frequency=0.045, family=0.25)
 """A frequent word has many uses, which keeps its cosine with even a literal compound low."""
-PARTICLE_VERB = Mix(expression_frequency=-0.06)
+PARTICLE_VERB = Mix(cosine=0.65, inclusion=0.35, expression_frequency=-0.06)
 """Frequent verbs all share their contexts, yet the frequent particle verbs are the idioms."""
 
 
@@ -82,10 +85,11 @@ def scores(
     own = slice(len(requests))
     occurrences = found.frequencies[pairs.first] * found.has_contexts[pairs.second]
     trust = occurrences / (occurrences + _PRIOR_OCCURRENCES)
+    own_share = trust[own] * [1 - request.mix.family for request in requests]
 
     def shrunk(signal: Floats, usual: float) -> Floats:
         expected = (families @ (trust * signal) + usual) / (families @ trust + 1)
-        return trust[own] * signal[own] + (1 - trust[own]) * expected
+        return own_share * signal[own] + (1 - own_share) * expected
 
     cosines = found.cosines * np.sqrt(1 + _NOISE_OCCURRENCES / occurrences.clip(1))
     is_plain = np.array([request.mix == PLAIN for request in requests])
@@ -127,11 +131,8 @@ def outside_cosines(outside: Pretrained, contexts: Contexts, pairs: Pairs) -> Fl
     )
 
 
-def with_pretrained(
-    requests: Sequence[Request], own: Floats, cosines: Floats
-) -> tuple[Floats, Floats]:
-    """The scores, and the share that the corpus has in them. A missing cosine is NaN."""
-    shares = 1 / (1 + np.array([request.mix.pretrained for request in requests]))
+def with_pretrained(requests: Sequence[Request], own: Floats, cosines: Floats) -> Floats:
+    """A missing cosine is NaN."""
     is_plain = np.array([request.mix == PLAIN for request in requests])
     outside = np.where(np.isnan(cosines), np.where(is_plain, own, _USUAL_PRETRAINED), cosines)
-    return shares * own + (1 - shares) * outside, shares
+    return CORPUS_SHARE * own + (1 - CORPUS_SHARE) * outside

@@ -17,6 +17,7 @@ class Profile:
     tag_sets: Sequence[str]
     capitalises_nouns: bool
     articles: Sequence[str]
+    suffixes: Sequence[str]
     declension: Mapping[str, Any] | None
     spelling: Mapping[str, Any] | None
     hanta: Mapping[str, Any] | None

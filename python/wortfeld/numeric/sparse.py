@@ -198,9 +198,11 @@ def ppmi(counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.
     return _association(counts, column_totals, smoothing, lambda _: 1)
 
 
-def discounted_ppmi(counts: Csr, smoothing: float) -> Csr:
-    """PPMI times O / (O + 1), so that what was seen once counts half (Pantel & Lin 2002)."""
-    return _association(counts, None, smoothing, lambda observed: observed / (observed + 1))
+def discounted_ppmi(
+    counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.0, doubt: float = 1.0
+) -> Csr:
+    """PPMI times O / (O + doubt), so that what was seldom seen counts less (Pantel & Lin 2002)."""
+    return _association(counts, column_totals, smoothing, lambda seen: seen / (seen + doubt))
 
 
 def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:

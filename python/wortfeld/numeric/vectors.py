@@ -13,6 +13,7 @@ from wortfeld.numeric.hierarchy import Hierarchy
 from wortfeld.numeric.sparse import pattern
 
 _SPARE_DIMENSIONS = 28
+_ITERATIONS = 2
 _MOST_LINKED = 10_000
 """Linking takes the square of the words, so any further ones are grafted on."""
 _NEGLIGIBLE = 1e-5
@@ -69,9 +70,7 @@ def centred(vectors: Floats) -> Floats:
     return vectors
 
 
-def svd_basis(
-    matrix: Csr, dimensions: int, seed: int, power: float = 0.5, iterations: int = 2
-) -> Floats:
+def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Floats:
     """Columns x dimensions: what `project` needs to turn rows into U S^power.
 
     A randomised SVD (Halko, Martinsson & Tropp 2011). A power below 1 keeps the first
@@ -83,7 +82,7 @@ def svd_basis(
     drawn = np.random.Generator(np.random.PCG64(seed)).bytes(shape[0] * shape[1])
     start = np.frombuffer(drawn, np.int8).reshape(shape) + np.float32(0.5)
     rows = _orthonormal(project(matrix, start))
-    for _ in range(iterations):
+    for _ in range(_ITERATIONS):
         rows = _orthonormal(project(matrix, project(transposed, rows)))
     columns = project(transposed, rows)
     axes, lengths = _principal_axes(dot_rows(_single(rows.T), project(matrix, columns).T))

@@ -7,7 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.numeric.sparse import largest, per_entry, ppmi, row, strongest_of_all, where
+from wortfeld.numeric.sparse import (
+    discounted_ppmi,
+    largest,
+    per_entry,
+    row,
+    strongest_of_all,
+    where,
+)
 from wortfeld.numeric.vectors import project, svd_basis, unit
 from wortfeld.space.contexts import Contexts, Window
 from wortfeld.space.senses import Grouping
@@ -18,7 +25,8 @@ WINDOW_SIZES = (2, 5, 20)
 _BACKGROUND_WORDS = 5000
 _FEATURES = 10_000
 _DIMENSIONS = 300
-_SMOOTHING = 0.75
+_DOUBT = 2
+"""A feature that stands once at the edge of the window counts a third."""
 _LEAST_SENSE_SHARE = 0.05
 
 
@@ -56,7 +64,7 @@ class Space:
     def _weights(self, counts: Csr) -> Csr:
         if counts.shape[1] > len(self._totals):
             counts = counts[:, : len(self._totals)]
-        return ppmi(counts, self._totals, _SMOOTHING)
+        return discounted_ppmi(counts, self._totals, doubt=_DOUBT)
 
     def vectors(self, counts: Csr) -> Floats:
         """Unit vectors, or zero for a row with no evidence."""

@@ -11,8 +11,7 @@ from wortfeld.numeric.vectors import centred, dot_rows, principal_axes, project,
 
 _SPANNING_WORDS = 4000
 """The most frequent, which alone choose the dimensions. The time is then linear in the words."""
-_FEATURES = 20_000
-_CHEAP_ENTRIES = 750_000
+_FEATURES = 60_000
 _SMOOTHING = 0.75
 _POWER = 0.5
 _JOINT_DIMENSIONS = 256
@@ -35,12 +34,10 @@ def reduced(counts: Csr, frequencies: Floats, dimensions: int, seed: int) -> Flo
     """Vectors from a table of words x features."""
     if counts.shape[1] > _FEATURES:
         counts = counts[:, np.sort(largest(counts.sum(axis=0) + 1, _FEATURES))]
-    weights = discounted_ppmi(counts, _SMOOTHING)
+    weights = discounted_ppmi(counts, smoothing=_SMOOTHING)
     size = min(counts.shape)
     most, power = (size, 1.0) if size < _TOY_SIZE else (size // _WORDS_PER_DIMENSION, _POWER)
-    spanning = weights[_spanning(frequencies)]
-    iterations = 2 if spanning.nnz < _CHEAP_ENTRIES else 1
-    basis = svd_basis(spanning, min(dimensions, most), seed, power, iterations)
+    basis = svd_basis(weights[_spanning(frequencies)], min(dimensions, most), seed, power)
     return centred(project(weights, basis))
 
 
