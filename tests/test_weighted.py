@@ -40,19 +40,17 @@ def plain_forms(words, vectors, trust):
 
 
 def plain_attribute_vectors(known):
-    tables, f = {name: t.toarray() for name, t in known.tables.items()}, known.frequencies
-    weights = {"partners": 1, "neighbours": 1, "topic": 0.6}
-    parts = [
-        plain_view(t) * np.sqrt(weights[name] * t.sum(axis=1) / (t.sum(axis=1) + 5))[:, None]
-        for name, t in tables.items()
-    ]
+    tables, f = [t.toarray() for t in known.tables.values()], known.frequencies
+    sizes = [t.sum(axis=1, keepdims=True) for t in tables]
+    parts = [plain_view(t) * np.sqrt(n / (n + 5)) for t, n in zip(tables, sizes, strict=True)]
     vectors, trust = unit(np.hstack(parts)), f / (f + 15)
     forms = plain_forms(known.words, vectors, trust)
-    vectors = unit(trust[:, None] * vectors + (1 - trust[:, None]) * forms)
+    agreement = np.maximum((vectors * forms).sum(axis=1), 0) / 0.2
+    vectors = unit(trust[:, None] * vectors + ((1 - trust) * agreement)[:, None] * forms)
     links, alternatives = (known.links[name].toarray() for name in ("coordination", "disjunction"))
-    pull = (1.5 if known.are_nouns else 300 / (f + 300)) / (links.sum(axis=1) + 3)
+    pull = (1.5 if known.are_nouns else 100 / (f + 100)) / (links.sum(axis=1) + 5)
     vectors = unit(vectors + pull[:, None] * (links @ vectors))
-    scale = (alternatives.sum(axis=1) + 3) ** -0.5
+    scale = (alternatives.sum(axis=1) + 5) ** -0.5
     return unit(vectors + 0.7 * (scale[:, None] * alternatives * scale) @ vectors)
 
 
@@ -108,20 +106,21 @@ def test_senses_match_scipy(seed):
 
 def plain_score(counts, first, second, is_verb):
     totals, frequencies = counts.sum(axis=0), counts.sum(axis=1)
-    left, values, _ = np.linalg.svd(pmi(counts, totals, 0.75), full_matrices=False)
+    left, values, _ = np.linalg.svd(pmi(counts, totals) * counts / (counts + 2), False)
     vectors = unit(left * values**0.5)
     vectors = unit(vectors - vectors.sum(axis=0) / (len(vectors) + 1))
     n = frequencies[first]
 
     def shrunk(signal, usual):
-        return (n * signal + 5 * usual) / (n + 5)
+        own = n / (n + 5) * (1 if is_verb else 0.75)
+        return own * signal + (1 - own) * usual
 
     cosine = shrunk(min(vectors[first] @ vectors[second] * (1 + 10 / n) ** 0.5, 1), 0.25)
     logs = np.log((frequencies + 1) / (counts.sum() * 50e-6 + 1))
-    if is_verb:
-        return cosine - 0.06 * logs[first]
     typical, favoured = (counts * pmi(counts, totals))[first], pmi(counts, totals)[second]
     inclusion = typical @ np.minimum(favoured, 1) / typical.sum()
+    if is_verb:
+        return 0.65 * cosine + 0.35 * shrunk(inclusion, 0.3) - 0.06 * logs[first]
     return 0.75 * cosine + 0.25 * shrunk(inclusion, 0.3) + 0.045 * logs[second]
 
 

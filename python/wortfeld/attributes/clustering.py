@@ -13,6 +13,7 @@ from wortfeld.attributes.thinning import thinned_counts, with_attested_words
 from wortfeld.base.errors import require_choice
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import departures, made_of, refuse_idle, require_whole
+from wortfeld.base.runtime import beside
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import gather
@@ -95,7 +96,10 @@ def cluster(
         settings |= {**vars(algorithm), "rounds": result.rounds, "stop": result.stop}
     model = Model(sides[0], sides[1], settings)
     if corpus is not None:
-        add_examples(model, corpus)
+        senses = model.senses()
+        with beside(lambda: senses.labels) as labelled:
+            add_examples(model, corpus)
+            labelled()
     return model
 
 
@@ -114,10 +118,9 @@ def _weighted_sides(
     if outside:
         vectors = outside.vectors(counts.rows + counts.columns, lang)
         known[0].pretrained, known[1].pretrained = np.split(vectors, [len(counts.rows)])
-    fits = []
-    for own in known:
-        fits.append(embedding.fit(own, seed))
-        own.tables.clear()  # They are the largest thing in memory.
+    with beside(lambda: embedding.fit(known[0], seed)) as of_adjectives:
+        of_nouns = embedding.fit(known[1], seed)
+        fits = [of_adjectives(), of_nouns]
     sides = _sides(counts, [fit.hierarchy for fit in fits])
     for side, own, fit in zip(sides, known, fits, strict=True):
         side.frequencies, side.reliabilities = own.frequencies, fit.reliabilities

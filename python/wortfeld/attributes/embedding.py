@@ -139,6 +139,6 @@ def _class_likeness(vectors: Floats, weights: Floats) -> float:
     frequent = vectors[largest(weights, _FREQUENT_WORDS)]
     neighbours = min(_NEIGHBOURS, len(frequent) // _NEIGHBOURS + 1)
     likeness = nearest(frequent, frequent, neighbours + 1)[1]
-    last = likeness[:, neighbours // 3 + 1 :].mean(axis=1)
+    last = likeness[:, -(2 * neighbours // 3 + 1) :].mean(axis=1)
     most = _SUFFICIENT_COSINE * np.median(np.square(frequent).sum(axis=1))
     return float(max(_LEAST_LIKENESS, min(np.median(last), most)))

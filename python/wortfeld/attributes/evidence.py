@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.runtime import beside
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, OTHER, VERB, Corpus
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.sparse import canonical
@@ -46,8 +47,10 @@ def of_both_sides(counts: Counts, corpus: Corpus | None) -> list[Evidence]:
     sides[1].are_nouns = True
     if corpus is not None:
         numbers = [corpus.numbers(counts.rows, ADJECTIVE), corpus.numbers(counts.columns, NOUN)]
-        _add_relations(sides, [_selection(words, corpus) for words in numbers], corpus)
-        _add_windows(sides, numbers, corpus)
+        selections = [_selection(words, corpus) for words in numbers]
+        with beside(lambda: _add_relations(sides, selections, corpus)) as relations:
+            _add_windows(sides, numbers, corpus)
+            relations()
     return sides
 
 
@@ -74,6 +77,7 @@ def _add_windows(sides: list[Evidence], numbers: list[Ints], corpus: Corpus) -> 
     (adjectives, nouns), first_noun = sides, len(numbers[0])
     adjectives.tables["neighbours"] = both[:first_noun]
     nouns.tables["neighbours"] = both[first_noun:]
+    del both  # It would otherwise last through the next count.
     topics = corpus.words_of(content)[:_FEATURES]
     adjectives.tables["topic"] = _windows(corpus, numbers[0], _TOPIC_WINDOWS, topics, sided=False)
 

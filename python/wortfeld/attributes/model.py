@@ -8,8 +8,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
+from wortfeld import _core
 from wortfeld.attributes import class_tables, tree_view
 from wortfeld.attributes.curated import CuratedPartition
 from wortfeld.attributes.curation import Assignments, Entry, assignments, entries
@@ -37,6 +39,10 @@ from wortfeld.numeric.sparse import canonical
 
 SIDES = ("adjectives", "nouns")
 
+_SENSES = f"senses of {_core.VERSION}/"
+"""Saved only to spare time. Another release may find other senses, and so finds them anew."""
+_FEW_NOUNS = 100
+"""For so few, their adjectives' senses are found sooner than all the saved ones are unpacked."""
 _EXAMPLES = ("examples", "example_partners")
 _STOPS = {
     "no_candidates": "after {rounds} rounds: no two rows share {min_shared} columns on either side",
@@ -64,6 +70,7 @@ class Model:
         self._finder = Finder(Spelling.from_facts(settings))
         self._partitions: dict[tuple[str, str, float], Partition] = {}
         self._senses: dict[Partition, Senses] = {}
+        self._saved_senses: dict[str, NDArray[Any]] = {}
         self._assigned: dict[str, Assignments] = {}
         self._curated: dict[Partition, Partition] = {}
 
@@ -89,12 +96,15 @@ class Model:
     def partition(
         self, cut: str = "auto", side: str = "adjectives", resolution: float = 1.0
     ) -> Partition:
-        if (key := (cut, side, resolution)) not in self._partitions:
-            self._partitions[key] = Partition.cut(self.side(side), cut, resolution)
-        fitted = self._partitions[key]
+        fitted = self._fitted(cut, side, resolution)
         if self._assigned.get(side) and fitted not in self._curated:
             self._curated[fitted] = CuratedPartition(fitted, self._assigned[side])
         return self._curated.get(fitted, fitted)
+
+    def _fitted(self, cut: str, side: str, resolution: float) -> Partition:
+        if (key := (cut, side, resolution)) not in self._partitions:
+            self._partitions[key] = Partition.cut(self.side(side), cut, resolution)
+        return self._partitions[key]
 
     def senses(
         self, classes: Partition | None = None, words: Ints | None = None, asked: Csr | None = None
@@ -109,6 +119,8 @@ class Model:
         if isinstance(classes, CuratedPartition):
             found = classes.senses(fitted := self.senses(classes.fitted, words, asked))
             is_whole = fitted is self._senses.get(classes.fitted)
+        elif self._saved_senses and classes.side is self.adjectives and words is None:
+            found, is_whole = Senses.from_arrays(classes, self.nouns, self._saved_senses), True
         else:
             other_side = self.nouns if classes.side is self.adjectives else self.adjectives
             every, is_whole = np.arange(len(classes.labels)), words is None
@@ -201,9 +213,12 @@ class Model:
         the one attribute that it most likely sets. With `of_class`, a noun stands for its class.
         """
         adjectives, nouns = (self.partition(cut, side, resolution) for side in SIDES)
-        bearers, phrases = [], []
+        bearers: list[tuple[str, list[int]]] = []
+        phrases = []
         asked = [q for given in queries for q in ([given] if isinstance(given, str) else given)]
-        for query in asked if queries else nouns.names if of_class else self.nouns.words:
+        if not (queries or of_class):
+            bearers = [(noun, [number]) for number, noun in enumerate(self.nouns.words)]
+        for query in nouns.names if of_class and not queries else asked:
             words = query.split(maxsplit=1)
             if query in self.nouns.numbers or query in nouns.label_of_name or len(words) < 2:
                 bearers.append(self._bearer(query, nouns, of_class))
@@ -230,6 +245,8 @@ class Model:
         nouns = np.fromiter(itertools.chain.from_iterable(bearers), np.int64)
         shape = len(bearers), len(self.nouns.words)
         groups = sparse.csr_array((np.ones(len(nouns)), nouns, offsets), shape=shape)
+        if self._saved_senses and len(nouns) > _FEW_NOUNS:
+            self.senses(classes)
         senses_of = functools.partial(self.senses, classes)
         return Values.in_model(groups, self.adjectives, self.nouns, senses_of)
 
@@ -299,6 +316,9 @@ class Model:
             examples = {key: dict(getattr(self.side(name), key)) for key in _EXAMPLES}
             facts[name] = {"words": self.side(name).words, **examples}
         abstains = self.adjectives.reliabilities is not None
+        if abstains:
+            senses = self.senses(self._fitted("auto", "adjectives", 1.0)).to_arrays()
+            arrays |= {f"{_SENSES}{name}": array for name, array in senses.items()}
         save_model(path, "cluster", facts, arrays, version=2 if abstains else 1)
 
     @classmethod
@@ -315,4 +335,10 @@ class Model:
             ):
                 saved = facts[name].get(key, {}).items()
                 setattr(side, key, {word: saved_words(found) for word, found in saved})
-            return cls(adjectives, nouns, facts["settings"])
+            model = cls(adjectives, nouns, facts["settings"])
+            model._saved_senses = {
+                name.removeprefix(_SENSES): array
+                for name, array in arrays.items()
+                if name.startswith(_SENSES)
+            }
+            return model

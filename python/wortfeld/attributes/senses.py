@@ -3,9 +3,11 @@ with *Kind*."""
 
 import copy
 import functools
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.attributes.partition import NO_CLASS, Partition
@@ -31,6 +33,20 @@ _TELLING_PARTNERS = 40
 _TYPICAL_PARTNERS = 8
 
 
+class Groups(NamedTuple):
+    """For each pair: the nearest of its word's groups, the next, and whether the first is clear."""
+
+    nearest: Ints
+    rivals: Ints
+    is_clear: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, associations: Csr, vectors: Floats) -> "Groups":
+        own, rivals, margins = Grouping(typical=_GROUPED_PARTNERS).senses(associations, vectors)
+        is_clear = (margins >= _LEAST_MARGIN) | (own == rivals)
+        return cls(own.astype(np.uint8), rivals.astype(np.uint8), is_clear)
+
+
 class Senses:
     """Those of some `words`, ascending. `asked` is these x partners, and adds unseen pairs.
 
@@ -38,7 +54,12 @@ class Senses:
     """
 
     def __init__(
-        self, classes: Partition, other_side: Side, words: Ints, asked: Csr | None = None
+        self,
+        classes: Partition,
+        other_side: Side,
+        words: Ints,
+        asked: Csr | None = None,
+        groups: Groups | None = None,
     ) -> None:
         self.classes, side = classes, classes.side
         counts = side.counts[words]
@@ -48,10 +69,10 @@ class Senses:
         self.pair_partners: Ints = pairs.indices
         self.pair_counts: Floats = values_at(counts, rows, pairs.indices)
         self._associations = values_at(side.associations[words], rows, pairs.indices)
-        grouped = Grouping(typical=_GROUPED_PARTNERS).senses(
+        self._groups = groups or Groups.of(
             with_values(pairs, self._associations), other_side.vectors
         )
-        own, rivals, margins = grouped
+        own, rivals, is_clear = self._groups
 
         # A cell for each sense that a word could have, of which those that it has are kept.
         width = int(max(own.max(initial=0), rivals.max(initial=0))) + 1
@@ -70,8 +91,22 @@ class Senses:
         totals = uses.sum(axis=1)[at]
         self.shares = np.divide(uses.flat[cells], totals, np.ones(len(at)), where=totals > 0)
         self._nearest, self._rivals = sense_of[own], sense_of[rivals]
-        is_clear = (margins >= _LEAST_MARGIN) | (own == rivals)
         self.pair_senses: Ints = np.where(is_clear, self._nearest, UNCLEAR)
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """What takes long to find."""
+        return self._groups._asdict() | {"labels": self.labels, "word_labels": self.classes.labels}
+
+    @classmethod
+    def from_arrays(
+        cls, classes: Partition, other_side: Side, arrays: Mapping[str, NDArray[Any]]
+    ) -> "Senses":
+        groups = Groups(*(arrays[name] for name in Groups._fields))
+        senses = cls(classes, other_side, np.arange(len(classes.labels)), groups=groups)
+        # The groups hold under any cut, and their classes only under the same.
+        if np.array_equal(arrays["word_labels"], classes.labels):
+            senses.labels = arrays["labels"]
+        return senses
 
     @functools.cached_property
     def labels(self) -> Ints:

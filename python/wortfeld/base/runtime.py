@@ -1,12 +1,14 @@
 """Where work runs and how it is shown: threads, machines, progress and notes."""
 
+import functools
 import logging
 import os
+import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -29,6 +31,8 @@ class _Settings:
     threads: int = 0
     bars: Any = None
     client: Any = None
+    is_abandoned: threading.Event | None = None
+    """For work `beside` the main thread, which Ctrl-C does not reach."""
 
 
 _settings = ContextVar("settings", default=_Settings())  # noqa: B039 (it is frozen)
@@ -120,9 +124,11 @@ def _result(future: Any, client: Any) -> Any:
 
 
 def thread_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return _settings.get().threads or len(os.sched_getaffinity(0))
-    return _settings.get().threads or os.cpu_count() or 1
+    return _settings.get().threads or _cores()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def job(label: str | None = None) -> _core.Job:
@@ -131,7 +137,46 @@ def job(label: str | None = None) -> _core.Job:
     vectors = os.environ.get("WORTFELD_VECTORS", "best")
     require_choice("WORTFELD_VECTORS", vectors, ("best", "avx2", "portable"))
     report = settings.bars.reporter(label) if settings.bars and label else None
+    if settings.is_abandoned:
+        report = functools.partial(_stop_if_set, settings.is_abandoned)
+        report(0, 0)
     return _core.Job(settings.threads, vectors, report)
+
+
+def _stop_if_set(is_abandoned: threading.Event, done: float, total: float) -> None:
+    if is_abandoned.is_set():
+        raise CancelledError
+
+
+@contextmanager
+def beside(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Does `work` on the cores that the block leaves idle, and gives a call that awaits its result.
+
+    Under a limit on threads, or on a cluster, that call does the work.
+    """
+    settings = _settings.get()
+    if thread_count() < max(_cores(), 2) or settings.client is not None:
+        yield work
+        return
+    is_abandoned, context = threading.Event(), copy_context()
+    context.run(_settings.set, replace(settings, bars=None, is_abandoned=is_abandoned))
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield thread.submit(context.run, work).result
+        finally:
+            is_abandoned.set()
+
+
+def one_ahead(
+    function: Callable[[Task], Result], tasks: Sequence[Task]
+) -> Generator[Result, None, None]:
+    """The results in order. Each but the first is made `beside` the use of the one before."""
+    ready = [function(task) for task in tasks[:1]]
+    for task in tasks[1:]:
+        with beside(functools.partial(function, task)) as following:
+            yield ready.pop()
+            ready.append(following())
+    yield from ready
 
 
 def steps(items: Sequence[Task], label: str) -> Iterator[Task]:

@@ -4,11 +4,13 @@ An option that is left out is not passed on, so that its default stands once, in
 """
 
 import functools
+import importlib
 import logging
 import os
 import re
 import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import click
@@ -189,9 +191,9 @@ def command(function: Callable[..., None]) -> click.Command:
     def run(quiet: bool, threads: int | None, scheduler: str | None = None, **options: Any) -> None:
         # BLAS does nothing heavy here, and its idle threads would spin against ours.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        _postpone_unused_parts_of_numpy()
         from wortfeld.base.options import typed
         from wortfeld.base.runtime import config, log
+        from wortfeld.corpus.opening import opening_early
 
         log.addHandler(_Notes())
         log.setLevel(logging.WARNING if quiet else logging.INFO)
@@ -200,10 +202,13 @@ def command(function: Callable[..., None]) -> click.Command:
             for name, value in options.items()
             if value is not None and (value or name != "where")
         }
-        outputs.require_safe(made, given)
+        paths = [given["corpus"]] if "corpus" in given else given.get("inputs", ())
         try:
-            with config(threads=threads, progress=not quiet, scheduler=scheduler), typed(given):
-                function(**given)
+            with config(threads=threads), opening_early(() if made.name == "index" else paths):
+                _postpone_unused_parts_of_numpy()
+                outputs.require_safe(made, given)
+                with config(progress=not quiet, scheduler=scheduler), typed(given):
+                    function(**given)
             if sys.stdout:
                 sys.stdout.flush()
         except BrokenPipeError:
@@ -223,16 +228,17 @@ def command(function: Callable[..., None]) -> click.Command:
 
 def _postpone_unused_parts_of_numpy() -> None:
     """SciPy touches all of NumPy's names, and loading these takes a third of a quick command."""
-    import importlib.util
-
     import numpy
 
     for name in {"f2py", "testing", "polynomial", "ma", "random", "fft"} - vars(numpy).keys():
-        if (spec := importlib.util.find_spec(f"numpy.{name}")) and spec.loader:
-            spec.loader = importlib.util.LazyLoader(spec.loader)
-            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-            spec.loader.exec_module(module)
-            setattr(numpy, name, module)
+        setattr(numpy, name, _Postponed(f"numpy.{name}"))
+
+
+class _Postponed(ModuleType):
+    """Stands in for a module until it is used. Python 3.11's `LazyLoader` is unsafe on threads."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(importlib.import_module(self.__name__), name)
 
 
 class _Notes(logging.Handler):

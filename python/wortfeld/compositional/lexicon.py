@@ -3,12 +3,15 @@
 import functools
 import itertools
 import zlib
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
-from wortfeld.compositional.items import PARTS, Item
+import numpy as np
+
+from wortfeld.compositional.items import Item
 from wortfeld.compositional.splitting import Split, splits
+from wortfeld.io.snapshots import Postponed
 from wortfeld.io.tables.table import Table
+from wortfeld.numeric.word_column import WordColumn
 from wortfeld.space.contexts import Contexts, Target
 
 _LEAST_CONFIDENCE = 0.99
@@ -20,6 +23,7 @@ _COMMON_PART = 200
 _FAMILY = 12
 """The most frequent of its members stand for a family."""
 _REFERENCE = 1000
+_SPLIT_TEXTS = ("modifier", "head", "pos", "verdict")
 
 
 class Lexicon:
@@ -43,14 +47,17 @@ class Lexicon:
         # *nachteilig* and *Salzburger* are made of a word that is no compound, and a suffix.
         compounds = set(sure)
         bases = {w.text.lower(): frequencies[w] for w in reversed(words) if w not in compounds}
-        suffixes = contexts.spelling.profile.suffixes
+        suffixes = set(contexts.spelling.profile.suffixes)
         sure = [w for w in sure if not _is_derived(w, cut[w], frequencies[w], bases, suffixes)]
         unlikely = sorted(cut.keys() - likely, key=lambda word: (frequencies[word], repr(word)))
-        self.doubtful = {word.text: f"{cut[word].modifier}|{cut[word].head}" for word in unlikely}
+        self.doubtful = Postponed({w.text: f"{cut[w].modifier}|{cut[w].head}" for w in unlikely})
         """Each word that may be a compound, with the parts that it would have."""
-        self.frequencies = [frequencies[word] for word in sure]
-        self._texts = [word.text for word in sure]
-        self._splits = Table.from_rows(Split._fields, (cut[word] for word in sure))
+        self.frequencies = np.array([frequencies[word] for word in sure])
+        self._texts = WordColumn(word.text for word in sure)
+        self._splits = {
+            name: WordColumn(getattr(cut[word], name) for word in sure) for name in _SPLIT_TEXTS
+        }
+        self._confidences = np.array([cut[word].confidence for word in sure])
 
     @functools.cached_property
     def items(self) -> list[Item]:
@@ -58,22 +65,20 @@ class Lexicon:
 
     def find(self, text: str) -> Item | None:
         """The commonest of those that are spelled so."""
-        return self._item(self._numbers[text]) if text in self._numbers else None
+        return next(map(self._item, self._texts.places(text)), None)
 
     def family(self, item: Item, part: str) -> Sequence[Target]:
         """The other words that have this part of an item in the same place."""
-        pos, kinds = item.split.pos, self._splits["pos"]
-        members = (
-            at
-            for at in self._families[part].get(item.constituents[part].text, [])
-            if kinds[at] == pos
+        key = part, item.constituents[part].text, item.split.pos
+        if key not in self._families:
+            self._families[key] = self._commonest_with(*key)
+        return [word for word in self._families[key] if word.text != item.expression.text][:_FAMILY]
+
+    def _commonest_with(self, part: str, constituent: str, pos: str) -> list[Target]:
+        own = (
+            at for at in self._splits[part].places(constituent) if self._splits["pos"][at] == pos
         )
-        others = (
-            Target(self._texts[at], pos)
-            for at in members
-            if self._texts[at] != item.expression.text
-        )
-        return list(itertools.islice(others, _FAMILY))
+        return [Target(self._texts[at], pos) for at in itertools.islice(own, _FAMILY + 1)]
 
     def reference(self, pos: str) -> list[Item]:
         """A fixed sample of one part of speech, among which any item is ranked."""
@@ -83,21 +88,18 @@ class Lexicon:
         ]
 
     @functools.cached_property
-    def _numbers(self) -> dict[str, int]:
-        return dict(zip(reversed(self._texts), reversed(range(len(self._texts))), strict=True))
-
-    @functools.cached_property
-    def _families(self) -> dict[str, dict[str, list[int]]]:
-        families: dict[str, dict[str, list[int]]] = {part: defaultdict(list) for part in PARTS}
-        for part, members in families.items():
-            for at, constituent in enumerate(self._splits[part]):
-                members[constituent].append(at)
-        return families
+    def _families(self) -> dict[tuple[str, str, str], list[Target]]:
+        return {}
 
     def _item(self, at: int) -> Item:
-        text, split = self._texts[at], Split(*(own[at] for own in self._splits.columns.values()))
-        parts = Target(split.modifier or ""), Target(split.head or "", split.pos)
-        return Item({"expression": text}, split, Target(text, split.pos), *parts)
+        modifier, head, pos, verdict = (self._splits[name][at] for name in _SPLIT_TEXTS)
+        text, split = (
+            self._texts[at],
+            Split(modifier, head, pos, verdict, self._confidences.item(at)),
+        )
+        return Item(
+            {"expression": text}, split, Target(text, pos), Target(modifier), Target(head, pos)
+        )
 
 
 def _likely(
@@ -119,12 +121,12 @@ def _is_derived(
     split: Split,
     frequency: float,
     bases: Mapping[str, float],
-    suffixes: Sequence[str],
+    suffixes: Set[str],
 ) -> bool:
     text = word.text.lower()
-    own = (end for end in suffixes if text.endswith(end) and len(end) < len(split.head or ""))
+    cuts = range(len(text) - len(split.head or "") + 1, len(text))
     return split.pos != "verb" and any(
-        bases.get(text.removesuffix(end), 0) >= _PART_SHARE * frequency for end in own
+        bases.get(text[:at], 0) >= _PART_SHARE * frequency for at in cuts if text[at:] in suffixes
     )
 
 

@@ -40,8 +40,9 @@ def scored(
             rows = _rows(items, own, method, lexicon)
             by_group.append([{"expression": None, "group": name, **row} for row in rows])
     ranked = [row for rows in by_group for row in rows if row["score"] is not None]
+    at_hand = {} if groups else dict(zip(map(_identity, items), by_group[0], strict=True))
     for pos in sorted({row["pos"] for row in ranked}) if lexicon else []:
-        _rank([row for row in ranked if row["pos"] == pos], _scale(contexts, method, pos))
+        _rank([row for row in ranked if row["pos"] == pos], _scale(contexts, method, pos, at_hand))
     return list(map(list, zip(*by_group, strict=True)))
 
 
@@ -69,12 +70,21 @@ def _compared(
     return [{part: next(answers) for part in item.constituents} for item in items]
 
 
-def _scale(contexts: Contexts, method: Method, pos: str) -> list[float]:
-    """The ascending scores of a fixed sample of the corpus's words, which need no family."""
+def _identity(item: Item) -> object:
+    return item.expression, item.modifier, item.head
+
+
+def _scale(
+    contexts: Contexts, method: Method, pos: str, at_hand: Mapping[object, Mapping[str, Any]]
+) -> list[float]:
+    """The ascending scores of a fixed sample of the corpus's words. Some have rows `at_hand`."""
 
     def make() -> list[float]:
-        found = _compared(usual_lexicon(contexts, method).reference(pos), contexts, method, None, 1)
-        scores = (_rounded(_whole(list(parts.values())).score) for parts in found)
+        sample = (lexicon := usual_lexicon(contexts, method)).reference(pos)
+        scores = [at_hand[own]["score"] for own in map(_identity, sample) if own in at_hand]
+        others = [item for item in sample if _identity(item) not in at_hand]
+        for parts in _compared(others, contexts, method, lexicon, 1):
+            scores.append(_rounded(_whole(list(parts.values())).score))
         return sorted(score for score in scores if score is not None)
 
     if method.pretrained is not None:

@@ -3,18 +3,19 @@
 The counts of a whole lexicon do not fit in memory, so they are taken a batch at a time.
 """
 
-from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
 
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.base.runtime import steps
+from wortfeld.base.runtime import one_ahead, steps
 from wortfeld.compositional.comparison import FEATURES_IN_NAME, SHARED_FEATURES, Pairs
 from wortfeld.numeric.sparse import largest, row, row_runs
 from wortfeld.space.contexts import Contexts, Rows
 from wortfeld.space.space import Space
 
+_RUN_ENTRIES = 1 << 21
 _PMI_STEP = 1 / 32
 """A constituent's PMI is kept in one byte."""
 
@@ -41,17 +42,14 @@ def measure(
     is_constituent = np.isin(np.arange(len(pairs.targets)), pairs.second)
     order = np.argsort(~is_constituent, kind="stable")
     batches = space.window.batches(occurrences[order], len(space.features))
-    for batch in steps([order[run] for run in batches], "scoring"):
-        rows = contexts.count([pairs.targets[at] for at in batch], space.window)
-        for span, run in _runs(rows):
-            measuring.take(batch[span], run)
-        del rows
+    parts = [order[run] for run in batches]
+    counted = one_ahead(
+        lambda own: contexts.count([pairs.targets[at] for at in own], space.window), parts
+    )
+    with closing(counted):
+        for batch in steps(parts, "scoring"):
+            measuring.take_all(batch, next(counted))
     return measuring.finished()
-
-
-def _runs(rows: Rows) -> Iterator[tuple[slice, Rows]]:
-    for span, counts in row_runs(rows.counts, 1 << 21):
-        yield span, Rows(counts, rows.frequencies[span], rows.features)
 
 
 class _Measuring:
@@ -78,7 +76,11 @@ class _Measuring:
         self._waiting: list[tuple[int, Ints, Floats]] = []
         """Expressions that are constituents too, and so come before some of their own."""
 
-    def take(self, targets: Ints, rows: Rows) -> None:
+    def take_all(self, targets: Ints, rows: Rows) -> None:
+        for span, counts in row_runs(rows.counts, _RUN_ENTRIES):
+            self._take(targets[span], Rows(counts, rows.frequencies[span], rows.features))
+
+    def _take(self, targets: Ints, rows: Rows) -> None:
         typical = rows.weights()
         self._vectors[targets] = self._space.vectors(rows.counts)
         self._found.frequencies[targets] = rows.frequencies

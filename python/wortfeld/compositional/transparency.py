@@ -14,10 +14,11 @@ from wortfeld.compositional.scoring import usual_lexicon
 from wortfeld.corpus.kept import at_hand
 from wortfeld.io.tables.table import Table
 from wortfeld.numeric.sparse import Runs
+from wortfeld.numeric.word_column import WordColumn
 from wortfeld.space.contexts import Contexts, Target
 from wortfeld.space.corpus_contexts import CorpusContexts
 
-_FOUND_BY = ("expression", *PARTS)
+_SEARCHED = ("expression", *PARTS, "pos")
 
 
 class Transparency:
@@ -36,13 +37,10 @@ class Transparency:
         log.info("scoring the corpus's compounds and particle verbs")
         lexicon = usual_lexicon(contexts, method := Method())
         self.doubtful, self.least = lexicon.doubtful, method.least_occurrences(contexts.n_words)
-        scores = Table({name: [] for name in (*_FOUND_BY, "pos")})
+        scores = Table({name: [] for name in _SEARCHED})
         if lexicon.items:
             scores = Table.from_records(discovered(contexts, method, Wanted(None, None)))
-        self._words = {
-            name: np.array([own.encode() for own in scores[name]], dtype=bytes)
-            for name in (*_FOUND_BY, "pos")
-        }
+        self._words = {name: WordColumn(scores[name]) for name in _SEARCHED}
         self._frequencies = np.array([row["frequency"] for row in scores])
         rows = [json.dumps(list(row.values()), ensure_ascii=False).encode() for row in scores]
         self._names = list(scores.columns)
@@ -55,24 +53,19 @@ class Transparency:
 
     def rows(self, texts: Sequence[str]) -> list[dict[str, Any]] | None:
         """Of the commonest word that is spelled like each, unless one is lacking."""
-        wanted, rising = (
-            [text.encode() for text in texts],
-            np.argsort(self._frequencies, kind="stable"),
-        )
-        spelled = self._words["expression"][rising]
-        numbers = dict(zip(spelled.tolist(), rising.tolist(), strict=True))
-        if not numbers.keys() >= set(wanted):
+        found = list(map(self._words["expression"].places, texts))
+        if not all(map(len, found)):
             return None
-        return [self._row(numbers[text]) for text in wanted]
+        return [self._row(at[self._frequencies[at].argmax()]) for at in found]
 
     def having(self, part: str, word: Target, limit: int) -> tuple[list[dict[str, Any]], int]:
         """The rows of the commonest words with this part, and how many there are in all.
 
         A word's part of speech is that of the whole, and may be left open.
         """
-        at = np.flatnonzero(self._words[part] == word.text.encode())
+        at = self._words[part].places(word.text)
         if word.pos:
-            at = at[self._words["pos"][at] == word.pos.encode()]
+            at = np.intersect1d(at, self._words["pos"].places(word.pos), assume_unique=True)
         commonest = np.sort(at[np.argsort(-self._frequencies[at], kind="stable")[:limit]])
         return list(map(self._row, commonest.tolist())), len(at)
 

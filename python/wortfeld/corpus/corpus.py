@@ -19,6 +19,7 @@ from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import distribute, job, worker_count
 from wortfeld.corpus.documents import Document, as_table
+from wortfeld.corpus.opening import opened
 from wortfeld.io.paths import StrPath, is_index, real, scratch_path
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
@@ -127,7 +128,7 @@ class Corpus:
         if not is_index(path):
             raise InputError(f"{path} is not a Wortfeld index; make one with `wortfeld index`")
         self.path = Path(path).absolute()
-        self._index = _core.Index(job("opening the index"), Path(path))
+        self._index = opened(path)
         self.manifest = _with_spelling(self._index.manifest(), path)
         self.spelling = Spelling.from_facts(self.manifest.settings)
         self.derived: dict[str, Any] = {}

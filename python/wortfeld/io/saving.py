@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from wortfeld import _core
@@ -50,7 +51,7 @@ def opened_model(
         raise InputError(f"{path} is not a Wortfeld model; make one with `wortfeld {kind}`")
     try:
         with zipfile.ZipFile(path) as archive:
-            facts = json.loads(archive.read(MODEL_MANIFEST))
+            facts = orjson.loads(archive.read(MODEL_MANIFEST))
             if facts["version"] > _NEWEST_VERSION:
                 raise _Refused(f"has format {facts['version']}, from a newer Wortfeld; upgrade")
             if facts["kind"] != kind:

@@ -22,7 +22,7 @@ FEATURE_SETS = {
 }
 ASSOCIATIONS = {"lmi": lmi, "ppmi": ppmi}
 
-_BATCH_ENTRIES = 20e6
+_BATCH_ENTRIES = 16e6
 
 Result = TypeVar("Result")
 

@@ -36,6 +36,7 @@ _TELLING_OCCURRENCES = 200
 _LEAST_OPENED = 0.15
 """The share of a common noun's uses that follow an article or an adjective."""
 _FOLDS = 8
+_COMMON = 2000
 _TEXT_CORRELATION = 0.2
 """How much of a word's context is owed to the text that it stands in."""
 
@@ -75,6 +76,8 @@ class CorpusContexts(Contexts):
         return Rows(counts, sums @ counted.frequencies, features)
 
     def spread(self, targets: Sequence[Target]) -> tuple[Floats, Floats]:
+        if self._within is None:
+            self._spreads |= self._spread_of_common([t for t in targets if t not in self._spreads])
         if new := [target for target in targets if target not in self._spreads]:
             phrases, sums = self._phrases(new)
             counted, _ = self._count_phrases(Window((1,), max_features=0), phrases, _FOLDS)
@@ -83,6 +86,16 @@ class CorpusContexts(Contexts):
             self._spreads.update(zip(new, found, strict=True))
         occurrences, witnesses = np.array([self._spreads[t] for t in targets]).reshape(-1, 2).T
         return occurrences, witnesses
+
+    def _spread_of_common(self, targets: Sequence[Target]) -> dict[Target, tuple[float, float]]:
+        """These have witnesses enough however they are spread, and would be slow to visit."""
+        found = {}
+        for target, own in zip(targets, self._finder.occurrences(targets), strict=True):
+            if len(own.added) == 1 and not own.subtracted:
+                [([types], _, _)] = own.added
+                if (count := float(self.corpus.occurrences(types))) >= _COMMON:
+                    found[target] = count, count
+        return found
 
     def lexicon(self, least: float) -> dict[Target, float]:
         words = self._words("all", max(int(least), 1))

@@ -92,8 +92,10 @@ def _texts(values: list[Any], protect: Callable[[str], str]) -> list[str]:
     """Words seldom need protection, which one look at all of them tells."""
     with suppress(TypeError):
         joined = "\0".join(["", *values])
-        if not any(mark in joined for mark in _BREAKS) and not _ODD_START.search(joined):
-            return values
+        if not any(mark in joined for mark in _BREAKS):
+            if not _ODD_START.search(joined):
+                return values
+            return [protect(v) if _ODD_START.match("\0" + v[:1]) else v for v in values]
     text = {v: protect(v) if isinstance(v, str) else as_text(v) for v in set(values)}
     return list(map(text.__getitem__, values))
 
