@@ -27,7 +27,7 @@ from wortfeld.io.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scr
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
 
-_SHARD_BYTES = 128 << 20
+_SHARD_BYTES = 512 << 20
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _TYPICAL_COMPRESSION = 4
 _REPORTED_RESPELLINGS = 12

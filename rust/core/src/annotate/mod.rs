@@ -53,13 +53,14 @@ pub struct Annotator {
     modernise: bool,
     mappings: HashMap<String, String>,
     corrections: corrections::Corrections,
+    heads: nouns::Heads,
 }
 
 impl Annotator {
     /// For tagged corpora. With an empty lexicon, words are taken as they are.
     pub fn new(language: &'static Profile, lexicon: impl Into<Arc<Lexicon>>) -> Self {
         let modernise = language.spelling.is_some();
-        let (foreign, vocabulary, mappings, corrections) = Default::default();
+        let (foreign, vocabulary, mappings, corrections, heads) = Default::default();
         Self {
             language,
             lexicon: lexicon.into(),
@@ -69,6 +70,7 @@ impl Annotator {
             modernise,
             mappings,
             corrections,
+            heads,
         }
     }
 
@@ -89,7 +91,7 @@ impl Annotator {
 
     /// Sets what a large corpus has shown of the words, which settles lemmas and splits.
     pub fn with_vocabulary(self, vocabulary: impl Into<Arc<Vocabulary>>) -> Self {
-        Self { vocabulary: vocabulary.into(), ..self }
+        Self { vocabulary: vocabulary.into(), heads: Default::default(), ..self }
     }
 
     /// Whether a word is known as a lemma, and so stands for no other.

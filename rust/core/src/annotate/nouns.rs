@@ -2,6 +2,8 @@
 //!
 //! The weights are counts: those of the vocabulary, and small ones for what it has not seen.
 
+use dashmap::DashMap;
+
 use super::Annotator;
 use super::agreement::{Grid, NAME};
 use super::splitting::Splitter;
@@ -28,6 +30,9 @@ const COMMON: f32 = 5.0;
 /// The share of a verb's uses that are as a noun.
 const NOMINALISED: f32 = 0.001;
 const ANY_CASE: Shares = [1.0; CASES];
+
+/// For each known word that has ended a compound: its lemmas, their shares and their weights.
+pub(super) type Heads = DashMap<Box<str>, Vec<(String, f32, Grid)>, foldhash::fast::RandomState>;
 
 /// Lemmas with their weights.
 #[derive(Default)]
@@ -236,11 +241,15 @@ impl Annotator {
 
     /// A compound inflects like its head.
     fn add_by_head(&self, nouns: &Nouns, form: &str, lemmas: &mut Lemmas) {
-        let heads = |last: &str| {
+        let weighed = |last: &str| -> Vec<_> {
             let heads = self.simple_nouns(nouns, last).0;
             let all: f32 = heads.iter().map(|(_, weights)| total(weights)).sum();
             let shared = |(head, weights): (String, Grid)| (head, total(&weights) / all, weights);
             heads.into_iter().map(shared).collect()
+        };
+        let heads = |last: &str| {
+            let known = self.heads.get(last).map(|known| known.clone());
+            known.unwrap_or_else(|| self.heads.entry(last.into()).insert(weighed(last)).clone())
         };
         for (lemma, share, weights) in Splitter::new(self).inflected(form, Pos::Noun, heads) {
             let is_known = self.vocabulary.noun_count(&lemma) > 0.0

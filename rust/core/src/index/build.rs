@@ -150,6 +150,9 @@ impl<'a> Encoder<'a> {
 
     fn encode(&mut self, piece: &Piece) -> Result<()> {
         piece.sentences(self.annotator, self)?;
+        // In a loop of their own, the counts' cache misses overlap.
+        let tokens = self.ids.iter().map(|&id| (id as usize, u64::from(id > PARAGRAPH_END)));
+        tokens.for_each(|(id, count)| self.types.counts[id] += count);
         self.file.write_all(bytemuck::cast_slice(&self.ids)).map_err(Error::io(&self.path))?;
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(piece.text.as_bytes());
@@ -201,6 +204,9 @@ impl Sink for Encoder<'_> {
     }
 
     fn sentence(&mut self, tokens: &[Token]) {
+        for number in tokens.iter().filter_map(|token| token.reading) {
+            prefetch_index::prefetch_index(&self.of_reading, number as usize);
+        }
         let separated = particles::separated(tokens, self.annotator);
         for (at, token) in tokens.iter().enumerate() {
             let Token { form, mut lemma, mut tag, link, reading } = *token;
@@ -211,7 +217,6 @@ impl Sink for Encoder<'_> {
                 .and_then(|number| self.of_reading.get(number))
                 .filter(|&&id| id != SENTENCE_END)
             {
-                self.types.counts[id as usize] += 1;
                 self.ids.push(id);
                 continue;
             }
@@ -234,7 +239,7 @@ impl Sink for Encoder<'_> {
             self.key.clear();
             Type { form, lemma, tag, head_offset }.write(&mut self.key);
             self.key.push_str(self.era.mark());
-            let id = self.types.add(&self.key, 1);
+            let id = self.types.add(&self.key, 0);
             if let Some(number) = reading {
                 self.of_reading.resize(self.of_reading.len().max(number + 1), SENTENCE_END);
                 self.of_reading[number] = id;

@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::pages::PAGE_BYTES;
 use super::{Index, damaged};
 use crate::Result;
@@ -14,34 +16,48 @@ use crate::varint;
 pub(super) const POSTINGS_FILE: &str = "postings.bin";
 pub(super) const PAGE_TOKENS: usize = PAGE_BYTES / 4;
 
+/// How many tokens ahead a type's list is fetched.
+const LOOK_AHEAD: usize = 16;
+
 pub(super) struct PostingsWriter {
-    /// For each type, the number of its last page plus one.
-    last: Vec<u32>,
-    lists: Vec<Vec<u8>>,
+    lists: Vec<List>,
     position: usize,
+}
+
+#[derive(Clone, Default)]
+struct List {
+    /// The number of its last page plus one.
+    last: u32,
+    distances: Vec<u8>,
 }
 
 impl PostingsWriter {
     pub fn new(n_types: usize) -> Self {
-        Self { last: vec![0; n_types], lists: vec![Vec::new(); n_types], position: 0 }
+        Self { lists: vec![List::default(); n_types], position: 0 }
     }
 
     /// For the next ids of the text.
     pub fn add(&mut self, ids: &[u32]) {
-        for (position, &id) in (self.position..).zip(ids) {
-            let page = (position / PAGE_TOKENS + 1) as u32;
-            let distance = page - std::mem::replace(&mut self.last[id as usize], page);
+        for (at, &id) in ids.iter().enumerate() {
+            let ahead = |steps: usize| ids.get(at + steps).map_or(0, |&id| id as usize);
+            prefetch_index(&self.lists, ahead(2 * LOOK_AHEAD));
+            let soon = &self.lists[ahead(LOOK_AHEAD)].distances;
+            prefetch_index(soon, soon.len());
+            let page = ((self.position + at) / PAGE_TOKENS + 1) as u32;
+            let list = &mut self.lists[id as usize];
+            let distance = page - std::mem::replace(&mut list.last, page);
             if distance > 0 {
-                varint::write(distance, &mut self.lists[id as usize]);
+                varint::write(distance, &mut list.distances);
             }
         }
         self.position += ids.len();
     }
 
     pub fn write(self, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let starts = crate::sparse::running_totals(self.lists.iter().map(Vec::len));
+        let lists = || self.lists.iter().map(|list| &list.distances[..]);
+        let starts = crate::sparse::running_totals(lists().map(<[u8]>::len));
         write(bytemuck::cast_slice(&Vec::from_iter(starts.into_iter().map(|at| at as u64))))?;
-        self.lists.iter().try_for_each(|list| write(list))
+        lists().try_for_each(write)
     }
 }
 

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use serde::Deserialize;
 
+use super::profile::without_end;
 use super::{Words, without_umlaut};
 
 pub(crate) const CASES: usize = 4;
@@ -128,7 +129,7 @@ impl Row {
     /// What `form` is without each of the endings that it has.
     pub fn stems<'a>(&self, form: &'a str) -> impl Iterator<Item = (&'a str, Shares)> {
         let stem =
-            move |(ending, shares): &(String, Shares)| Some((form.strip_suffix(ending)?, *shares));
+            move |(ending, shares): &(String, Shares)| Some((without_end(form, ending)?, *shares));
         self.0.iter().filter_map(stem).filter(|(stem, _)| stem.len() > 1)
     }
 }
@@ -207,7 +208,7 @@ impl Nouns {
     pub(crate) fn singulars_of(&self, plural: &str) -> impl Iterator<Item = (String, &str)> {
         self.plurals.iter().filter_map(move |rule| {
             let (old, new) = rule.trim_start_matches('¨').split_once('>')?;
-            let stem = plural.strip_suffix(new).filter(|stem| stem.len() > 1)?;
+            let stem = without_end(plural, new).filter(|stem| stem.len() > 1)?;
             let stem = if rule.starts_with('¨') { without_umlaut(stem)? } else { stem.into() };
             Some((stem + old, rule))
         })

@@ -12,6 +12,7 @@ pub(crate) use common_words::without_umlaut;
 pub use inflection::Nouns;
 pub use lexicon::Lexicon;
 pub(crate) use lexicon::cuts;
+pub(crate) use profile::without_end;
 pub use profile::{Declension, HanTa, Profile, Side, SpellingRules, Verbs, Words};
 pub use spelling::Era;
 pub use vocabulary::Vocabulary;

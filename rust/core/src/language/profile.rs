@@ -236,7 +236,7 @@ impl Words {
     }
 
     pub(crate) fn has(&self, word: &str) -> bool {
-        self.iter().any(|entry| entry == word)
+        self.iter().any(|entry| entry.len() == word.len() && has_end(word, entry))
     }
 
     pub(crate) fn has_in_any_case(&self, word: &str) -> bool {
@@ -245,8 +245,20 @@ impl Words {
 
     /// Whether an entry is the end of `word`.
     pub(crate) fn ends(&self, word: &str) -> bool {
-        self.iter().any(|entry| word.ends_with(entry))
+        self.iter().any(|entry| has_end(word, entry))
     }
+}
+
+/// For endings of a few letters, this is far quicker than the call that `ends_with` makes.
+#[inline]
+fn has_end(word: &str, end: &str) -> bool {
+    end.len() <= word.len() && end.bytes().rev().zip(word.bytes().rev()).all(|(a, b)| a == b)
+}
+
+/// As `strip_suffix`, for an ending of a few letters.
+#[inline]
+pub(crate) fn without_end<'a>(word: &'a str, end: &str) -> Option<&'a str> {
+    has_end(word, end).then(|| &word[..word.len() - end.len()])
 }
 
 static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
@@ -300,7 +312,7 @@ impl Profile {
 
 impl Declension {
     pub(crate) fn stem<'a>(&self, adjective: &'a str) -> Option<&'a str> {
-        self.endings.iter().find_map(|ending| adjective.strip_suffix(ending))
+        self.endings.iter().find_map(|ending| without_end(adjective, ending))
     }
 
     /// The form of a stem that the lexicon has only if this is an adjective.

@@ -9,7 +9,7 @@ mod verbs;
 
 use super::Annotator;
 use crate::language::vocabulary::Kind;
-use crate::language::{Vocabulary, cuts};
+use crate::language::{Vocabulary, cuts, without_end};
 use crate::token::{capitalise, is_capitalised};
 use crate::{Pos, Result, Runtime};
 
@@ -227,7 +227,7 @@ impl<'a> Splitter<'a> {
         let at_hyphen =
             form.rfind('-').map(|at| form.split_at(at + 1)).filter(|(_, last)| !last.is_empty());
         let stems =
-            self.annotator.language.suffixes.iter().filter_map(|suffix| form.strip_suffix(suffix));
+            self.annotator.language.suffixes.iter().filter_map(|suffix| without_end(form, suffix));
         let derived: f64 =
             stems.map(|stem| AFFIX * UNKNOWN_STEM * self.words.letters.probability(stem)).sum();
         let (mut found, mut all) =
