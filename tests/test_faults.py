@@ -203,14 +203,26 @@ def kill_the_first_worker_that_builds_a_shard(marker):
     indexing.prepared = dying
 
 
-def test_a_cluster_gives_the_local_result_though_a_worker_is_killed(files, corpus, tmp_path, cli):
+def test_a_cluster_gives_the_local_result_though_a_worker_is_killed(
+    files, corpus, speeches, tmp_path, cli
+):
     distributed = pytest.importorskip("distributed")
 
     def results(folder):
         sweeps = wortfeld.compositionality_experiment(
             corpus, RATINGS, folder, windows=[2], classes=[2]
         )
-        return pairs_of(files), pairs_of(corpus), wortfeld.compositionality(corpus, RATINGS), sweeps
+        # A copy has nothing kept.
+        index = shutil.copytree(speeches, f"{folder}-index")
+        return (
+            pairs_of(files),
+            pairs_of(corpus),
+            wortfeld.compositionality(corpus, RATINGS),
+            sweeps,
+            str(wortfeld.profile(index, "rot")),
+            wortfeld.compare(index, "party", classes=True),
+            wortfeld.concordance(index, "rot", partner="Fahne"),
+        )
 
     wortfeld.index(files, "local")
     expected = results("local-sweeps")

@@ -6,6 +6,7 @@ import pytest
 
 import wortfeld
 from toy import TOPICS, compound_corpus
+from wortfeld.numeric.word_column import WordColumn
 
 GARDEN = TOPICS["Apfel Baum Apfelbaum Birne Blatt"].split()
 
@@ -87,3 +88,29 @@ def test_pretrained_vectors_score_what_the_corpus_lacks_but_no_bound_stem(corpus
     compound, verb = wortfeld.compositionality(corpus, items, pretrained=write("own.vec", vectors))
     assert compound["frequency"] == 0 and compound["head_score"] > compound["modifier_score"] + 0.2
     assert (verb["score"], verb["reason"]) == (None, "beraumen does not occur")
+
+
+def test_a_name_with_a_suffix_is_no_compound():
+    def found(**occurrences):
+        corpus = with_words(Salz=300, Burger=300, Salzburger=20, **occurrences)
+        return wortfeld.compositionality(corpus, all=True)["expression"]
+
+    assert "Salzburger" in found() and "Salzburger" not in found(Salzburg=40)
+
+
+def test_percentiles_rank_the_scores_that_are_shown():
+    corpus = with_words(Blattbaum=30, Zahnbaum=1, Gartenbaum=8)
+    listed = wortfeld.compositionality(corpus, ["Zahnbaum"])["percentile"]
+    found = wortfeld.compositionality(corpus, all=True)
+    assert found["percentile"] == [90, 70, 50, 30, 10]
+    assert listed == [found["percentile"][found["expression"].index("Zahnbaum")]]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_word_column_finds_what_a_list_does(seed):
+    draw = random.Random(seed)
+    words = ["".join(draw.choices("aäb", k=draw.randrange(4))) for _ in range(40 * seed)]
+    column = WordColumn(words)
+    assert [column[at] for at in range(len(column))] == words
+    for word in {*words, "a", "c", "äääa"}:
+        assert column.places(word).tolist() == [at for at, own in enumerate(words) if own == word]

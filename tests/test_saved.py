@@ -17,6 +17,7 @@ import pytest
 import wortfeld
 from toy import FIELDS, groups, pairs_of
 from wortfeld import InputError
+from wortfeld.space.senses import Grouping
 
 SAVED = Path(__file__).with_name("saved")
 LOADERS = {
@@ -181,3 +182,14 @@ def test_a_malformed_index_with_right_checksums_never_crashes(name, tmp_path):
             wortfeld.concordance(corpus, "* *"), wortfeld.cooccurrences(corpus, min_frequency=1)
             wortfeld.compare(corpus, "document")
     assert opened > 10
+
+
+@pytest.mark.parametrize("resolution", [1, 2])
+def test_saved_senses_are_those_that_would_be_found(sample_model, resolution, monkeypatch):
+    def tables(model):
+        return model.classes(overlap=True, resolution=resolution), model.frames(limit=2)
+
+    sample_model.save("model")
+    expected = tables(sample_model)
+    monkeypatch.delattr(Grouping, "senses")
+    assert tables(wortfeld.Model.load("model")) == expected

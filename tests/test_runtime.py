@@ -1,0 +1,46 @@
+"""Work on a second thread gives the same results, and stops with the first."""
+
+import threading
+import time
+from concurrent.futures import CancelledError
+
+import pytest
+
+import wortfeld
+from toy import random_matrix
+from wortfeld.base import runtime
+from wortfeld.numeric.kernels import Lda
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(runtime, "_cores", lambda: 2)
+
+
+@pytest.mark.parametrize(("threads", "is_apart"), [(None, True), (1, False)])
+def test_a_limit_on_threads_keeps_all_work_on_the_first(threads, is_apart):
+    with wortfeld.config(threads=threads), runtime.beside(threading.get_ident) as other:
+        assert (other() != threading.get_ident()) == is_apart
+
+
+def test_an_interruption_stops_the_work_beside():
+    def endless():
+        return Lda(sweeps=10**9).fit(random_matrix(50, 50, 0.3, 0))
+
+    with pytest.raises(KeyboardInterrupt), runtime.beside(endless) as result:
+        time.sleep(0.1)
+        raise KeyboardInterrupt
+    with pytest.raises(CancelledError):
+        result()
+
+
+@pytest.mark.parametrize("count", range(4))
+def test_results_made_ahead_come_in_order(count):
+    assert list(runtime.one_ahead(str, range(count))) == list(map(str, range(count)))
+
+
+def test_a_model_is_the_same_on_one_thread(corpus, tmp_path):
+    for threads in (1, 2):
+        with wortfeld.config(threads=threads):
+            wortfeld.cluster(corpus).save(f"model{threads}")
+    assert (tmp_path / "model1").read_bytes() == (tmp_path / "model2").read_bytes()
