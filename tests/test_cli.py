@@ -60,7 +60,7 @@ def test_standard_input_and_quiet(cli):
         ("pairs pairs.tsv -o pairs.tsv", "is an input"),
         ("pairs folder -o folder/thesis.txt", "part of the input"),
         ("cluster pairs.tsv --min-partners 99 -o model", "lower them"),
-        ("cluster pairs.tsv --topics 3 -o model", "methods bin and lda"),
+        ("cluster pairs.tsv --topics 3 -o model", "the method lda"),
         ("classes pairs.tsv", "not a Wortfeld model"),
         ("pairs pairs.tsv -o nowhere/out.tsv", "folder does not exist"),
         ("report pairs.tsv -o -", "cannot go to standard output"),
@@ -151,3 +151,24 @@ def test_every_function_spells_out_and_describes_its_keywords():
     assert "topics\n    For `lda`: the number of topics" in wortfeld.cluster.__doc__
     with pytest.raises(TypeError, match=r"pairs\(\) has no keyword argument 'langg'.*'lang'"):
         wortfeld.pairs("corpus", langg="de")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "lsc pairs.tsv --encoding windows-1252 -o fit",
+        "frames model --items phrases.tsv --curation mine.tsv --encoding windows-1252",
+        "report model --curation mine.tsv --encoding windows-1252 -o page.html",
+        "report paper --cut jaccard --resolution 2 -o page.html",
+    ],
+)
+def test_an_option_that_one_step_uses_is_not_refused_by_another(cli, write, line):
+    counts = field_counts()
+    counts.write("pairs.tsv", ("adjective", "noun", "count"))
+    write("pairs.tsv", Path("pairs.tsv").read_text("utf-8").encode("cp1252"))
+    write("phrases.tsv", "adjective\tnoun\nheiß\tTee\n".encode("cp1252"))
+    write("mine.tsv", "word\tclass\nheiß\tWärme\n".encode("cp1252"))
+    wortfeld.cluster(counts).save("model")
+    wortfeld.cluster(counts, "bin").save("paper")
+    printed = cli(*line.split()).stdout
+    assert Path(line.split()[-1]).exists() if " -o " in line else "Wärme" in printed

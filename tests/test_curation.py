@@ -5,6 +5,8 @@ import pytest
 import wortfeld
 from toy import field_counts, groups
 from wortfeld import InputError
+from wortfeld.explorer.curation_file import CurationFile
+from wortfeld.io.files import FileOptions
 
 TABLE = """word class
 heiß Hitze
@@ -133,3 +135,12 @@ def test_a_spreadsheets_capitals_and_encoding(speeches, write, cli):
         ["senses", "--word", "heiß"],
     ):
         assert "Wärme" in cli(name, speeches, *others, *own).stdout
+
+
+def test_edits_are_read_rightly_by_the_next_run_with_the_same_encoding(sample_model, write):
+    path = write("mine.tsv", "word\tclass\nheiß\tWärme\n".encode("cp1252"))
+    for word in ("kalt", "warm"):
+        file = CurationFile(path, FileOptions(encoding="windows-1252"))
+        file.save([("adjectives", word, ["Wärme"])], sample_model)
+    table = CurationFile(path, FileOptions(encoding="windows-1252")).read()
+    assert (table["word"], set(table["class"])) == (["heiß", "kalt", "warm"], {"Wärme"})

@@ -114,3 +114,8 @@ def test_a_word_column_finds_what_a_list_does(seed):
     assert [column[at] for at in range(len(column))] == words
     for word in {*words, "a", "c", "äääa"}:
         assert column.places(word).tolist() == [at for at, own in enumerate(words) if own == word]
+
+
+def test_a_limit_on_occurrences_changes_no_percentile(garden):
+    rows = (wortfeld.compositionality(garden, ["Apfelbaum"], min_occurrences=n) for n in (None, 20))
+    assert len({own["percentile"][0] for own in rows}) == 1

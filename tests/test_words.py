@@ -276,3 +276,10 @@ def test_gender_tells_a_head_from_a_suffix():
 def test_a_modifier_is_not_taken_for_the_stump_of_another_word():
     words = "Zinnbecher", "Sachbuch", "Rückflug", "Gleichgültigkeit"
     assert parts(*words) == ["Zinn|Becher", "Sache|Buch", "rück|Flug", "-"]
+
+
+@pytest.mark.parametrize("control", ["\x01", "\x96"])
+def test_a_control_character_is_a_space(control):
+    assert pairs_of(wortfeld.texts([f"Das ist ein altes{control} Haus."]), lang="de") == {
+        "alt Haus": 1
+    }

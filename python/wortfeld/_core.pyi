@@ -82,7 +82,7 @@ class Lexicon:
 
 @final
 class TaggerModel:
-    def __new__(cls, json: str) -> TaggerModel: ...
+    def __new__(cls, json: str, tag_trigrams: NDArray[np.float32]) -> TaggerModel: ...
 
 @final
 class Vocabulary:

@@ -131,7 +131,7 @@ def _weighted_sides(
 def _refuse_idle_settings(method: str, paper: Bidirectional, has_pretrained: bool) -> None:
     if method == "weighted":
         refuse_idle("the methods bin and lda", **departures(paper, *_FOR_BOTH))
-        refuse_idle("lda, of the methods bin and lda", **departures(paper, *_FOR_LDA))
+        refuse_idle("the method lda", **departures(paper, *_FOR_LDA))
         return
     refuse_idle("the method weighted", pretrained=has_pretrained)
     if method == "bin":

@@ -35,7 +35,7 @@ class Partition:
         self.side = side
         used, numbers = np.unique(groups, return_inverse=True)
         order = np.argsort(-np.bincount(numbers, side.frequencies[words]), kind="stable")
-        labels, self.groups = np.argsort(order)[numbers], used[order]
+        labels, ordered = np.argsort(order)[numbers], used[order]
         placed, main = np.unique(words, return_index=True)
         self.labels: Ints = np.full(len(side.words), NO_CLASS)
         self.labels[placed] = labels[main]
@@ -44,7 +44,7 @@ class Partition:
         self.members = Runs.of_sizes(ranked, self.sizes)
         self.names = [
             names.get(group) or "/".join(side.words[w] for w in own[:_WORDS_IN_NAME].tolist())
-            for group, own in zip(self.groups.tolist(), self.members, strict=True)
+            for group, own in zip(ordered.tolist(), self.members, strict=True)
         ]
         entries = np.ones(len(words)), (labels, words)
         self.membership: Csr = sparse.csr_array(entries, shape=(len(used), len(side.words)))

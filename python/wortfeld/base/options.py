@@ -44,15 +44,13 @@ def refuse_idle(scope: str, **is_set: bool) -> None:
 def departures(settings: Any, *names: str) -> dict[str, bool]:
     """For these fields of a dataclass, whether each departs from its default."""
     defaults = {field.name: field.default for field in fields(settings)}
-    values = ((name, getattr(settings, name), defaults[name]) for name in names)
-    return {
-        name: own is not None
-        if usual is None
-        else bool(own)
-        if usual in (MISSING, ())
-        else own != usual
-        for name, own, usual in values
-    }
+    return {name: _departs(getattr(settings, name), defaults[name]) for name in names}
+
+
+def _departs(own: Any, usual: Any) -> bool:
+    if usual is None:
+        return own is not None
+    return bool(own) if usual in (MISSING, ()) else own != usual
 
 
 @contextmanager

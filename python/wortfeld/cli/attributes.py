@@ -36,6 +36,8 @@ def _opened(model: str, options: dict[str, Any], *, has_items: bool = False) -> 
     }
     if "curation" in own and not has_items:
         own |= {name: options.pop(name) for name in _FOR_TABLES if name in options}
+    elif "curation" in own and "encoding" in options:
+        own["encoding"] = options["encoding"]
     elif not has_items:
         refuse_idle("--items and --curation", **{name: name in options for name in _FOR_TABLES})
     return wortfeld.model_of(model, **own)
@@ -60,7 +62,6 @@ def _opened(model: str, options: dict[str, Any], *, has_items: bool = False) -> 
 @opt.pretrained
 @click.option(
     "--min-shared",
-    "--t-j",
     type=opt.POSITIVE,
     help="For bin and lda, merge only words that share so many partners (the paper's t_J).  "
     "[default: 3]",
@@ -87,11 +88,6 @@ def _opened(model: str, options: dict[str, Any], *, has_items: bool = False) -> 
     "--sweeps",
     type=opt.NATURAL,
     help="For lda, sweep so often from a random start.  [default: 200; 2000 with --cold-start]",
-)
-@click.option(
-    "--warm-sweeps",
-    type=opt.NATURAL,
-    help="For lda, sweep so often from the last round's topics.  [default: 20]",
 )
 @opt.flag("--cold-start", help="For lda, start each round at random, as the paper does.")
 @opt.seed
@@ -256,12 +252,6 @@ def frames(
 @opt.side
 @click.option(
     "--classes", type=opt.POSITIVE, help="Make so many classes.  [default: by the gap statistic]"
-)
-@opt.flag(
-    "--unrepeatable",
-    "repeatable",
-    value=False,
-    help="Train on all threads; gensim then varies from run to run.",
 )
 @opt.table_output
 @_vectors

@@ -204,9 +204,6 @@ def senses(inputs: tuple[str, ...], output: str | None = None, **options: Any) -
     "-o", "--output", type=opt.Output("model"), metavar="MODEL", help="Save the fit in this file."
 )
 @_fitting
-@click.option(
-    "--tolerance", type=float, help="Stop at a smaller gain in log-likelihood.  [default: 1e-5]"
-)
 @click.option("--test", type=opt.PATH, help="Give the perplexity of this table.")
 @click.option(
     "--triples",

@@ -9,6 +9,11 @@ import click
 
 from wortfeld.base.errors import InputError
 
+_OWN_HEADERS = (
+    *("adjective\tnoun", "target\tfeature", "expression\tmodifier", "word\t", "word1\t"),
+    *("document\twords", "left\tmatch", "item\tgroup"),
+)
+
 
 class Output(click.Path):
     """A path that a command writes. `kind` is `table`, or one that `require_output` knows."""
@@ -95,14 +100,13 @@ def _is_passed_over(table: Path, folder: Path, options: Mapping[str, Any]) -> bo
 def _is_own_table(path: Path) -> bool:
     from wortfeld.io.files import FileOptions, TextFile
 
-    starts = ("adjective\tnoun", "target\tfeature", "expression\tmodifier", "word\t", "word1\t")
     try:
         return (
             TextFile.at(path, FileOptions())
             .head()
             .replace(",", "\t")
             .replace('"', "")
-            .startswith(starts)
+            .startswith(_OWN_HEADERS)
         )
     except InputError:
         return False

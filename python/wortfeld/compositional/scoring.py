@@ -78,6 +78,10 @@ def _scale(
     contexts: Contexts, method: Method, pos: str, at_hand: Mapping[object, Mapping[str, Any]]
 ) -> list[float]:
     """The ascending scores of a fixed sample of the corpus's words. Some have rows `at_hand`."""
+    usual = method.least_occurrences(contexts.n_words, by_default=True)
+    if method.least_occurrences(contexts.n_words) != usual:
+        at_hand = {}
+    method = method.with_least(usual)
 
     def make() -> list[float]:
         sample = (lexicon := usual_lexicon(contexts, method)).reference(pos)
@@ -89,9 +93,7 @@ def _scale(
 
     if method.pretrained is not None:
         return make()  # Its file may change.
-    return contexts.keep(
-        "scale", make, method.with_least(method.least_occurrences(contexts.n_words)), pos
-    )
+    return contexts.keep("scale", make, method, pos)
 
 
 def _request(item: Item, part: str, lexicon: Lexicon | None) -> Request:

@@ -168,7 +168,7 @@ def chosen(table: Table, conditions: Sequence[Condition]) -> list[bool]:
     groups = defaultdict(list)
     for number, condition in enumerate(conditions):
         require_field(table, condition.field)
-        groups[condition.field, condition.relation == "=" or (number,)].append(condition)
+        groups[condition.field, None if condition.relation == "=" else number].append(condition)
     kept = [True] * len(table)
     for (field, _), group in groups.items():
         fits = {value: any(c.holds(value) for c in group) for value in set(table[field])}

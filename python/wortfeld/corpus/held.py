@@ -52,7 +52,7 @@ def require_nothing_lost(index: Path, given: Inputs, sources: Sequence[Source]) 
     try:
         held = _Held(read_manifest(index).sources)
     except InputError as error:
-        if "damaged" in str(error):
+        if ": this index is damaged (" in str(error):
             return
         raise InputError(f"{error}, or give --replace") from None
     kept = {id(entry) for source in sources for entry in held.at(source)}

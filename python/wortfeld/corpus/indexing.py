@@ -50,16 +50,16 @@ def index(
     if add or output is None:
         refuse_idle("an index that is built anew in a folder", replace=replace)
     options = Reading(**reading)
-    if output is None and not add:
+    if output is None:
+        refuse_idle("an index in a folder", add=add)
         return indexed(running_text(inputs, options))
-    if output is not None:
-        require_output(output, "index")
-        with locked(folder := real(output)):
-            _restore(folder)
-            if not add or is_index(folder):
-                given = running_text([output, *listed(inputs)] if add else inputs, options)
-                return _build(given, folder, add=add, replace=replace)
-    raise InputError(f"{output} is not an index to add to; make it first, without --add")
+    require_output(output, "index")
+    with locked(folder := real(output)):
+        _restore(folder)
+        if add and not is_index(folder):
+            raise InputError(f"{output} is not an index to add to; make it first, without --add")
+        given = running_text([output, *listed(inputs)] if add else inputs, options)
+        return _build(given, folder, add=add, replace=replace)
 
 
 @keywords(Reading)
@@ -106,10 +106,8 @@ def running_text(inputs: Any, reading: Reading) -> Inputs:
 
 def indexed(given: Inputs) -> Corpus:
     """All the running text among the inputs, as one corpus."""
-    if len(given.indexes) == 1 and not given.sources:
-        only, reading = given.indexes[0], given.reading
-        if not (reading.revises_documents or reading.deduplicate):
-            return only if isinstance(only, Corpus) else Corpus(only)
+    if given.is_one_index:
+        return only if isinstance(only := given.indexes[0], Corpus) else Corpus(only)
     return _build(given, scratch_path())
 
 
@@ -120,7 +118,7 @@ def _build(given: Inputs, output: Path, *, add: bool = False, replace: bool = Fa
     work = _work_folder(output)
     old = [path.absolute() for path in given.index_paths]
     sources = held.new_sources(sources, old) if old else sources
-    # Settings have had `lemmas` for as long as raw text has had today's.
+    # An index without the setting `lemmas` predates the present lemmatiser.
     is_dated = any("lemmas" not in read_manifest(path).settings for path in old)
     if is_dated and any(source.needs_tagger for source in sources):
         log.warning("an earlier release lemmatised the index; for one lemma a word, build it anew")

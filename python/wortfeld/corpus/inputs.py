@@ -228,6 +228,12 @@ class Inputs:
         return [index.path if isinstance(index, Corpus) else index for index in self.indexes]
 
     @property
+    def is_one_index(self) -> bool:
+        """Whether the running text is an index that can be used as it is."""
+        is_changed = self.sources or self.reading.revises_documents or self.reading.deduplicate
+        return len(self.indexes) == 1 and not is_changed
+
+    @property
     def has_text(self) -> bool:
         return bool(self.sources or self.indexes)
 

@@ -163,7 +163,9 @@ def _in_one_case(classes: Mapping[str, list[str]]) -> dict[str, list[str]]:
 
     def spelled(name: str) -> str:
         return (
-            first.setdefault(name.lower(), name) if len(name) > 2 and name.isprintable() else name
+            first.setdefault(name.casefold(), name)
+            if len(name) > 2 and name.isprintable()
+            else name
         )
 
     return {word: list(dict.fromkeys(map(spelled, names))) for word, names in classes.items()}

@@ -10,11 +10,12 @@ from wortfeld import _core
 from wortfeld.base.errors import InputError
 from wortfeld.base.options import typed
 from wortfeld.base.runtime import distribute, log
-from wortfeld.corpus.corpus import Corpus
+from wortfeld.corpus.corpus import Corpus, read_manifest
 from wortfeld.corpus.indexing import index, indexed
 from wortfeld.corpus.inputs import Inputs
-from wortfeld.io.outputs import replacing, require_output, write_text
-from wortfeld.io.paths import INDEX_MANIFEST, StrPath, is_index
+from wortfeld.io.figures import save as save_figure
+from wortfeld.io.outputs import require_output, write_text
+from wortfeld.io.paths import StrPath, is_index
 from wortfeld.io.tables.table import Table
 
 _STEPS_FOLDER = ".wortfeld-steps"
@@ -36,8 +37,7 @@ class Workspace:
 
     def corpus(self, given: Inputs) -> Corpus | None:
         """The running text among the inputs, indexed at most once."""
-        is_as_given = not (given.reading.revises_documents or given.reading.deduplicate)
-        if not given.has_text or (is_as_given and not given.sources and len(given.indexes) == 1):
+        if not given.has_text or given.is_one_index:
             return indexed(given) if given.indexes else None
         path = self.step("index", fingerprint(given))
         return Corpus(path) if is_index(path) else index(given.only_text(), path)
@@ -60,19 +60,15 @@ class Workspace:
         for name, table in tables.items():
             table.write(self.folder / f"{name}.tsv")
         for name, figure in figures.items():
-            with replacing(self.folder / f"{name}.png") as file:
-                figure.savefig(file, format="png", dpi=150)
+            save_figure(figure, self.folder / f"{name}.png")
 
 
 def fingerprint(given: Inputs) -> Sequence[Any]:
     """Changes when the input or the way it is read does."""
-    files = [source.file.path for source in given.sources + given.ngrams] + [
-        t.path for t in given.tables
-    ]
-    files += [str(path / INDEX_MANIFEST) for path in given.index_paths]
-    stats = [
-        (str(path), Path(path).stat().st_size, Path(path).stat().st_mtime_ns) for path in files
-    ]
+    files = [source.file for source in given.sources + given.ngrams] + given.tables
+    # What was unpacked or converted has another path in every run.
+    stats: list[Any] = [(file.name, file.origin, file.stamp or file.path) for file in files]
+    stats += [(str(path), read_manifest(path).fingerprint) for path in given.index_paths]
     counts = [hashlib.sha256(repr(c.table().columns).encode()).hexdigest() for c in given.counts]
     return [
         stats,

@@ -1,5 +1,6 @@
 """The user's table of classes, to which each edit is saved at once."""
 
+import codecs
 import io
 import shutil
 import zlib
@@ -33,6 +34,8 @@ class CurationFile:
             )
         require_output(path)
         self.path, self._options = path, options
+        # By its byte-order mark, a saved file is read rightly though the option is given again.
+        self._mark = codecs.BOM_UTF8 if options.encoding else b""
         self._known: tuple[object, Model] | None = None
         self.read()
 
@@ -75,7 +78,8 @@ class CurationFile:
             write_csv(table, content, ";")
         else:
             writer_for(self.path)(table, content)
-        return content.getvalue()
+        saved = content.getvalue()
+        return saved if saved.startswith(self._mark) else self._mark + saved
 
     def _keep_original(self, table: Table) -> None:
         """A file may hold more than its table does: a title, or a column without a name."""

@@ -5,9 +5,13 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wortfeld.languages.profiles import profile_of
 
 _IMPOSSIBLE = -1e9
+_UNSEEN_TRIGRAM = -20.0
 _UNANALYSED = -4.6
 """What HanTa charges for reading a whole word as one unseen morpheme."""
 
@@ -36,8 +40,8 @@ def common_tag(name: str, lang: str) -> str:
     return max(matches)[1] if matches else "X"
 
 
-def model_json(lang: str) -> str:
-    """The model in the layout of the core's `TaggerModel`."""
+def core_model(lang: str) -> tuple[str, NDArray[np.float32]]:
+    """What the core's `TaggerModel` is made of: JSON, and the table of tag trigrams."""
     from HanTa.HanoverTagger import EMPTY, END, START
 
     hanta = tagger(lang)
@@ -47,11 +51,11 @@ def model_json(lang: str) -> str:
     tag_id = edge | {tag: at for at, tag in enumerate(tags, start=1)}
     class_id = edge | {number: at for at, number in enumerate(classes, start=1)}
 
-    def trigrams(table: Any, history: dict[int, int], following: dict[int, int]) -> list[Any]:
+    def class_trigrams(following: dict[int, int]) -> list[Any]:
         return [
-            (history[first], history[second], following[third], max(score, _IMPOSSIBLE))
-            for (first, second), scores in table.items()
-            if first in history and second in history and END not in (first, second)
+            (class_id[first], class_id[second], following[third], max(score, _IMPOSSIBLE))
+            for (first, second), scores in hanta.LP_trans.items()
+            if first in class_id and second in class_id and END not in (first, second)
             for third, score in scores.items()
             if third in following
         ]
@@ -62,16 +66,26 @@ def model_json(lang: str) -> str:
         # The edge has the number 0, and no properties of its own.
         "tags": [word_tags[0], *word_tags],
         "classes": [_morpheme_class(hanta, None), *morpheme_classes],
-        "tag_trigrams": trigrams(hanta.LP_trans_word, tag_id, tag_id),
-        "class_trigrams": trigrams(hanta.LP_trans, class_id, class_id),
-        "word_ends": trigrams(hanta.LP_trans, class_id, {-tag: tag_id[tag] for tag in tags}),
+        "class_trigrams": class_trigrams(class_id),
+        "word_ends": class_trigrams({-tag: tag_id[tag] for tag in tags}),
         "frequent_words": {
             word: [(tag_id[tag], score) for tag, score in readings if tag in tag_id]
             for word, readings in hanta.cache.items()
         },
         "unanalysed": _UNANALYSED,
     }
-    return json.dumps(model).replace("-Infinity", str(_IMPOSSIBLE))
+    text = json.dumps(model).replace("-Infinity", str(_IMPOSSIBLE))
+    return text, _tag_trigrams(hanta.LP_trans_word, tag_id, END)
+
+
+def _tag_trigrams(table: Any, tag_id: dict[int, int], end: int) -> NDArray[np.float32]:
+    """By the second tag, the third and the first. As JSON, the Dutch ones would take 245 MB."""
+    dense = np.full([max(tag_id.values()) + 1] * 3, _UNSEEN_TRIGRAM, dtype=np.float32)
+    for (first, second), scores in table.items():
+        if first in tag_id and second in tag_id and end not in (first, second):
+            row = {tag_id[third]: score for third, score in scores.items() if third in tag_id}
+            dense[tag_id[second], list(row), tag_id[first]] = list(row.values())
+    return dense.clip(_IMPOSSIBLE).ravel()
 
 
 def _word_tag(hanta: Any, tag: int, class_id: dict[int, int], lang: str) -> dict[str, Any]:

@@ -124,7 +124,7 @@ def vocabulary_of(lang: str) -> _core.Vocabulary | None:
 def _tagger(lang: str) -> _core.TaggerModel:
     from wortfeld.languages import hanta
 
-    return _core.TaggerModel(installed(f"tagger-{lang}", lambda: hanta.model_json(lang)))
+    return _core.TaggerModel(*installed(f"tagger-{lang}", lambda: hanta.core_model(lang)))
 
 
 def _unpacked(path: Path) -> bytes:

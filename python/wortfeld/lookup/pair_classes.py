@@ -30,12 +30,16 @@ def pair_classes(model: Model, uses: Uses) -> PairClasses:
     if uses.word.pos not in (ADJECTIVE, NOUN):
         raise InputError(f"{uses.word.lemma} is no adjective or noun, so its pairs have no classes")
     senses, is_noun = model.senses(), uses.word.pos == NOUN
-    own, other = (model.nouns, model.adjectives)[:: 1 if is_noun else -1]
+    if is_noun:
+        own, other = model.nouns, model.adjectives
+        of_words, of_partners = senses.pair_partners, senses.pair_words
+    else:
+        own, other = model.adjectives, model.nouns
+        of_words, of_partners = senses.pair_words, senses.pair_partners
     word = own.numbers.get(uses.word.lemma, -1)
     partners = np.array([other.numbers.get(lemma, -1) for lemma in uses.lemmas], dtype=np.int64)
     adjectives = partners if is_noun else np.full(len(partners), word)
 
-    of_words, of_partners = (senses.pair_partners, senses.pair_words)[:: 1 if is_noun else -1]
     pair_with, at = np.full(len(other.words) + 1, -1), np.flatnonzero(of_words == word)
     pair_with[of_partners[at]] = at
     pairs = pair_with[partners]

@@ -1,5 +1,5 @@
-//! `wortfeld._core`. Each function converts its arguments, makes one call without the GIL, and
-//! converts the result. The signatures are in `python/wortfeld/_core.pyi`.
+//! `wortfeld._core`. Each function converts its arguments, makes one call, and converts the
+//! result. A long call runs as a [`job::Job`], without the GIL. The signatures are in `python/wortfeld/_core.pyi`.
 
 mod building;
 mod convert;

@@ -158,8 +158,9 @@ pub struct PyTaggerModel(Mutex<Option<TaggerModel>>);
 #[pymethods]
 impl PyTaggerModel {
     #[new]
-    fn new(py: Python, json: &str) -> PyResult<Self> {
-        Ok(Self(Mutex::new(Some(py.detach(|| from_json(json))?))))
+    fn new(py: Python, json: &str, tag_trigrams: numpy::PyReadonlyArray1<f32>) -> PyResult<Self> {
+        let model: TaggerModel = py.detach(|| from_json(json))?;
+        Ok(Self(Mutex::new(Some(model.with_tag_trigrams(tag_trigrams.as_slice()?.to_vec())))))
     }
 }
 

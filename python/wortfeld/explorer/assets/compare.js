@@ -15,10 +15,15 @@ async function comparePanel({ item, ...asked }) {
     const course = await request("course", { ...details, item: shown });
     const caption = el("figcaption", {}, el("b", {}, shown), el("span", { class: "faint" }, ` · ${course.unit}, with 95% intervals`));
     fill(plot, caption, coursePlot(course, (name) => showConcordance(course.search, scope(name))));
-    history.replaceState(null, "", address("compare", { ...question, item: shown }));
   };
-  const itemButton = (shown) =>
-    button(breakable(shown), reporting(() => draw(shown).then(() => plot.scrollIntoView({ block: "nearest", behavior: "smooth" }))), { class: "item", title: `Plot ${shown}` });
+  const choose = async (shown) => {
+    await draw(shown);
+    // The user may have gone to another page meanwhile.
+    if (!plot.isConnected) return;
+    history.replaceState(null, "", address("compare", { ...question, item: shown }));
+    plot.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  };
+  const itemButton = (shown) => button(breakable(shown), reporting(() => choose(shown)), { class: "item", title: `Plot ${shown}` });
   const card = ({ name, documents, more, less, leaning, common }) => {
     const count = (own) => source.count(own.count, own.search, scope(name));
     const finding = (own) => row(itemButton(own.item), count(own), el("span", { title: evidenceOf(own) }, factorOf(own)));

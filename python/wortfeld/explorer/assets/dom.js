@@ -50,13 +50,14 @@ function gradually(items, step, render, from = 0) {
 /** A sentence in its parts, or as the package writes it: `before [match] after (source)`. */
 function example(sentence) {
   if (typeof sentence === "string") {
-    const [, left = sentence, match, right, source] = /^(.*)\[([^[\]]+)\](.*) \((.+?)\)$/s.exec(sentence) ?? [];
+    const [, left = sentence, match, right, source] = /^(.*)\[([^[\]]+)\](.*) \(((?:[^()]|\([^()]*\))+)\)$/s.exec(sentence) ?? [];
     return example({ left, match, right, source });
   }
   const { left, match, right, source } = sentence;
   return el("p", { class: "example" }, left, match && el("mark", {}, match), right, " ", el("small", {}, source));
 }
 
+const isNoName = (name = "") => /^[-–]?$/.test(name);
 const faint = (...content) => el("p", { class: "faint" }, content);
 const joined = (parts, joint) => parts.filter(Boolean).flatMap((part, at) => (at ? [joint, part] : [part]));
 const breakable = (name) => name.split(/(?<=\/)/).map((part) => [part, el("wbr")]);

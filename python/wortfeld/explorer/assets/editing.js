@@ -74,7 +74,7 @@ function askName(side, title, suggestion, except, done) {
       const name = input.value.trim().replace(/\s+/g, " ");
       // Two classes of one name would be one class in the table, where a dash is no class.
       const isTaken = name !== except && curation[side].labelOf.has(name);
-      input.setCustomValidity(/^[-–]?$/.test(name) ? "Give a name." : isTaken ? "Another class has this name." : "");
+      input.setCustomValidity(isNoName(name) ? "Give a name." : isTaken ? "Another class has this name." : "");
       if (input.reportValidity()) answer(name);
     };
     return el("form", { onsubmit }, input, " ", el("button", {}, "OK"));
@@ -92,7 +92,7 @@ function askClass(side, title, except, done) {
     const exact = named.filter((label) => folded(names[label]) === folded(typed));
     const found = [...new Set([...exact, ...holding.slice(0, 1), ...named, ...holding])].filter((label) => label !== NO_CLASS && names[label] !== except);
     const options = found.slice(0, 10).map((label) => ({ text: names[label], note: counted(members[label].length, "word"), value: names[label] }));
-    const fresh = /^[-–]?$/.test(typed) || exact.length ? [] : [{ text: typed, note: "a new class", value: typed }];
+    const fresh = isNoName(typed) || exact.length ? [] : [{ text: typed, note: "a new class", value: typed }];
     // Enter takes the first, which must not be a class that merely has these letters in it.
     return NUMBERS[side].has(typed) ? [...options, ...fresh] : [...fresh, ...options];
   };

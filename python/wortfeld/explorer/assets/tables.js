@@ -30,7 +30,7 @@ async function importTable(file) {
   for (const row of rows.filter((own) => own[word] && (own[name] || [undefined, "", "discarded"].includes(own[reason])))) {
     const side = SIDE_OF[row[pos]] ?? SIDES.find((own) => NUMBERS[own].has(row[word])) ?? (/^\p{Lu}/u.test(row[word]) ? "nouns" : "adjectives");
     const [, , names] = changes.get(side + row[word]) ?? [side, row[word], []];
-    changes.set(side + row[word], [side, row[word], [...new Set([...names, row[name]])].filter((own) => own && own !== "-")]);
+    changes.set(side + row[word], [side, row[word], [...new Set([...names, row[name]])].filter((own) => !isNoName(own))]);
   }
   const news = [...changes.values()].filter(([side, own, names]) => !names.length || String(names) !== String(curation[side].of(own)));
   await edit(news, `Imported ${counted(news.length, "change")} from ${file.name}`);
@@ -44,9 +44,10 @@ function textOf(bytes, name) {
   }
 }
 
-/** The header's first tab, semicolon or comma is the delimiter. */
+/** The delimiter is the one that most lines have, since a title may have another. */
 function rowsOf(text) {
-  const delimiter = /[\t;,]/.exec(text)?.[0] ?? "\t";
+  const linesWith = (mark) => text.split(/[\r\n]+/).filter((line) => line.includes(mark)).length;
+  const delimiter = ["\t", ";", ","].reduce((best, mark) => (linesWith(mark) > linesWith(best) ? mark : best));
   const cells = new RegExp(`(?:"((?:[^"]|"")*)"|([^${delimiter}\\r\\n]*))(${delimiter}|\\r\\n|[\\r\\n]|$)`, "gy");
   const rows = [[]];
   for (const [, quoted, plain, end] of text.matchAll(cells)) {

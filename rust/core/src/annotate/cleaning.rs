@@ -47,10 +47,13 @@ fn may_be_unclean(bytes: &[u8]) -> bool {
     let is_suspect = |at: usize| {
         matches!(
             bytes[at..],
-            [0xe2, 0x80, 0x8b..=0x91 | 0xaa..=0xae, ..] | [0xe2, 0x81, ..] | [0xc2, 0xb4, ..] | [0xca, ..]
+            [0xe2, 0x80, 0x8b..=0x91 | 0xaa..=0xae, ..] | [0xe2, 0x81, ..] | [0xc2, 0x80..=0x9f | 0xb4, ..] | [0xca, ..]
         )
     };
-    memchr::memchr3(b'&', b'`', 0xef, bytes).is_some()
+    // With no early exit, this is a few vector instructions.
+    let is_control = |byte: &u8| byte.is_ascii_control() & (*byte != b'\t');
+    bytes.iter().fold(false, |any, byte| any | is_control(byte))
+        || memchr::memchr3(b'&', b'`', 0xef, bytes).is_some()
         || memchr::memchr3_iter(0xe2, 0xc2, 0xca, bytes).any(is_suspect)
 }
 

@@ -41,10 +41,10 @@ impl Annotator {
         let ends = &self.language.declension.as_ref()?.weak_syllables;
         let full =
             ends.iter().filter_map(|end| Some([stem.strip_suffix(&end[1..])?, end].concat()));
-        let is_lemma = || self.lexicon.lemma(stem) == Some(stem);
+        let is_lemma = || self.lexicon.is_lemma(stem);
         let is_adjective = |full: &str| {
             self.inflects(full)
-                || self.lexicon.lemma(full) == Some(full)
+                || self.lexicon.is_lemma(full)
                     && !self.language.infinitive_endings.ends(full)
                     && self.vocabulary.count(full, Kind::Adjective) > 0.0
         };

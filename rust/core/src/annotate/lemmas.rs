@@ -112,7 +112,7 @@ impl<'a> Word<'a> {
 
     fn is_infinitive(&self, word: &str) -> bool {
         self.annotator.language.infinitive_endings.ends(word)
-            && self.annotator.lexicon.lemma(word) == Some(word)
+            && self.annotator.lexicon.is_lemma(word)
     }
 }
 

@@ -8,8 +8,8 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 pub struct TaggerModel {
     pub(super) tags: Vec<WordTag>,
-    /// A tag after two others.
-    pub(super) tag_trigrams: Vec<(u8, u8, u8, f32)>,
+    #[serde(skip)]
+    pub(super) tag_trigrams: Vec<f32>,
     /// P(word, tag) for the lower-cased words that were frequent in training.
     pub(super) frequent_words: HashMap<String, Vec<(u8, f32)>>,
     pub(super) classes: Vec<MorphemeClass>,
@@ -19,6 +19,13 @@ pub struct TaggerModel {
     pub(super) word_ends: Vec<(u8, u8, u8, f32)>,
     /// The cost of reading a whole word as one unseen morpheme.
     pub(super) unanalysed: f32,
+}
+
+impl TaggerModel {
+    /// Sets the score of each tag after two others, by the second, the third and the first.
+    pub fn with_tag_trigrams(self, tag_trigrams: Vec<f32>) -> Self {
+        Self { tag_trigrams, ..self }
+    }
 }
 
 #[derive(Deserialize)]

@@ -200,7 +200,7 @@ impl Annotator {
             return 0.0;
         }
         let verb = lemma.to_lowercase();
-        let listed = if self.lexicon.lemma(&verb) == Some(&verb) { GUESSED } else { 0.0 };
+        let listed = if self.lexicon.is_lemma(&verb) { GUESSED } else { 0.0 };
         listed + NOMINALISED * self.vocabulary.count(&verb, Kind::Verb)
     }
 
@@ -252,8 +252,8 @@ impl Annotator {
             known.unwrap_or_else(|| self.heads.entry(last.into()).insert(weighed(last)).clone())
         };
         for (lemma, share, weights) in Splitter::new(self).inflected(form, Pos::Noun, heads) {
-            let is_known = self.vocabulary.noun_count(&lemma) > 0.0
-                || self.lexicon.lemma(&lemma) == Some(&lemma);
+            let is_known =
+                self.vocabulary.noun_count(&lemma) > 0.0 || self.lexicon.is_lemma(&lemma);
             let count =
                 BY_HEAD * share / total(&weights) * if is_known { KNOWN_COMPOUND } else { 1.0 };
             (0..).zip(weights).for_each(|(row, shares)| lemmas.add(&lemma, row, shares, count));

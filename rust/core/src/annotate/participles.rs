@@ -1,8 +1,8 @@
 //! Participles that two verbs share: *hat gehört* is of *hören*, and *gehört mir* of *gehören*.
 
 use super::Annotator;
-use crate::language::Verbs;
 use crate::language::vocabulary::Kind;
+use crate::language::{Verbs, Words};
 use crate::token::Token;
 use crate::{Pos, Tag};
 
@@ -57,32 +57,44 @@ impl Homograph {
 
     /// The lemma and the tag of the token at `at`.
     pub fn settled(&self, tokens: &[Token], at: usize, verbs: &Verbs) -> (&str, Tag) {
-        let Token { tag, .. } = tokens[at];
-        let auxiliary = |token: &Token| {
-            verbs
-                .auxiliaries
-                .iter()
-                .position(|lemmas| lemmas.has(token.lemma) && token.tag.pos() == Pos::Other)
-        };
-        let following = tokens.get(at + 1);
-        let closes_clause = following
-            .is_none_or(|next| next.tag.pos() == Pos::Punctuation || next.tag == Tag::Coordinator);
-        let in_clause = |token: &&Token| {
-            tag == Tag::NonFinite || !matches!(token.tag, Tag::Comma | Tag::Subordinator)
-        };
-        let mut before = tokens[..at].iter().rev().take(REACH).take_while(in_clause);
-        let governing = before.find(|token| {
-            token.tag == Tag::Auxiliary || (token.tag == Tag::Finite && tag == Tag::Finite)
-        });
+        const USUAL_AUXILIARY: usize = 0;
+        let Token { form, tag, .. } = tokens[at];
         let is_infinitive = at > 0 && tokens[at - 1].form == verbs.infinitive_marker;
-        let found = following
-            .and_then(auxiliary)
-            .filter(|_| tag == Tag::NonFinite || tokens[at + 1].tag == Tag::Auxiliary)
-            .or(governing.and_then(auxiliary).filter(|_| closes_clause || tag == Tag::NonFinite));
-        let may_be_infinitive = tokens[at].form.eq_ignore_ascii_case(&self.prefixed);
-        match found.or((tag == Tag::NonFinite && !may_be_infinitive).then_some(0)) {
+        let must_be_participle =
+            tag == Tag::NonFinite && !form.eq_ignore_ascii_case(&self.prefixed);
+        let auxiliary = auxiliary_after(tokens, at, verbs)
+            .or_else(|| auxiliary_before(tokens, at, verbs))
+            .or(must_be_participle.then_some(USUAL_AUXILIARY));
+        match auxiliary {
             Some(auxiliary) if !is_infinitive => (&self.by_auxiliary[auxiliary], Tag::NonFinite),
             _ => (&self.prefixed, tag),
         }
     }
+}
+
+/// Which of the language's auxiliaries a token is.
+fn auxiliary(token: &Token, verbs: &Verbs) -> Option<usize> {
+    let is_form = |lemmas: &Words| lemmas.has(token.lemma) && token.tag.pos() == Pos::Other;
+    verbs.auxiliaries.iter().position(is_form)
+}
+
+/// As in *weil er es gehört hat*.
+fn auxiliary_after(tokens: &[Token], at: usize, verbs: &Verbs) -> Option<usize> {
+    let governs = |next: &&Token| tokens[at].tag == Tag::NonFinite || next.tag == Tag::Auxiliary;
+    auxiliary(tokens.get(at + 1).filter(governs)?, verbs)
+}
+
+/// As in *er hat es gehört*, where what is tagged as finite must close its clause.
+fn auxiliary_before(tokens: &[Token], at: usize, verbs: &Verbs) -> Option<usize> {
+    let tag = tokens[at].tag;
+    let closes_clause = (tokens.get(at + 1))
+        .is_none_or(|next| next.tag.pos() == Pos::Punctuation || next.tag == Tag::Coordinator);
+    let in_clause = |token: &&Token| {
+        tag == Tag::NonFinite || !matches!(token.tag, Tag::Comma | Tag::Subordinator)
+    };
+    let mut before = tokens[..at].iter().rev().take(REACH).take_while(in_clause);
+    let governing = before.find(|token| {
+        token.tag == Tag::Auxiliary || (token.tag == Tag::Finite && tag == Tag::Finite)
+    });
+    auxiliary(governing?, verbs).filter(|_| closes_clause || tag == Tag::NonFinite)
 }

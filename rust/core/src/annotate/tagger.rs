@@ -17,7 +17,6 @@ use crate::error::require;
 const MAX_CACHED_FORMS: usize = 1_500_000;
 /// The frequent readings are among the first, and later ones need no number.
 pub(super) const MAX_NUMBER: usize = 1 << 23;
-const UNSEEN_TRIGRAM: f32 = -20.0;
 
 pub(super) type Readings = Arc<[Reading]>;
 
@@ -36,19 +35,15 @@ pub(super) struct Tagger {
 impl Tagger {
     pub fn new(mut model: TaggerModel) -> Result<Self> {
         let n = model.tags.len();
-        let trigram_tags = model.tag_trigrams.iter().flat_map(|&(a, b, c, _)| [a, b, c]);
         let word_tags = model.frequent_words.values().flatten().map(|&(tag, _)| tag);
-        let mut used = trigram_tags.chain(word_tags).chain(model.word_ends.iter().map(|end| end.2));
+        let mut used = word_tags.chain(model.word_ends.iter().map(|end| end.2));
         require!(
             (2..256).contains(&n)
+                && model.tag_trigrams.len() == n * n * n
                 && model.classes.len() < 256
                 && used.all(|tag| (tag as usize) < n),
             "the tagger model is malformed"
         );
-        let mut trigrams = vec![UNSEEN_TRIGRAM; n * n * n];
-        for &(a, b, c, score) in &model.tag_trigrams {
-            trigrams[(b as usize * n + c as usize) * n + a as usize] = score;
-        }
         let morphology = Morphology::new(&mut model);
         Ok(Self {
             analyser: Analyser {
@@ -56,7 +51,7 @@ impl Tagger {
                 frequent_words: model.frequent_words,
                 morphology,
             },
-            trigrams,
+            trigrams: model.tag_trigrams,
             cache: DashMap::default(),
             cached_forms: AtomicUsize::new(0),
             next_number: AtomicUsize::new(0),

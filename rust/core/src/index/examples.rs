@@ -49,6 +49,7 @@ impl Example<'_> {
             ")" | "]" | "”" | "«" | "‹" => Some(false),
             // It closes a German quotation, and opens an English one.
             "“" => Some(at == 0 || after.contains(&"”")),
+            "‘" => Some(!before.contains(&"‚")),
             "\"" => {
                 let is_inside = before.iter().filter(|&&form| form == "\"").count() % 2 == 1;
                 Some(

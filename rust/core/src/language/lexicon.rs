@@ -70,6 +70,11 @@ impl Lexicon {
         self.forms.find(form).map(|id| self.lemmas.get(id))
     }
 
+    /// Whether a word is listed as its own lemma.
+    pub(crate) fn is_lemma(&self, word: &str) -> bool {
+        self.lemma(word) == Some(word)
+    }
+
     pub(crate) fn has(&self, form: &str) -> bool {
         self.forms.find(form).is_some()
     }

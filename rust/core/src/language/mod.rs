@@ -1,4 +1,5 @@
-//! What is known about languages. Only the files in `profiles/` name one.
+//! What is known about languages. Word lists and endings are in `profiles/`; respelling and
+//! umlauts are written for German.
 
 mod common_words;
 pub(crate) mod inflection;

@@ -186,7 +186,7 @@ impl<'a> Piece<'a> {
         match &self.source.format {
             Format::Conll(columns) => columns.read::<false>(self, annotator, sink),
             Format::Vertical(columns) => {
-                columns.read(self, annotator, &mut sinks::Unescaped::new(self.text, sink))
+                columns.read(self, annotator, &mut sinks::with_entities(self.text, sink))
             }
             _ => ConllColumns::CONLLU.read::<true>(self, annotator, sink),
         }

@@ -56,51 +56,32 @@ pub(super) fn corrected<S: Sink>(annotator: &Annotator, sink: &mut S) -> impl Si
     })
 }
 
-/// Turns `&amp;` and its like into letters.
-pub(super) struct Unescaped<'a, S> {
-    sink: &'a mut S,
-    /// The addresses of the text's ampersands, last first. Most sentences have none.
-    ampersands: Vec<usize>,
-}
-
-impl<'a, S> Unescaped<'a, S> {
-    /// For tokens that are parts of `text`, in its order.
-    pub fn new(text: &str, sink: &'a mut S) -> Self {
-        let places = memchr::memrchr_iter(b'&', text.as_bytes());
-        Self { sink, ampersands: places.map(|at| text.as_ptr().addr() + at).collect() }
-    }
-}
-
-impl<S: Sink> Sink for Unescaped<'_, S> {
-    fn sentence(&mut self, tokens: &[Token]) {
+/// Turns `&amp;` and its like into letters, in tokens that are parts of `text`, in its order.
+pub(super) fn with_entities<S: Sink>(text: &str, sink: &mut S) -> impl Sink {
+    // The addresses of the text's ampersands, last first. Most sentences have none.
+    let places = memchr::memrchr_iter(b'&', text.as_bytes());
+    let mut ampersands: Vec<_> = places.map(|at| text.as_ptr().addr() + at).collect();
+    Revised(sink, move |tokens: &[Token], sink: &mut S| {
         let end = |text: &str| text.as_ptr().addr() + text.len();
         let last = tokens.last().filter(|last| last.form != Token::GAP.form);
         let end = last.map(|last| {
             end(last.form).max(if last.lemma.is_empty() { 0 } else { end(last.lemma) })
         });
-        let before = self.ampersands.len();
-        while self.ampersands.pop_if(|at| Some(*at) < end).is_some() {}
-        if end.is_some() && self.ampersands.len() == before {
-            return self.sink.sentence(tokens);
+        let before = ampersands.len();
+        while ampersands.pop_if(|at| Some(*at) < end).is_some() {}
+        if end.is_some() && ampersands.len() == before {
+            return sink.sentence(tokens);
         }
         let texts: Vec<_> =
             tokens.iter().map(|t| (unescaped(t.form), unescaped(t.lemma))).collect();
         let tokens = tokens.iter().zip(&texts);
-        self.sink.sentence(&Vec::from_iter(tokens.map(|(t, (form, lemma))| Token {
+        sink.sentence(&Vec::from_iter(tokens.map(|(t, (form, lemma))| Token {
             form,
             lemma,
             reading: None,
             ..*t
         })));
-    }
-
-    fn end_paragraph(&mut self) {
-        self.sink.end_paragraph();
-    }
-
-    fn document(&mut self, fields: Fields, may_continue: bool) {
-        self.sink.document(fields, may_continue);
-    }
+    })
 }
 
 /// Gathers tokens into paragraphs of plain text, for an outside tagger.

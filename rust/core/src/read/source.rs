@@ -181,10 +181,12 @@ impl TextFile {
         let encoding = self.encoding.as_ref().map(named).transpose()?;
         let consumed = Arc::new(AtomicUsize::new(0));
         let bytes = self.decompressed(consumed.clone())?;
+        let encoding = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
         let text = DecodeReaderBytesBuilder::new()
-            .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
+            .encoding(encoding)
             .bom_override(true)
-            .utf8_passthru(true)
+            // With this, a mark of UTF-8 would not win over the stated encoding.
+            .utf8_passthru(encoding.is_none())
             .strip_bom(true)
             .build(bytes);
         Ok(Chunks {

@@ -138,7 +138,7 @@ impl<'a> Uses<'a> {
             // *Europas* is a genitive and *Andreas* is none, since a name is commoner than its genitive.
             let is_genitive =
                 nouns.name.stems(typed).any(|(name, _)| uses_of(name) > uses_of(typed));
-            let is_own = !is_genitive || annotator.lexicon.lemma(typed) == Some(typed);
+            let is_own = !is_genitive || annotator.lexicon.is_lemma(typed);
             let is_possible =
                 |(name, _): &(&str, _)| if name == typed { is_own } else { is_genitive };
             let names = nouns
@@ -305,7 +305,7 @@ fn doublet(
     };
     let short = lemma.strip_suffix(ending).unwrap_or(lemma);
     let long = [short, ending].concat();
-    let is_long = annotator.lexicon.lemma(&long) == Some(&long);
+    let is_long = annotator.lexicon.is_lemma(&long);
     (has(short, short_class) && has(&long, long_class))
         .then(|| if is_long { long } else { short.into() })
 }

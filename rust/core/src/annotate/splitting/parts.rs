@@ -98,10 +98,7 @@ impl Splitter<'_> {
         if let Some((lemma, _)) = sources.max_by(|a, b| a.1.total_cmp(&b.1)) {
             return lemma;
         }
-        if seen >= BOUND
-            || self.annotator.lexicon.lemma(&lower) == Some(&lower)
-            || !language.capitalises_nouns
-        {
+        if seen >= BOUND || self.annotator.lexicon.is_lemma(&lower) || !language.capitalises_nouns {
             return lower;
         }
         // A compound as a first part ends as its head would.
@@ -159,7 +156,7 @@ impl Splitter<'_> {
             );
         }
         // A noun seldom loses an ending if that makes it another word: *Zinne*, *Funke*.
-        let is_word = self.annotator.lexicon.lemma(&noun) == Some(&noun);
+        let is_word = self.annotator.lexicon.is_lemma(&noun);
         let mut stems = vec![(&*noun, if is_word { IRREGULAR as f32 } else { SHORTENED })];
         for link in language.linking_elements.iter() {
             let Some(stem) =
@@ -195,7 +192,7 @@ impl Splitter<'_> {
     }
 
     fn is_adjectival(self, noun: &str) -> bool {
-        let is_own = self.annotator.lexicon.lemma(noun) == Some(noun);
+        let is_own = self.annotator.lexicon.is_lemma(noun);
         !is_own && self.annotator.nominalised_adjective(noun) > 0.0
     }
 

@@ -26,6 +26,7 @@ impl Delimited {
         let mut is_open = ends_in_quotes(&row, self.delimiter);
         while is_open {
             let (line, _) = input.next_line()?.ok_or_else(|| malformed(first, UNCLOSED))?;
+            // The line goes on an open cell. The x keeps a quote at its start from pairing with ours.
             is_open =
                 !line.contains('"') || ends_in_quotes(&["\"x", &line].concat(), self.delimiter);
             row.push_str(&line);
