@@ -14,17 +14,22 @@ _SIZE_POWER = 0.25
 """A large class goes with many partners, but is also the more telling name."""
 _OWN_CLASS = 1.25
 """Another class must fit so many times as well, since a wrong move misleads more than none."""
+_LEAST_USES = 0.5
+"""Of a class, beside a sense that joins it. A few rare words cannot name a common sense."""
 _SENSES_AT_A_TIME = 500
 
 
-def classes_of_senses(classes: Partition, words: Ints, partners: Csr) -> Ints:
-    """`partners` has each sense's associations. A word is no evidence for its own class."""
+def classes_of_senses(classes: Partition, words: Ints, partners: Csr, uses: Floats) -> Ints:
+    """`partners` has each sense's associations, and `uses` its pairs' occurrences.
+
+    A word is no evidence for its own class.
+    """
     if not len(classes):
         return np.full(len(words), NO_CLASS)
     fitting = _Fitting(classes)
     runs = (slice(at, at + _SENSES_AT_A_TIME) for at in range(0, len(words), _SENSES_AT_A_TIME))
     return np.concatenate(
-        on_threads(lambda run: fitting.best(words[run], partners[run].sqrt()), runs)
+        on_threads(lambda run: fitting.best(words[run], partners[run].sqrt(), uses[run]), runs)
     )
 
 
@@ -33,6 +38,7 @@ class _Fitting:
         self._classes, side = classes, classes.side
         members = classes.weighted_membership
         self._word_weights, self._weights = members.sum(axis=0), members.sum(axis=1)
+        self._uses = classes.membership @ side.counts.sum(axis=1)
         self._sums = project(members, side.vectors)
         votes = side.associations.sqrt()
         profiles = (classes.membership @ votes).sorted_indices()
@@ -40,8 +46,9 @@ class _Fitting:
         self._word_totals, self._totals = votes.sum(axis=1), profiles.sum(axis=1)
         self._by_partner = profiles.sqrt().T.tocsr()
 
-    def best(self, words: Ints, votes: Csr) -> Ints:
+    def best(self, words: Ints, votes: Csr, uses: Floats) -> Ints:
         likeness, affinity = self._likeness(words), self._affinity(words, votes)
+        affinity[self._uses < _LEAST_USES * uses[:, None]] = 0
         affinity[self._own_cells(words)] *= _OWN_CLASS
         cells = np.flatnonzero(likeness >= _LEAST_LIKENESS)
         scores = np.zeros_like(affinity)

@@ -89,7 +89,8 @@ class Senses:
         self.words: Ints = words[at]
         self.numbers: Ints = ranks + 1
         totals = uses.sum(axis=1)[at]
-        self.shares = np.divide(uses.flat[cells], totals, np.ones(len(at)), where=totals > 0)
+        self._uses = uses.flat[cells].astype(np.float64)
+        self.shares = np.divide(self._uses, totals, np.ones(len(at)), where=totals > 0)
         self._nearest, self._rivals = sense_of[own], sense_of[rivals]
         self.pair_senses: Ints = np.where(is_clear, self._nearest, UNCLEAR)
 
@@ -121,7 +122,8 @@ class Senses:
             entries = self._associations[pairs], (rows[rows >= 0], self.pair_partners[pairs])
             shape = len(several), len(self.classes.side.partners)
             partners = sparse.csr_array(entries, shape=shape)
-            labels[several] = classes_of_senses(self.classes, self.words[several], partners)
+            uses = self._uses[several]
+            labels[several] = classes_of_senses(self.classes, self.words[several], partners, uses)
         return labels
 
     @functools.cached_property

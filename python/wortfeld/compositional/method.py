@@ -169,7 +169,7 @@ class Method:
         found = measure(contexts, space, pairs, occurrences, n_explained)
         scores = weighted.scores(requests, pairs, families, found, contexts.n_words)
         witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
-        errors = weighted.errors(witnesses[first], witnesses[second])
+        errors = weighted.errors(requests, witnesses[first], witnesses[second])
         if self.outside:
             scores = weighted.with_pretrained(requests, scores, cosines)
             errors *= weighted.CORPUS_SHARE

@@ -25,7 +25,7 @@ _PRIOR_OCCURRENCES = 5
 _USUAL_COSINE, _USUAL_INCLUSION, _USUAL_PRETRAINED = 0.25, 0.3, 0.3
 _SPREAD = 0.15
 """How far a score is from its family's, as a standard deviation."""
-_HALVING_OCCURRENCES = 20
+_HALVING_OCCURRENCES = 40
 """So many halve the variance of a score."""
 
 
@@ -105,14 +105,16 @@ def scores(
     return (np.column_stack(signals) * weights).sum(axis=1)
 
 
-def errors(expression_witnesses: Floats, constituent_witnesses: Floats) -> Floats:
+def errors(
+    requests: Sequence[Request], expression_witnesses: Floats, constituent_witnesses: Floats
+) -> Floats:
     """Standard errors, from the independent occurrences of each word. They were calibrated by
     scoring samples of the occurrences of frequent words."""
     shares = (
         _HALVING_OCCURRENCES / (witnesses + _HALVING_OCCURRENCES)
         for witnesses in (expression_witnesses, constituent_witnesses)
     )
-    return _SPREAD * np.sqrt(sum(shares))
+    return _SPREAD * np.sqrt(sum(shares)) * [1 - request.mix.family for request in requests]
 
 
 def outside_cosines(outside: Pretrained, contexts: Contexts, pairs: Pairs) -> Floats:

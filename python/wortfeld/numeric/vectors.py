@@ -79,14 +79,17 @@ def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Fl
     matrix = matrix.astype(np.float32)
     transposed = matrix.T.tocsr()
     shape = matrix.shape[1], dimensions + _SPARE_DIMENSIONS
-    drawn = np.random.Generator(np.random.PCG64(seed)).bytes(shape[0] * shape[1])
-    start = np.frombuffer(drawn, np.int8).reshape(shape) + np.float32(0.5)
-    rows = _orthonormal(project(matrix, start))
+    rows = _orthonormal(project(matrix, _random(shape, seed)))
     for _ in range(_ITERATIONS):
         rows = _orthonormal(project(matrix, project(transposed, rows)))
     columns = project(transposed, rows)
     axes, lengths = _principal_axes(dot_rows(_single(rows.T), project(matrix, columns).T))
     return dot_rows(columns, (axes * lengths[:, None] ** (power - 2))[:dimensions])
+
+
+def _random(shape: tuple[int, int], seed: int) -> Floats:
+    drawn = np.random.Generator(np.random.PCG64(seed)).bytes(shape[0] * shape[1])
+    return np.frombuffer(drawn, np.int8).reshape(shape) + np.float32(0.5)
 
 
 def principal_axes(vectors: Floats, dimensions: int, power: float) -> Floats:
