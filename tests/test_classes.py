@@ -220,3 +220,12 @@ def test_a_model_of_one_sentence_answers_everything(method):
     assert len(model.frames()) == len(model.frames(of_class=True)) == 0
     assert model.phrases([("alt", "Haus")])["count"] == [1] and len(model.frames("altes Haus")) == 1
     wortfeld.write_report(model, "page.html")
+
+
+def test_a_common_sense_joins_no_tiny_class(sample_model):
+    senses, classes = sample_model.senses(), sample_model.partition()
+    uses = classes.side.counts.sum(axis=1)
+    has_moved = (senses.labels != classes.labels[senses.words]) & (senses.labels >= 0)
+    of_class = (classes.membership @ uses)[senses.labels[has_moved]]
+    assert has_moved.sum() > 100
+    assert (of_class >= 0.499 * (senses.shares * uses[senses.words])[has_moved]).all()

@@ -95,11 +95,14 @@ def cluster(
         sides = _sides(counts, (result.rows, result.columns))
         settings |= {**vars(algorithm), "rounds": result.rounds, "stop": result.stop}
     model = Model(sides[0], sides[1], settings)
-    if corpus is not None:
+    if corpus is not None and algorithm is None:
+        # A weighted model is saved with its senses' classes.
         senses = model.senses()
         with beside(lambda: senses.labels) as labelled:
             add_examples(model, corpus)
             labelled()
+    elif corpus is not None:
+        add_examples(model, corpus)
     return model
 
 

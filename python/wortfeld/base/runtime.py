@@ -194,7 +194,11 @@ def end_progress() -> None:
 def on_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
     """For short tasks that spend their time in NumPy, SciPy or the core. Each gets one thread."""
 
+    is_abandoned = _settings.get().is_abandoned
+
     def alone(task: Task) -> Result:
+        if is_abandoned and is_abandoned.is_set():
+            raise CancelledError
         with config(threads=1):
             return function(task)
 
