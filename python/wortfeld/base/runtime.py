@@ -34,6 +34,10 @@ class _Settings:
     is_abandoned: threading.Event | None = None
     """For work `beside` the main thread, which Ctrl-C does not reach."""
 
+    def stop_if_abandoned(self, *_progress: float) -> None:
+        if self.is_abandoned and self.is_abandoned.is_set():
+            raise CancelledError
+
 
 _settings = ContextVar("settings", default=_Settings())  # noqa: B039 (it is frozen)
 
@@ -138,14 +142,9 @@ def job(label: str | None = None) -> _core.Job:
     require_choice("WORTFELD_VECTORS", vectors, ("best", "avx2", "portable"))
     report = settings.bars.reporter(label) if settings.bars and label else None
     if settings.is_abandoned:
-        report = functools.partial(_stop_if_set, settings.is_abandoned)
-        report(0, 0)
+        settings.stop_if_abandoned()
+        report = settings.stop_if_abandoned
     return _core.Job(settings.threads, vectors, report)
-
-
-def _stop_if_set(is_abandoned: threading.Event, done: float, total: float) -> None:
-    if is_abandoned.is_set():
-        raise CancelledError
 
 
 @contextmanager
@@ -193,12 +192,10 @@ def end_progress() -> None:
 
 def on_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
     """For short tasks that spend their time in NumPy, SciPy or the core. Each gets one thread."""
-
-    is_abandoned = _settings.get().is_abandoned
+    settings = _settings.get()
 
     def alone(task: Task) -> Result:
-        if is_abandoned and is_abandoned.is_set():
-            raise CancelledError
+        settings.stop_if_abandoned()
         with config(threads=1):
             return function(task)
 

@@ -65,7 +65,7 @@ class Transparency:
         """
         at = self._words[part].places(word.text)
         if word.pos:
-            at = np.intersect1d(at, self._words["pos"].places(word.pos), assume_unique=True)
+            at = at[[self._words["pos"][own] == word.pos for own in at]]
         commonest = np.sort(at[np.argsort(-self._frequencies[at], kind="stable")[:limit]])
         return list(map(self._row, commonest.tolist())), len(at)
 
