@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wortfeld.corpus.corpus import NearbyRequest, WindowRequest
-from wortfeld.numeric.kernels import Bidirectional, Lda, Lsc
+from wortfeld.numeric.kernels import Bidirectional, Lda, Lsc, Mixing
 from wortfeld.space.senses import Grouping
 
 __all__ = [
@@ -27,7 +27,7 @@ __all__ = [
     "bicluster",
     "build_index",
     "checksums",
-    "class_shares",
+    "mix_classes",
     "count_files",
     "crc32_from",
     "deduplicate_index",
@@ -182,8 +182,8 @@ class Index:
     def lines(self, job: Job, spans: _Spans) -> list[tuple[str, str, str]]: ...
     def pair_places(self, job: Job, relation: str) -> tuple[_U32, _U32, _Spans]: ...
     def repeated_contexts(self, job: Job) -> _Spans: ...
-    def count_by_document(
-        self, job: Job, items: _U32, n_items: int
+    def count_by_span(
+        self, job: Job, ends: Sequence[int], items: _U32, n_items: int
     ) -> tuple[_F64, _U32, NDArray[Any]]: ...
     def count_nearby(
         self, job: Job, wanted: _Phrases, request: NearbyRequest
@@ -241,7 +241,9 @@ def fit_lda(job: Job, pattern: _Csr, counts: _U32, settings: Lda) -> tuple[_F32,
 def fit_lsc(
     job: Job, pattern: _Csr, weights: _F64, settings: Lsc
 ) -> tuple[list[_F32], list[float], bool]: ...
-def class_shares(job: Job, pattern: _Csr, weights: _F64, columns: _F32, prior: float) -> _F32: ...
+def mix_classes(
+    job: Job, pattern: _Csr, weights: _F64, columns: _F32, mixing: Mixing, by_entry: bool
+) -> _F32: ...
 def dot_rows(job: Job, left: _F32, right: _F32) -> _F32: ...
 def sparse_product(job: Job, pattern: _Csr, values: _F32, right: _F32) -> _F32: ...
 def nearest_vectors(job: Job, vectors: _F32, queries: _F32, count: int) -> tuple[_U32, _F32]: ...

@@ -34,11 +34,16 @@ _COORDINATION_OCCURRENCES = 100
 _DISJUNCTION_WEIGHT = 0.7
 _DOUBT = 5
 """Added to a word's links, so that a single one does not decide its class."""
+_NEAREST, _NEAREST_WEIGHT = 3, 0.2
+_FAINT_LINK = 0.05
+"""Added to the cubes of the nearest cosines, so that a word with no near neighbour stays put."""
+_ENOUGH_NEIGHBOURS, _KNOWN_WORDS = 1000, 10_000
+"""A word's nearest are looked for among at least the first and at most the second number."""
 _WELL_KNOWN = 1000
 _DISCOUNT = 0.1
-_WEIGHT_POWER = 0.75
+_WEIGHT_POWER = 0.7
 _FREQUENT_WORDS = 1000
-_NEIGHBOURS = 10
+_NEIGHBOURS = 8
 _LEAST_LIKENESS = 0.25
 _SUFFICIENT_COSINE = 0.38
 """Words that are more alike than this, before the discount, are not kept apart."""
@@ -74,9 +79,9 @@ def fit(evidence: Evidence, seed: int) -> Fit:
 def word_vectors(evidence: Evidence, seed: int) -> Floats:
     vectors = joined(_views(evidence, seed), evidence.frequencies)
     vectors = _towards_like_forms(vectors, evidence)
-    if not evidence.links:
-        return vectors
-    return _towards_alternatives(_towards_coordinated(vectors, evidence), evidence)
+    if evidence.links:
+        vectors = _towards_alternatives(_towards_coordinated(vectors, evidence), evidence)
+    return vectors if evidence.are_nouns else _towards_nearest(vectors, evidence)
 
 
 def _towards_like_forms(vectors: Floats, evidence: Evidence) -> Floats:
@@ -106,6 +111,22 @@ def _towards_alternatives(vectors: Floats, evidence: Evidence) -> Floats:
     return unit(vectors + project(canonical(_DISJUNCTION_WEIGHT * scale @ links @ scale), vectors))
 
 
+def _towards_nearest(vectors: Floats, evidence: Evidence) -> Floats:
+    """A word's nearest neighbours share its meaning, and not its noise."""
+    if len(vectors) < _ENOUGH_NEIGHBOURS:
+        return vectors
+    roots = np.sqrt(evidence.frequencies, dtype=np.float32)
+    vectors = centred(vectors, roots)
+    known = largest(roots + 1, _KNOWN_WORDS)
+    discounted = vectors[known] * reliability(_occurrences(evidence))[known, None]
+    found, cosines = nearest(discounted, vectors, _NEAREST + 1)
+    words, others = np.arange(len(vectors)).repeat(_NEAREST + 1), known[found.ravel()]
+    entries = cosines.ravel().clip(0) ** 3 * (words != others), (words, others)
+    links = sparse.csr_array(entries, shape=(len(vectors), len(vectors)))
+    shares = sparse.diags_array(_NEAREST_WEIGHT / (links.sum(axis=1) + _FAINT_LINK)) @ links
+    return unit(vectors + project(canonical(shares), vectors))
+
+
 def linkage_weights(frequencies: Floats) -> Floats:
     """Frequent words have the better vectors, and so set where a class lies."""
     return ((frequencies + 1) ** _WEIGHT_POWER).clip(max=1e9)
@@ -116,7 +137,8 @@ def _views(evidence: Evidence, seed: int) -> list[View]:
     for name, counts in evidence.tables.items():
         if counts.nnz or not views:
             totals = counts.sum(axis=1)
-            vectors = reduced(counts, evidence.frequencies, _VIEWS[name], seed)
+            genres = evidence.genres.get(name)
+            vectors = reduced(counts, genres, evidence.frequencies, _VIEWS[name], seed)
             views.append(View(vectors, totals / (totals + _HALF_TRUSTED)))
     if evidence.pretrained is not None:
         rarity = 1 + _PRETRAINED_OCCURRENCES / (evidence.frequencies + _PRETRAINED_OCCURRENCES)
@@ -131,7 +153,7 @@ def _occurrences(evidence: Evidence) -> Floats:
 
 
 def _class_likeness(vectors: Floats, weights: Floats) -> float:
-    """How alike a frequent word typically is to its fourth to tenth nearest other ones.
+    """How alike a frequent word typically is to its third to eighth nearest other ones.
 
     That sets the granularity of classes. Unlike a number of classes it does not grow with the
     rare words, and unlike a fixed cosine it follows how sharp the evidence is.

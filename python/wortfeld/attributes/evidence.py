@@ -1,6 +1,7 @@
 """What is known of the words of each side, from their pairs and from a corpus."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,7 @@ from wortfeld.base.runtime import beside
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, OTHER, VERB, Corpus
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.sparse import canonical
+from wortfeld.space.genres import genre_shares
 
 _LINKS = ("coordination", "disjunction")
 _OCCURRENCES = 500
@@ -30,6 +32,8 @@ class Evidence:
     """Counts of `partners`, and from a corpus of `neighbours` and of an adjective's `topic`."""
     links: dict[str, Csr] = field(default_factory=dict)
     """Words x words: how often two stand in a `coordination` or a `disjunction`."""
+    genres: dict[str, Floats] = field(default_factory=dict)
+    """For each table of a large corpus: columns x genres."""
     are_nouns: bool = False
     pretrained: Floats | None = None
 
@@ -48,13 +52,46 @@ def of_both_sides(counts: Counts, corpus: Corpus | None) -> list[Evidence]:
     if corpus is not None:
         numbers = [corpus.numbers(counts.rows, ADJECTIVE), corpus.numbers(counts.columns, NOUN)]
         selections = [_selection(words, corpus) for words in numbers]
-        with beside(lambda: _add_relations(sides, selections, corpus)) as relations:
-            _add_windows(sides, numbers, corpus)
-            relations()
+        columns = _Columns.of(corpus)
+
+        def add_others() -> None:
+            _add_relations(sides, selections, columns.verbs, corpus)
+            _add_genres(sides, numbers, columns, corpus)
+
+        with beside(add_others) as others:
+            _add_windows(sides, numbers, columns, corpus)
+            others()
     return sides
 
 
-def _add_relations(sides: list[Evidence], selections: list[Csr], corpus: Corpus) -> None:
+class _Columns(NamedTuple):
+    """The corpus's words that serve as contexts."""
+
+    verbs: Ints
+    neighbours: Ints
+    topics: Ints
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "_Columns":
+        content = [NOUN, VERB, ADJECTIVE]
+        neighbours, topics = corpus.words_of([*content, OTHER]), corpus.words_of(content)
+        return cls(corpus.words_of([VERB]), neighbours[:_FEATURES], topics[:_FEATURES])
+
+
+def _add_genres(
+    sides: list[Evidence], numbers: list[Ints], columns: _Columns, corpus: Corpus
+) -> None:
+    (adjectives, nouns), sided = sides, np.repeat(columns.neighbours, 2)
+    lists = [np.concatenate([numbers[1], columns.verbs]), numbers[0], sided, columns.topics]
+    shares = genre_shares(corpus, np.concatenate(lists))
+    if shares is not None:
+        ends = np.cumsum([len(words) for words in lists])
+        of_adjectives, of_nouns, neighbours, topic = np.split(shares, ends[:-1])
+        adjectives.genres = {"partners": of_adjectives, "neighbours": neighbours, "topic": topic}
+        nouns.genres = {"partners": of_nouns, "neighbours": neighbours}
+
+
+def _add_relations(sides: list[Evidence], selections: list[Csr], verbs: Ints, corpus: Corpus) -> None:
     *linked, predicated = corpus.word_pairs(*_LINKS, "predication")
     for relation, pairs in zip(_LINKS, linked, strict=True):
         for side, words in zip(sides, selections, strict=True):
@@ -63,23 +100,20 @@ def _add_relations(sides: list[Evidence], selections: list[Csr], corpus: Corpus)
     for side, words in zip(sides, selections, strict=True):
         side.frequencies = np.maximum(side.frequencies, words @ corpus.frequencies)
     (adjectives, nouns), predicates = sides, selections[0] @ predicated
-    subjects, verbs = predicates @ selections[1].T, predicates[:, corpus.words_of([VERB])]
-    with_verbs = [adjectives.tables["partners"] + subjects, verbs]
+    subjects = predicates @ selections[1].T
+    with_verbs = [adjectives.tables["partners"] + subjects, predicates[:, verbs]]
     adjectives.tables["partners"] = canonical(sparse.hstack(with_verbs, format="csr"))
     nouns.tables["partners"] = canonical(nouns.tables["partners"] + subjects.T)
 
 
-def _add_windows(sides: list[Evidence], numbers: list[Ints], corpus: Corpus) -> None:
+def _add_windows(sides: list[Evidence], numbers: list[Ints], columns: _Columns, corpus: Corpus) -> None:
     """Nouns get no topic: their classes are no better for it, and they are many."""
-    content = [NOUN, VERB, ADJECTIVE]
-    neighbours = corpus.words_of([*content, OTHER])[:_FEATURES]
-    both = _windows(corpus, np.concatenate(numbers), _NEIGHBOUR_WINDOWS, neighbours, sided=True)
+    both = _windows(corpus, np.concatenate(numbers), _NEIGHBOUR_WINDOWS, columns.neighbours, sided=True)
     (adjectives, nouns), first_noun = sides, len(numbers[0])
     adjectives.tables["neighbours"] = both[:first_noun]
     nouns.tables["neighbours"] = both[first_noun:]
     del both  # It would otherwise last through the next count.
-    topics = corpus.words_of(content)[:_FEATURES]
-    adjectives.tables["topic"] = _windows(corpus, numbers[0], _TOPIC_WINDOWS, topics, sided=False)
+    adjectives.tables["topic"] = _windows(corpus, numbers[0], _TOPIC_WINDOWS, columns.topics, sided=False)
 
 
 def _windows(

@@ -29,8 +29,9 @@ class Items(NamedTuple):
 
 def of_corpus(within: Subcorpus, model: "Model | None") -> Items:
     """All adjectives, or with a model their classes. A word counts for each class that it has."""
-    words = within.corpus.words_of([ADJECTIVE])
-    lemmas, counts = within.corpus.lemmas(words), within.corpus.by_document(words)
+    corpus = within.corpus
+    words = corpus.words_of([ADJECTIVE])
+    lemmas, counts = corpus.lemmas(words), corpus.by_span(corpus.document_ends, words)
     if model is None:
         return Items(
             lemmas, counts, within.sizes, [{"query": w, "pos": "adjective"} for w in lemmas]

@@ -281,11 +281,12 @@ class Corpus:
         """The starts and ends of what `once` passes over."""
         return self._index.repeated_contexts(job())
 
-    def by_document(self, words: Ints) -> Csr:
-        """Documents x these words."""
+    def by_span(self, ends: Ints, words: Ints) -> Csr:
+        """Spans x these words. The spans follow one another, up to these `ends`."""
         items = np.full(len(self.pos), len(words), dtype=np.uint32)
         items[words] = np.arange(len(words))
-        counts = self._index.count_by_document(job("counting"), items[self.type_words], len(words))
+        of_types = items[self.type_words]
+        counts = self._index.count_by_span(job("counting"), ends.tolist(), of_types, len(words))
         return from_parts(counts, len(words))
 
     def starts(self, phrases: Sequence[Phrase]) -> list[Ints]:

@@ -8,7 +8,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from wortfeld.base.arrays import Csr, Floats
 from wortfeld.estimators.base import CountEstimator, seed_from
-from wortfeld.numeric.kernels import Lda, Lsc, class_shares
+from wortfeld.numeric.kernels import Lda, Lsc, Mixing
 from wortfeld.numeric.sparse import canonical, with_values
 
 _LEAST_LIKELIHOOD = 1e-12
@@ -88,8 +88,8 @@ class GibbsLDA(_TopicModel):
 
     def _shares(self, counts: Csr) -> Floats:
         with self._threads():
-            return class_shares(
-                with_values(counts, np.ceil(counts.data)), self.components_.T, self.alpha_
+            return Mixing(self.alpha_).shares(
+                with_values(counts, np.ceil(counts.data)), self.components_.T
             )
 
 
@@ -135,4 +135,4 @@ class LatentSemanticClasses(_TopicModel):
 
     def _shares(self, counts: Csr) -> Floats:
         with self._threads():
-            return class_shares(counts, self.components_.T, 0.0)
+            return Mixing().shares(counts, self.components_.T)

@@ -158,9 +158,24 @@ class Lsc:
         )
 
 
-def class_shares(weights: Csr, features: Floats, prior: float) -> Floats:
-    """Rows x classes: each row's mix of the fixed distributions `features` (columns x classes)."""
-    values = weights.data.astype(np.float64, copy=False)
-    distributions = np.ascontiguousarray(features, dtype=np.float32)
-    shares = _core.class_shares(job(), pattern(weights), values, distributions, prior)
-    return shares.astype(np.float64).reshape(-1, features.shape[1])
+@dataclass(frozen=True)
+class Mixing:
+    """Finds each row's mix of fixed distributions, which are given as columns x classes."""
+
+    prior: float = 0.0
+    """It is added to each class's share of a row's weight."""
+    iterations: int = 100
+
+    def shares(self, weights: Csr, distributions: Floats) -> Floats:
+        """Rows x classes."""
+        shares = self._mix(weights, distributions, by_entry=False)
+        return shares.astype(np.float64).reshape(-1, distributions.shape[1])
+
+    def mixed(self, weights: Csr, distributions: Floats) -> Floats:
+        """For each entry, its column's value under the mix of its row."""
+        return self._mix(weights, distributions, by_entry=True)
+
+    def _mix(self, weights: Csr, distributions: Floats, *, by_entry: bool) -> Floats:
+        values = weights.data.astype(np.float64, copy=False)
+        columns = np.ascontiguousarray(distributions, dtype=np.float32)
+        return _core.mix_classes(job(), pattern(weights), values, columns, self, by_entry)

@@ -15,6 +15,9 @@ from wortfeld.base.errors import InputError
 _RUN_ENTRIES = 1 << 18
 _RUN_SUMS = 64
 
+Bias = Callable[[Csr], Floats]
+"""For each entry of some rows, by what factor it is expected more often than by chance."""
+
 
 def require_well_formed(matrix: Any) -> None:
     """SciPy trusts a matrix's indexes, and crashes on converting one where they are wrong."""
@@ -199,10 +202,14 @@ def ppmi(counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.
 
 
 def discounted_ppmi(
-    counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.0, doubt: float = 1.0
+    counts: Csr,
+    column_totals: Floats | None = None,
+    smoothing: float = 1.0,
+    doubt: float = 1.0,
+    bias: Bias | None = None,
 ) -> Csr:
     """PPMI times O / (O + doubt), so that what was seldom seen counts less (Pantel & Lin 2002)."""
-    return _association(counts, column_totals, smoothing, lambda seen: seen / (seen + doubt))
+    return _association(counts, column_totals, smoothing, lambda seen: seen / (seen + doubt), bias)
 
 
 def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
@@ -216,13 +223,19 @@ def log_dice(together: ArrayLike, first: ArrayLike, second: ArrayLike) -> Floats
 
 
 def _association(
-    counts: Csr, column_totals: Floats | None, smoothing: float, factor: Callable[[Floats], Any]
+    counts: Csr,
+    column_totals: Floats | None,
+    smoothing: float,
+    factor: Callable[[Floats], Any],
+    bias: Bias | None = None,
 ) -> Csr:
     totals = (counts.sum(axis=0) if column_totals is None else column_totals) ** smoothing
     size = max(totals.sum(), 1e-300)
 
     def weighted(run: Csr) -> Csr:
         expected = per_entry(run, run.sum(axis=1) / size) * totals[run.indices]
+        if bias is not None:
+            expected *= bias(run)
         # A column with no total was seen only beside targets that are no content words.
         positive = (run.data > expected) & (expected > 0)
         kept = where(run, positive)

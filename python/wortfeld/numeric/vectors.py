@@ -13,7 +13,7 @@ from wortfeld.numeric.hierarchy import Hierarchy
 from wortfeld.numeric.sparse import pattern
 
 _SPARE_DIMENSIONS = 28
-_ITERATIONS = 2
+_ITERATIONS = 3
 _MOST_LINKED = 10_000
 """Linking takes the square of the words, so any further ones are grafted on."""
 _NEGLIGIBLE = 1e-5
@@ -60,11 +60,12 @@ def average_linkage(vectors: Floats, weights: Floats) -> Hierarchy:
     return Hierarchy.from_merges(len(vectors), merges)
 
 
-def centred(vectors: Floats) -> Floats:
+def centred(vectors: Floats, weights: Floats | None = None) -> Floats:
     """Unit vectors around their mean. A word with no evidence stays at zero."""
     vectors = unit(vectors)
     has_evidence = vectors.any(axis=1)
-    vectors -= vectors.sum(axis=0) / (has_evidence.sum() + 1)
+    weights = _single(has_evidence if weights is None else has_evidence * weights)
+    vectors -= np.einsum("i,ij->j", weights, vectors) / (weights.sum() + 1)
     vectors[~has_evidence] = 0
     vectors /= _lengths(vectors)
     return vectors

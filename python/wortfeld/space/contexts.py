@@ -127,6 +127,10 @@ class Contexts(ABC):
     def lexicon(self, least: float) -> dict[Target, float]:
         """The nouns, verbs and adjectives that occur so often, commonest first, with how often."""
 
+    def genres(self, window: Window) -> Floats | None:
+        """Features x genres, where the text shows any."""
+        return None
+
     def keep(self, name: str, make: Callable[[], Result], *settings: object) -> Result:
         """What `make` gives, which is asked only once for these settings."""
         if (key := repr((name, settings))) not in self._kept:

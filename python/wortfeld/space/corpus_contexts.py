@@ -27,6 +27,7 @@ from wortfeld.corpus.kept import kept
 from wortfeld.corpus.subcorpus import Subcorpus
 from wortfeld.numeric.sparse import summed_rows
 from wortfeld.space.contexts import FEATURE_SETS, Contexts, Features, Result, Rows, Target, Window
+from wortfeld.space.genres import genre_shares
 from wortfeld.space.occurrences import TargetFinder
 
 _FEW_PHRASES = 200
@@ -62,6 +63,9 @@ class CorpusContexts(Contexts):
 
     def keep(self, name: str, make: Callable[[], Result], *settings: object) -> Result:
         return kept(self.corpus, name, make, *settings)
+
+    def genres(self, window: Window) -> Floats | None:
+        return genre_shares(self.corpus, self._features(window))
 
     def modern(self, text: str) -> str:
         is_lemma = sum(self.frequencies([text])[text].values()) >= SURE_USES

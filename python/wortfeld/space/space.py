@@ -17,6 +17,7 @@ from wortfeld.numeric.sparse import (
 )
 from wortfeld.numeric.vectors import project, svd_basis, unit
 from wortfeld.space.contexts import Contexts, Window
+from wortfeld.space.genres import genre_bias
 from wortfeld.space.senses import Grouping
 
 WINDOW_SIZES = (2, 5, 20)
@@ -52,6 +53,7 @@ class Space:
         self._column_of = {
             lemma: at for at, lemma in reversed(list(enumerate(background.features.lemmas)))
         }
+        self._genres = contexts.genres(self.window)
         weights = self._weights(background.counts)
         self._basis = svd_basis(weights, _DIMENSIONS, seed)
         self.dimensions = self._basis.shape[1]
@@ -64,7 +66,8 @@ class Space:
     def _weights(self, counts: Csr) -> Csr:
         if counts.shape[1] > len(self._totals):
             counts = counts[:, : len(self._totals)]
-        return discounted_ppmi(counts, self._totals, doubt=_DOUBT)
+        bias = genre_bias(self._genres, self._totals)
+        return discounted_ppmi(counts, self._totals, doubt=_DOUBT, bias=bias)
 
     def vectors(self, counts: Csr) -> Floats:
         """Unit vectors, or zero for a row with no evidence."""

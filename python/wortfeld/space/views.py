@@ -8,6 +8,7 @@ import numpy as np
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.numeric.sparse import discounted_ppmi, largest
 from wortfeld.numeric.vectors import centred, dot_rows, principal_axes, project, svd_basis, unit
+from wortfeld.space.genres import genre_bias
 
 _SPANNING_WORDS = 4000
 """The most frequent, which alone choose the dimensions. The time is then linear in the words."""
@@ -30,11 +31,16 @@ class View:
     """How much it counts for each word."""
 
 
-def reduced(counts: Csr, frequencies: Floats, dimensions: int, seed: int) -> Floats:
-    """Vectors from a table of words x features."""
-    if counts.shape[1] > _FEATURES:
-        counts = counts[:, np.sort(largest(counts.sum(axis=0) + 1, _FEATURES))]
-    weights = discounted_ppmi(counts, smoothing=_SMOOTHING)
+def reduced(
+    counts: Csr, genres: Floats | None, frequencies: Floats, dimensions: int, seed: int
+) -> Floats:
+    """Vectors from a table of words x features. `genres` has each feature's shares."""
+    totals = counts.sum(axis=0)
+    if len(totals) > _FEATURES:
+        kept = np.sort(largest(totals + 1, _FEATURES))
+        counts, totals = counts[:, kept], totals[kept]
+        genres = None if genres is None else genres[kept]
+    weights = discounted_ppmi(counts, totals, _SMOOTHING, bias=genre_bias(genres, totals))
     size = min(counts.shape)
     most, power = (size, 1.0) if size < _TOY_SIZE else (size // _WORDS_PER_DIMENSION, _POWER)
     basis = svd_basis(weights[_spanning(frequencies)], min(dimensions, most), seed, power)

@@ -191,17 +191,18 @@ impl PyIndex {
         Ok(span_arrays(py, job.run(py, |runtime| self.0.repeated_contexts(runtime))?.iter()))
     }
 
-    fn count_by_document<'py>(
+    fn count_by_span<'py>(
         &self,
         py: Python<'py>,
         job: &Job,
+        ends: Vec<usize>,
         items: PyReadonlyArray1<u32>,
         n_items: usize,
     ) -> PyResult<CsrParts<'py>> {
         let items = to_vec(&items);
         Ok(csr_parts(
             py,
-            job.run(py, |runtime| count::by_document(&self.0, &items, n_items, runtime))?,
+            job.run(py, |runtime| count::by_span(&self.0, &ends, &items, n_items, runtime))?,
         ))
     }
 

@@ -40,7 +40,7 @@ mod _core {
     };
     #[pymodule_export]
     use crate::vectors::{
-        average_linkage, class_shares, dot_rows, find_senses, nearest_vectors, sparse_product,
+        average_linkage, dot_rows, find_senses, mix_classes, nearest_vectors, sparse_product,
     };
 
     #[pymodule_export]

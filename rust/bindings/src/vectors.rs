@@ -3,6 +3,7 @@
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use wortfeld::dense::{self, Dense};
+use wortfeld::lsc;
 
 use crate::convert::{Array, Csr, Merges, plain_merges, raise, to_vec};
 use crate::job::Job;
@@ -94,17 +95,26 @@ pub fn find_senses<'py>(
     Ok((senses.into_pyarray(py), rivals.into_pyarray(py), margins.into_pyarray(py)))
 }
 
+/// `wortfeld.numeric.kernels.Mixing`
+#[derive(FromPyObject)]
+pub struct Mixing {
+    prior: f32,
+    iterations: usize,
+}
+
+/// Each row's shares, or with `by_entry` what they make of each entry's column.
 #[pyfunction]
-pub fn class_shares<'py>(
+pub fn mix_classes<'py>(
     py: Python<'py>,
     job: &Job,
     pattern: Csr,
     weights: PyReadonlyArray1<f64>,
     columns: Vectors,
-    prior: f32,
+    mixing: Mixing,
+    by_entry: bool,
 ) -> PyResult<Array<'py, f32>> {
     let (weights, columns) = (pattern.with(&weights)?, dense(&columns)?);
-    let shares =
-        job.run(py, |runtime| wortfeld::lsc::class_shares(&weights, &columns, prior, runtime))?;
-    Ok(shares.into_pyarray(py))
+    let mixing = lsc::Mixing { prior: mixing.prior, iterations: mixing.iterations };
+    let mix = if by_entry { lsc::Mixing::mixed } else { lsc::Mixing::shares };
+    Ok(job.run(py, |runtime| mix(&mixing, &weights, &columns, runtime))?.into_pyarray(py))
 }

@@ -59,6 +59,10 @@ impl Dense {
         self.cells
     }
 
+    pub(crate) fn padded(&self) -> Padded {
+        Padded::from_rows(&self.cells, self.width)
+    }
+
     fn rows(&self) -> Vec<&[f32]> {
         self.cells.chunks(self.width).collect()
     }
@@ -96,7 +100,7 @@ impl Dense {
     pub fn premultiply(&self, sparse: &Matrix<f32>, runtime: &Runtime) -> Result<Self> {
         require!(sparse.pattern().n_columns() == self.n_rows(), "the matrices do not fit");
         let mut product = Self::zeros(sparse.pattern().n_rows(), self.width)?;
-        let padded = Padded::from_rows(&self.cells, self.width);
+        let padded = self.padded();
         let fill = |(row, cells): (usize, &mut [f32])| {
             dispatch!(runtime.level, simd => weighted_sum(simd, sparse.row(row), &padded, cells));
         };

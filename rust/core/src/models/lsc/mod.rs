@@ -22,7 +22,7 @@ use crate::error::{require, require_room};
 use crate::random::Random;
 use crate::{Matrix, Result, Runtime};
 use em::Factors;
-pub use shares::class_shares;
+pub use shares::Mixing;
 use table::Table;
 
 /// The size of the model and when to stop. Classes and iterations default to Schmid's example.

@@ -1,4 +1,4 @@
-//! How often each document has each item.
+//! How often each part of the text, such as a document, has each item.
 
 use super::windows::RowSums;
 use crate::error::require;
@@ -6,9 +6,12 @@ use crate::index::{BLOCK_TOKENS, Index};
 use crate::runtime::pieces;
 use crate::{Matrix, Result, Runtime};
 
-/// Documents x items. `items` has each type's item, or `n_items` if it is none.
-pub fn by_document(
+/// Spans x items, for the spans that follow one another up to these `ends`.
+///
+/// `items` has each type's item, or `n_items` if it is none.
+pub fn by_span(
     index: &Index,
+    ends: &[usize],
     items: &[u32],
     n_items: usize,
     runtime: &Runtime,
@@ -17,18 +20,22 @@ pub fn by_document(
         items.len() == index.n_types() && items.iter().all(|&item| item as usize <= n_items),
         "each type needs an item"
     );
+    require!(
+        ends.is_sorted() && ends.last().is_none_or(|&end| end <= index.n_tokens()),
+        "the spans must follow one another within the text"
+    );
     index.check_text(runtime)?;
-    let spans = Vec::from_iter(index.document_spans()?.into_iter().map(|(_, span)| span));
+    let spans = Vec::from_iter([0].iter().chain(ends).zip(ends).map(|(&start, &end)| start..end));
     let runs: Vec<_> = crate::index::by_block(&spans).collect();
     let mut parts = vec![Matrix::zeros(0, n_items); runs.len()];
     let tasks = runs.into_iter().zip(&mut parts);
     runtime.deal(
         tasks,
         || RowSums::new(n_items),
-        |sums, (documents, part)| {
-            index.visiting(documents, || {
-                for document in documents {
-                    for piece in pieces(document.clone(), BLOCK_TOKENS) {
+        |sums, (spans, part)| {
+            index.visiting(spans, || {
+                for span in spans {
+                    for piece in pieces(span.clone(), BLOCK_TOKENS) {
                         index.tokens(piece)?.iter().for_each(|&id| sums.add(items[id as usize], 1));
                         runtime.progress.check()?;
                     }
