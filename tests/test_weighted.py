@@ -69,6 +69,29 @@ def test_attribute_vectors_match_the_twin(seed, monkeypatch):
     np.testing.assert_allclose(found @ found.T, twin @ twin.T, atol=2e-3)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_an_adjective_is_drawn_towards_its_nearest(seed, monkeypatch):
+    known = evidence.from_pairs([], random_matrix(20, 30, 0.5, seed))
+    roots, twin = np.sqrt(known.frequencies), embedding.word_vectors(known, seed)
+    twin = unit(twin - roots @ twin / (roots.sum() + 1))
+    cosines = twin @ twin.T * (known.frequencies / (known.frequencies + 1000)) ** 0.1
+    np.fill_diagonal(cosines, 0)
+    links = np.maximum(cosines, 0) ** 3 * (cosines >= np.sort(cosines)[:, [-3]])
+    twin = unit(twin + 0.2 * links / (links.sum(axis=1, keepdims=True) + 0.05) @ twin)
+    monkeypatch.setattr(embedding, "_ENOUGH_NEIGHBOURS", 20)
+    np.testing.assert_allclose(embedding.word_vectors(known, seed), twin, atol=1e-4)
+
+
+def test_outside_vectors_are_half_whitened():
+    sample = np.random.default_rng(0).normal(size=(200, 5)) * [9, 4, 2, 1, 1] + 3
+    centred = sample - sample.sum(axis=0) / 201
+    left, values, _ = np.linalg.svd(centred, full_matrices=False)
+    twin = unit(left * values**0.5)
+    *found, missing = vectors.evened(np.vstack([sample, np.zeros(5)]), sample)
+    np.testing.assert_allclose(found @ np.transpose(found), twin @ twin.T, atol=1e-4)
+    assert not missing.any()
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_attribute_classes_of_equally_frequent_words_match_scipy(seed):
     counts = random_matrix(20, 30, 0.5, seed).toarray()

@@ -9,7 +9,7 @@ from wortfeld.attributes.evidence import Evidence
 from wortfeld.base.arrays import Floats
 from wortfeld.numeric.hierarchy import Hierarchy
 from wortfeld.numeric.sparse import canonical, largest
-from wortfeld.numeric.vectors import average_linkage, centred, nearest, project, unit
+from wortfeld.numeric.vectors import average_linkage, centred, evened, nearest, project, unit
 from wortfeld.space.forms import by_form
 from wortfeld.space.views import View, joined, reduced
 
@@ -17,8 +17,8 @@ _VIEWS = {"partners": 256, "neighbours": 224, "topic": 160}
 """Each one's dimensions."""
 _HALF_TRUSTED = 5
 """A view of so many counts of a word has half its weight."""
-_PRETRAINED_WEIGHT = 2.5
-_PRETRAINED_OCCURRENCES = 100
+_PRETRAINED_WEIGHT = 1.8
+_PRETRAINED_OCCURRENCES = 50
 """What an outside vector counts for."""
 _FORM_OCCURRENCES = 15
 """What a word's letters count for."""
@@ -142,7 +142,9 @@ def _views(evidence: Evidence, seed: int) -> list[View]:
             views.append(View(vectors, totals / (totals + _HALF_TRUSTED)))
     if evidence.pretrained is not None:
         rarity = 1 + _PRETRAINED_OCCURRENCES / (evidence.frequencies + _PRETRAINED_OCCURRENCES)
-        views.append(View(centred(evidence.pretrained), _PRETRAINED_WEIGHT * rarity))
+        vectors = unit(evidence.pretrained)
+        known = largest((evidence.frequencies + 1) * vectors.any(axis=1), _KNOWN_WORDS)
+        views.append(View(evened(vectors, vectors[known]), _PRETRAINED_WEIGHT * rarity))
     return views
 
 

@@ -91,7 +91,9 @@ def _add_genres(
         nouns.genres = {"partners": of_nouns, "neighbours": neighbours}
 
 
-def _add_relations(sides: list[Evidence], selections: list[Csr], verbs: Ints, corpus: Corpus) -> None:
+def _add_relations(
+    sides: list[Evidence], selections: list[Csr], verbs: Ints, corpus: Corpus
+) -> None:
     *linked, predicated = corpus.word_pairs(*_LINKS, "predication")
     for relation, pairs in zip(_LINKS, linked, strict=True):
         for side, words in zip(sides, selections, strict=True):
@@ -106,14 +108,20 @@ def _add_relations(sides: list[Evidence], selections: list[Csr], verbs: Ints, co
     nouns.tables["partners"] = canonical(nouns.tables["partners"] + subjects.T)
 
 
-def _add_windows(sides: list[Evidence], numbers: list[Ints], columns: _Columns, corpus: Corpus) -> None:
+def _add_windows(
+    sides: list[Evidence], numbers: list[Ints], columns: _Columns, corpus: Corpus
+) -> None:
     """Nouns get no topic: their classes are no better for it, and they are many."""
-    both = _windows(corpus, np.concatenate(numbers), _NEIGHBOUR_WINDOWS, columns.neighbours, sided=True)
+    both = _windows(
+        corpus, np.concatenate(numbers), _NEIGHBOUR_WINDOWS, columns.neighbours, sided=True
+    )
     (adjectives, nouns), first_noun = sides, len(numbers[0])
     adjectives.tables["neighbours"] = both[:first_noun]
     nouns.tables["neighbours"] = both[first_noun:]
     del both  # It would otherwise last through the next count.
-    adjectives.tables["topic"] = _windows(corpus, numbers[0], _TOPIC_WINDOWS, columns.topics, sided=False)
+    adjectives.tables["topic"] = _windows(
+        corpus, numbers[0], _TOPIC_WINDOWS, columns.topics, sided=False
+    )
 
 
 def _windows(

@@ -8,12 +8,13 @@ from wortfeld.base.runtime import on_threads
 from wortfeld.numeric.sparse import Cells, per_entry, with_values
 from wortfeld.numeric.vectors import dot_rows, project
 
-_LEAST_LIKENESS = 0.15
-_LIKENESS_POWER = 0.75
+_LEAST_LIKENESS = 0.2
 _SIZE_POWER = 0.25
 """A large class goes with many partners, but is also the more telling name."""
 _OWN_CLASS = 1.25
 """Another class must fit so many times as well, since a wrong move misleads more than none."""
+_OWN_AFFINITY, _LEAST_AFFINITY = 0.05, 0.3
+"""Beside the word's own for the partners: what its class has in any case, and another needs."""
 _LEAST_USES = 0.5
 """Of a class, beside a sense that joins it. A few rare words cannot name a common sense."""
 _SENSES_AT_A_TIME = 500
@@ -48,11 +49,16 @@ class _Fitting:
 
     def best(self, words: Ints, votes: Csr, uses: Floats) -> Ints:
         likeness, affinity = self._likeness(words), self._affinity(words, votes)
-        affinity[self._uses < _LEAST_USES * uses[:, None]] = 0
-        affinity[self._own_cells(words)] *= _OWN_CLASS
-        cells = np.flatnonzero(likeness >= _LEAST_LIKENESS)
-        scores = np.zeros_like(affinity)
-        scores.flat[cells] = likeness.flat[cells] ** _LIKENESS_POWER * affinity.flat[cells]
+        own, of_word = self._own_cells(words), self._affinity_of_word(words, votes)
+        of_own_class = _OWN_CLASS * (affinity[own] + _OWN_AFFINITY * of_word[own[0]])
+        affinity[
+            (self._uses < _LEAST_USES * uses[:, None])
+            | (affinity < _LEAST_AFFINITY * of_word[:, None])
+            | (likeness < _LEAST_LIKENESS)
+        ] = 0
+        affinity[own] = of_own_class
+        # Squared, since many classes go with the partners for their topic alone.
+        scores = np.square(likeness) * affinity
         best = scores.argmax(axis=1)
         return np.where(scores[np.arange(len(best)), best] > 0, best, NO_CLASS)
 
@@ -69,6 +75,9 @@ class _Fitting:
         weights = self._word_weights[words[rows]]
         likeness[rows, own] = (sums[rows, own] - weights) / (self._weights[own] - weights).clip(1)
         return likeness
+
+    def _affinity_of_word(self, words: Ints, votes: Csr) -> Floats:
+        return votes.sum(axis=1) / (self._word_totals[words] + 1) ** _SIZE_POWER
 
     def _affinity(self, words: Ints, votes: Csr) -> Floats:
         """Senses x classes: how fond the members are of the sense's partners."""

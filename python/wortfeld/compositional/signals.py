@@ -11,7 +11,7 @@ import numpy as np
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.runtime import one_ahead, steps
 from wortfeld.compositional.comparison import FEATURES_IN_NAME, SHARED_FEATURES, Pairs
-from wortfeld.numeric.sparse import largest, row, row_runs
+from wortfeld.numeric.sparse import largest, lmi, ppmi, row, row_runs
 from wortfeld.space.contexts import Contexts, Rows
 from wortfeld.space.space import Space
 
@@ -81,7 +81,7 @@ class _Measuring:
             self._take(targets[span], Rows(counts, rows.frequencies[span], rows.features))
 
     def _take(self, targets: Ints, rows: Rows) -> None:
-        typical = rows.weights()
+        typical = self._space.weights(rows.counts, lmi)
         self._vectors[targets] = self._space.vectors(rows.counts)
         self._found.frequencies[targets] = rows.frequencies
         self._found.has_contexts[targets] = np.diff(typical.indptr) > 0
@@ -95,7 +95,7 @@ class _Measuring:
                 self._compare(target, *row(typical, at))
 
     def _take_constituents(self, targets: Ints, rows: Rows, typical: Csr) -> None:
-        favoured = rows.weights("ppmi")
+        favoured = self._space.weights(rows.counts, ppmi)
         favoured.data = np.minimum(favoured.data / _PMI_STEP + 0.5, 255).astype(np.uint8)
         self._favoured[[self._places[target] for target in targets.tolist()]] = favoured.toarray()
         own = [at for at, target in enumerate(targets.tolist()) if target in self._explained]

@@ -9,11 +9,11 @@ from scipy import sparse
 from wortfeld.base.arrays import Floats
 from wortfeld.compositional.comparison import Pairs
 from wortfeld.compositional.signals import Signals
-from wortfeld.numeric.vectors import unit
+from wortfeld.numeric.vectors import evened, unit
 from wortfeld.space.contexts import Contexts, Target
 from wortfeld.space.pretrained import Pretrained
 
-CORPUS_SHARE = 0.55
+CORPUS_SHARE = 0.5
 """Of a score, beside pretrained vectors."""
 
 _CENTRE_WORDS = 5000
@@ -118,15 +118,14 @@ def errors(
 
 
 def outside_cosines(outside: Pretrained, contexts: Contexts, pairs: Pairs) -> Floats:
-    """NaN where a word has no vector. They are centred on the corpus's frequent words."""
+    """NaN where a word has no vector. The corpus's frequent words set the scale."""
     texts, common = (
         [target.text for target in pairs.targets],
         contexts.common_lemmas()[:_CENTRE_WORDS],
     )
     vectors = unit(outside.vectors([*texts, *common], contexts.spelling.lang))
     is_known = np.count_nonzero(vectors, axis=1) > 0
-    centre = vectors[len(texts) :].sum(axis=0) / (is_known[len(texts) :].sum() + 1)
-    vectors = unit(vectors[: len(texts)] - centre)
+    vectors = evened(vectors[: len(texts)], vectors[len(texts) :][is_known[len(texts) :]])
     vectors[~is_known[: len(texts)]] = np.nan
     return np.array(
         [(vectors[a] * vectors[b]).sum() for a, b in zip(pairs.first, pairs.second, strict=True)]

@@ -196,9 +196,14 @@ def summed_rows(factors: Csr, csr: Csr) -> Csr:
     return stacked(((run @ csr).T.tocsr().T.tocsr() for run in runs), csr.nnz, csr.shape[1])
 
 
-def ppmi(counts: Csr, column_totals: Floats | None = None, smoothing: float = 1.0) -> Csr:
+def ppmi(
+    counts: Csr,
+    column_totals: Floats | None = None,
+    smoothing: float = 1.0,
+    bias: Bias | None = None,
+) -> Csr:
     """log(O / E) where positive. `smoothing` is an exponent on the column totals."""
-    return _association(counts, column_totals, smoothing, lambda _: 1)
+    return _association(counts, column_totals, smoothing, lambda _: 1, bias)
 
 
 def discounted_ppmi(
@@ -212,9 +217,9 @@ def discounted_ppmi(
     return _association(counts, column_totals, smoothing, lambda seen: seen / (seen + doubt), bias)
 
 
-def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
+def lmi(counts: Csr, column_totals: Floats | None = None, bias: Bias | None = None) -> Csr:
     """Local mutual information, O log(O / E), where positive."""
-    return _association(counts, column_totals, 1.0, lambda observed: observed)
+    return _association(counts, column_totals, 1.0, lambda observed: observed, bias)
 
 
 def log_dice(together: ArrayLike, first: ArrayLike, second: ArrayLike) -> Floats:
@@ -227,7 +232,7 @@ def _association(
     column_totals: Floats | None,
     smoothing: float,
     factor: Callable[[Floats], Any],
-    bias: Bias | None = None,
+    bias: Bias | None,
 ) -> Csr:
     totals = (counts.sum(axis=0) if column_totals is None else column_totals) ** smoothing
     size = max(totals.sum(), 1e-300)

@@ -16,6 +16,8 @@ _SPARE_DIMENSIONS = 28
 _ITERATIONS = 3
 _MOST_LINKED = 10_000
 """Linking takes the square of the words, so any further ones are grafted on."""
+_SAMPLE_PER_DIMENSION = 4
+"""A smaller sample does not show which dimensions are the main ones."""
 _NEGLIGIBLE = 1e-5
 """Eigenvalues below this share of the largest are single-precision noise."""
 
@@ -64,11 +66,23 @@ def centred(vectors: Floats, weights: Floats | None = None) -> Floats:
     """Unit vectors around their mean. A word with no evidence stays at zero."""
     vectors = unit(vectors)
     has_evidence = vectors.any(axis=1)
-    weights = _single(has_evidence if weights is None else has_evidence * weights)
+    weights = np.where(has_evidence, 1 if weights is None else weights, 0).astype(np.float32)
     vectors -= np.einsum("i,ij->j", weights, vectors) / (weights.sum() + 1)
     vectors[~has_evidence] = 0
     vectors /= _lengths(vectors)
     return vectors
+
+
+def evened(vectors: Floats, sample: Floats) -> Floats:
+    """Unit vectors around the mean of a `sample`, in which its main dimensions count for less.
+
+    A row of zeros stays.
+    """
+    mean = sample.sum(axis=0) / (len(sample) + 1)
+    vectors = (vectors - mean) * vectors.any(axis=1, keepdims=True)
+    if len(sample) < _SAMPLE_PER_DIMENSION * len(mean):
+        return unit(vectors)
+    return unit(dot_rows(vectors, principal_axes(sample - mean, len(mean), 0.5)))
 
 
 def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Floats:

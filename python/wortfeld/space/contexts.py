@@ -20,7 +20,7 @@ FEATURE_SETS = {
     "verbs": ("verb",),
     "adjectives": ("adjective",),
 }
-ASSOCIATIONS = {"lmi": lmi, "ppmi": ppmi}
+ASSOCIATIONS: dict[str, Callable[[Csr, Floats], Csr]] = {"lmi": lmi, "ppmi": ppmi}
 
 _BATCH_ENTRIES = 16e6
 

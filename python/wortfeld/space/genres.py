@@ -29,6 +29,8 @@ def genre_shares(corpus: Corpus, words: Ints) -> Floats | None:
     if corpus.n_words < _LEAST_WORDS:
         return None
     telling = corpus.words_of([NOUN, VERB, ADJECTIVE])[:_TELLING_WORDS]
+    if not len(telling):
+        return None
     counted = np.union1d(telling, words[words >= 0])
     ends = np.arange(1, _STRETCHES + 1) * corpus.document_ends[-1] // _STRETCHES
     counts = corpus.by_span(ends, counted).T.tocsr()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wortfeld.base.arrays import Csr, Floats
-from wortfeld.numeric.sparse import largest
+from wortfeld.numeric.sparse import largest, lmi
 from wortfeld.space.contexts import Contexts, Rows, Target, Window
 from wortfeld.space.space import Space
 
@@ -28,9 +28,8 @@ class Neighbourhood:
         )
 
     def _described(self, rows: Rows, texts: list[str]) -> tuple[Floats, Csr]:
-        return self.space.vectors(rows.counts), self.space.typical(rows.weights(), texts).astype(
-            np.float32
-        )
+        typical = self.space.typical(self.space.weights(rows.counts, lmi), texts)
+        return self.space.vectors(rows.counts), typical.astype(np.float32)
 
     def description(self, target: Target) -> tuple[Floats, Csr]:
         """Any word's vector and typical features, each as one row. A rare word is counted now."""

@@ -1,6 +1,7 @@
 """Dense vectors for any target, in a space that the corpus's frequent words span."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,7 +27,7 @@ WINDOW_SIZES = (2, 5, 20)
 _BACKGROUND_WORDS = 5000
 _FEATURES = 10_000
 _DIMENSIONS = 300
-_DOUBT = 2
+_DISCOUNTED_PPMI = functools.partial(discounted_ppmi, doubt=2)
 """A feature that stands once at the edge of the window counts a third."""
 _LEAST_SENSE_SHARE = 0.05
 
@@ -54,7 +55,7 @@ class Space:
             lemma: at for at, lemma in reversed(list(enumerate(background.features.lemmas)))
         }
         self._genres = contexts.genres(self.window)
-        weights = self._weights(background.counts)
+        weights = self.weights(background.counts)
         self._basis = svd_basis(weights, _DIMENSIONS, seed)
         self.dimensions = self._basis.shape[1]
         vectors = project(weights, self._basis)
@@ -63,15 +64,15 @@ class Space:
         features = unit(self._basis * np.square(vectors).sum(axis=0))
         self._feature_vectors = unit(features - features.sum(axis=0) / (len(features) + 1))
 
-    def _weights(self, counts: Csr) -> Csr:
+    def weights(self, counts: Csr, association: Callable[..., Csr] = _DISCOUNTED_PPMI) -> Csr:
+        """How far each count exceeds what chance and the row's genres would give."""
         if counts.shape[1] > len(self._totals):
             counts = counts[:, : len(self._totals)]
-        bias = genre_bias(self._genres, self._totals)
-        return discounted_ppmi(counts, self._totals, doubt=_DOUBT, bias=bias)
+        return association(counts, self._totals, bias=genre_bias(self._genres, self._totals))
 
     def vectors(self, counts: Csr) -> Floats:
         """Unit vectors, or zero for a row with no evidence."""
-        return self._centred(project(self._weights(counts), self._basis))
+        return self._centred(project(self.weights(counts), self._basis))
 
     def _centred(self, vectors: Floats) -> Floats:
         return unit(unit(vectors) - self._mean) * vectors.any(axis=-1, keepdims=True)
