@@ -3,8 +3,8 @@
 use super::Annotator;
 use super::splitting::Splitter;
 use super::stated::common_start;
-use crate::language::Declension;
 use crate::language::vocabulary::Kind;
+use crate::language::{Declension, without_end};
 use crate::token::{capitalise, is_capitalised};
 use crate::{Pos, Profile, Tag};
 
@@ -29,8 +29,10 @@ pub(super) fn tagged(
         false => form.to_lowercase(),
     };
     let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
-    let mut irregular = language.irregular_plurals.iter().filter_map(|rule| rule.split_once('>'));
-    if let Some((singular, _)) = irregular.find(|&(_, plural)| tag == Tag::Noun && plural == cased)
+    let mut irregular = language.irregular_plurals.iter();
+    if tag == Tag::Noun
+        && let Some(singular) =
+            irregular.find_map(|rule| without_end(rule, &cased)?.strip_suffix('>'))
     {
         return singular.into();
     }

@@ -12,6 +12,7 @@ mod corrections;
 mod decoder;
 mod doubts;
 mod forms;
+mod lattice;
 mod learn;
 mod lemmas;
 mod met;
@@ -26,6 +27,7 @@ pub(crate) mod stated;
 mod tagger;
 mod tagging;
 mod tokenizer;
+mod word_map;
 
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -1,226 +1,171 @@
-//! The likeliest division of a word into morphemes, for each tag that it can have.
+//! A model of the morphemes in a word, laid out for the search in a [`Lattice`](super::lattice).
 
 use foldhash::HashMap;
 
-use super::model::{MorphemeClass, TaggerModel, WordTag};
+use super::model::{TaggerModel, WordTag};
+use super::word_map::WordMap;
+use crate::Result;
+use crate::error::require;
 
-/// Partial analyses that fall this far behind the best at the same letter are dropped.
-pub(super) const BEAM: f32 = 9.0;
+pub(super) const IMPOSSIBLE: f32 = -1e6;
 const MAX_ENDING_LETTERS: usize = 4;
 const MIN_UNSEEN_LETTERS: usize = 3;
-const IMPOSSIBLE: f32 = -1e6;
+const MAX_OPEN_CLASSES: usize = 16;
 
 /// The last two morpheme classes.
-type State = (u8, u8);
+pub(super) type State = (u8, u8);
+/// A score for each open class: each one that may have a morpheme which the model has never seen.
+pub(super) type Open = [f32; MAX_OPEN_CLASSES];
+pub(super) const NONE_OPEN: Open = [IMPOSSIBLE; MAX_OPEN_CLASSES];
+/// The scores of an unseen morpheme's end, by how many of its last letters may be looked at.
+pub(super) type Endings<'a> = [&'a Open; MAX_ENDING_LETTERS + 1];
 
-#[derive(Default)]
-struct Continuations {
-    /// By class.
-    classes: Vec<f32>,
-    ends: Vec<(u8, f32)>,
+/// What may follow a state.
+#[derive(Clone)]
+pub(super) struct Continuations {
+    /// By class. It is empty if only the end of the word may follow.
+    pub classes: Vec<f32>,
+    pub open: Open,
+    /// The tags that the word may end with.
+    pub ends: Vec<(u8, f32)>,
 }
 
 pub(super) struct Morphology {
-    classes: Vec<MorphemeClass>,
-    open_classes: Vec<u8>,
-    morphemes: HashMap<String, Vec<(u8, f32)>>,
-    /// For an unseen morpheme's last letters, their score under each of `open_classes`.
-    endings: HashMap<String, Vec<(usize, f32)>>,
-    continuations: HashMap<State, Continuations>,
+    pub open_classes: Vec<u8>,
+    /// For each class, the stems of its variants.
+    stems: Vec<HashMap<String, String>>,
+    morphemes: WordMap<Vec<(u8, f32)>>,
+    /// By the letters of an unseen morpheme.
+    lengths: Vec<Open>,
+    endings: WordMap<Open>,
+    /// For each state, where its continuations are.
+    states: Vec<u16>,
+    continuations: Vec<Continuations>,
     unanalysed: f32,
 }
 
-/// The best way found to reach a letter in a state.
-#[derive(Clone, Copy)]
-struct Step {
-    state: State,
-    score: f32,
-    /// The letter and the step that it continues.
-    from: (usize, usize),
-    guessed: bool,
-}
-
-pub(super) struct Parse<'a> {
-    pub tag: u8,
-    pub score: f32,
-    pub morphemes: Vec<(&'a str, u8)>,
-    /// Whether a morpheme is one that the model has never seen.
-    pub guessed: bool,
-}
-
 impl Morphology {
-    pub fn new(model: &mut TaggerModel) -> Self {
-        let mut classes = std::mem::take(&mut model.classes);
-        let mut morphemes = HashMap::<_, Vec<_>>::default();
-        for (id, class) in (0..).zip(&mut classes) {
-            for (morpheme, score) in class.morphemes.drain() {
-                morphemes.entry(morpheme).or_default().push((id, score));
+    pub fn new(model: &mut TaggerModel) -> Result<Self> {
+        let classes = std::mem::take(&mut model.classes);
+        let (open_classes, open): (Vec<u8>, Vec<_>) =
+            (0..).zip(&classes).filter(|(_, class)| !class.unseen_lengths.is_empty()).unzip();
+        require!(open.len() <= MAX_OPEN_CLASSES, "the tagger model has too many open classes");
+        let longest = open.iter().map(|class| class.unseen_lengths.len()).max().unwrap_or(1);
+        let lengths = (0..longest).map(|length| {
+            by_class(&open, |class| class.unseen_lengths.iter().take(length + 1).last().copied())
+        });
+        let mut endings = WordMap::default();
+        for ending in open.iter().flat_map(|class| class.unseen_endings.keys()) {
+            let ends = || ending.char_indices().map(|(at, _)| &ending[at..]).chain([""]);
+            let scores = by_class(&open, |c| ends().find_map(|e| c.unseen_endings.get(e).copied()));
+            endings.get_or(ending, scores);
+        }
+        let mut morphemes = WordMap::default();
+        for (id, class) in (0..).zip(&classes) {
+            for (morpheme, &score) in &class.morphemes {
+                morphemes.get_or(morpheme, Vec::new()).push((id, score));
             }
         }
-        let mut continuations = HashMap::<_, Continuations>::default();
-        for &(first, second, class, score) in &model.class_trigrams {
-            let next = &mut continuations.entry((first, second)).or_default().classes;
-            next.resize(usize::from(u8::MAX) + 1, IMPOSSIBLE);
-            next[class as usize] = score;
-        }
-        for &(first, second, tag, score) in &model.word_ends {
-            continuations.entry((first, second)).or_default().ends.push((tag, score));
-        }
-        let open = (0..).zip(&classes).filter(|(_, class)| !class.unseen_lengths.is_empty());
-        let open_classes: Vec<u8> = open.map(|(id, _)| id).collect();
-        let mut endings = HashMap::<_, Vec<_>>::default();
-        for (open_class, &class) in open_classes.iter().enumerate() {
-            for (ending, score) in classes[class as usize].unseen_endings.drain() {
-                endings.entry(ending).or_default().push((open_class, score));
-            }
-        }
-        Self {
-            classes,
+        let (states, continuations) = continuations(model, &open_classes);
+        Ok(Self {
+            lengths: lengths.collect(),
+            stems: classes.into_iter().map(|class| class.stems).collect(),
+            unanalysed: model.unanalysed,
             open_classes,
             morphemes,
             endings,
+            states,
             continuations,
-            unanalysed: model.unanalysed,
-        }
+        })
     }
 
-    /// The Viterbi algorithm over all ways to cut a lower-case word.
-    pub fn parse<'a>(&self, word: &'a str, beam: f32) -> Vec<Parse<'a>> {
-        let cuts: Vec<_> = word.char_indices().map(|(at, _)| at).chain([word.len()]).collect();
-        let letters = cuts.len() - 1;
-        let mut lattice = vec![Vec::new(); letters + 1];
-        lattice[0].push(Step { state: (0, 0), score: 0.0, from: (0, 0), guessed: false });
-        let mut live = vec![self.survivors(&lattice[0], beam)];
-        let (mut emissions, mut endings) = (Vec::new(), Vec::new());
-        for end in 1..=letters {
-            self.score_endings(word, &cuts[..=end], &mut endings);
-            let (mut steps, mut best) = (Vec::<Step>::new(), IMPOSSIBLE / 2.0);
-            for start in (0..end).filter(|&start| !live[start].is_empty()) {
-                let morpheme = &word[cuts[start]..cuts[end]];
-                self.emissions(morpheme, end - start, letters, &endings, &mut emissions);
-                let likeliest = emissions.iter().map(|e| e.1).fold(f32::NEG_INFINITY, f32::max);
-                for &(index, next) in &live[start] {
-                    let before: Step = lattice[start][index];
-                    // No transition has a score above 0.
-                    if before.score + likeliest < best - beam.min(100.0) {
-                        continue;
-                    }
-                    for &(class, emission, unseen) in &emissions {
-                        let score = before.score + next[class as usize] + emission;
-                        if score < best - beam.min(100.0) {
-                            continue;
-                        }
-                        best = best.max(score);
-                        let (state, guessed) = ((before.state.1, class), before.guessed || unseen);
-                        let step = Step { state, score, from: (start, index), guessed };
-                        match steps.iter_mut().find(|other| other.state == state) {
-                            Some(other) if other.score < score => *other = step,
-                            Some(_) => {}
-                            None => steps.push(step),
-                        }
-                    }
-                }
-            }
-            live.push(self.survivors(&steps, beam));
-            lattice[end] = steps;
-        }
-        self.best_for_each_tag(word, &cuts, &lattice)
+    pub fn after(&self, state: State) -> &Continuations {
+        &self.continuations[usize::from(self.states[place(state)])]
     }
 
-    /// The steps within the beam that can go on, each with its scores for the next class.
-    fn survivors(&self, steps: &[Step], beam: f32) -> Vec<(usize, &[f32])> {
-        let best = steps.iter().map(|step| step.score).fold(IMPOSSIBLE, f32::max);
-        let within = steps.iter().enumerate().filter(|(_, step)| step.score >= best - beam);
-        within
-            .filter_map(|(index, step)| {
-                Some((index, &self.continuations.get(&step.state)?.classes[..]))
-            })
-            .filter(|(_, next)| !next.is_empty())
-            .collect()
+    /// The classes in which a morpheme was seen, each with its score.
+    pub fn seen(&self, morpheme: &str) -> &[(u8, f32)] {
+        self.morphemes.get(morpheme).map_or(&[], Vec::as_slice)
     }
 
-    /// For each open class, the score of an unseen morpheme that ends at the last of `cuts`, by
-    /// how many of its last letters may be looked at.
-    fn score_endings(
+    /// For a word up to the last of `cuts`, which are where its letters start and end.
+    pub fn endings(&self, word: &str, cuts: &[usize]) -> Endings<'_> {
+        let (mut known, end) = (&NONE_OPEN, cuts.len() - 1);
+        std::array::from_fn(|length| {
+            known = self
+                .endings
+                .get(&word[cuts[end.saturating_sub(length)]..cuts[end]])
+                .unwrap_or(known);
+            known
+        })
+    }
+
+    /// The scores of a morpheme of so many `letters` in the classes in which it was not `seen`.
+    #[inline]
+    pub fn unseen(
         &self,
-        word: &str,
-        cuts: &[usize],
-        scores: &mut Vec<[f32; MAX_ENDING_LETTERS + 1]>,
-    ) {
-        let end = cuts.len() - 1;
-        scores.clear();
-        scores.resize(self.open_classes.len(), [IMPOSSIBLE; MAX_ENDING_LETTERS + 1]);
-        for length in 0..=MAX_ENDING_LETTERS.min(end) {
-            let known = self.endings.get(&word[cuts[end - length]..cuts[end]]);
-            for &(open_class, score) in known.into_iter().flatten() {
-                scores[open_class][length..].fill(score);
-            }
+        (letters, word_letters): (usize, usize),
+        endings: &Endings,
+        seen: &[(u8, f32)],
+    ) -> Open {
+        if letters < MIN_UNSEEN_LETTERS.min(word_letters) {
+            return NONE_OPEN;
         }
+        let length = &self.lengths[letters.min(self.lengths.len() - 1)];
+        let ending = endings[(letters - 1).min(MAX_ENDING_LETTERS)];
+        let whole = if letters == word_letters { self.unanalysed } else { 0.0 };
+        let mut scores = std::array::from_fn(|at| length[at] + ending[at] + whole);
+        for (class, _) in seen {
+            let at = self.open_classes.iter().position(|open| open == class);
+            at.into_iter().for_each(|at| scores[at] = IMPOSSIBLE);
+        }
+        scores
     }
 
-    /// The classes that `morpheme` can have, each with its score and whether it is unseen there.
-    fn emissions(
+    /// The lemma that a word's morphemes imply, in lower case. They come from the last to the first.
+    pub fn lemma<'a>(
         &self,
-        morpheme: &str,
-        length: usize,
-        word_length: usize,
-        endings: &[[f32; MAX_ENDING_LETTERS + 1]],
-        emissions: &mut Vec<(u8, f32, bool)>,
-    ) {
-        let seen = self.morphemes.get(morpheme).map_or(&[][..], Vec::as_slice);
-        emissions.clear();
-        emissions.extend(seen.iter().map(|&(class, score)| (class, score, false)));
-        if length < MIN_UNSEEN_LETTERS.min(word_length) {
-            return;
-        }
-        let whole = if length == word_length { self.unanalysed } else { 0.0 };
-        for (&class, ending) in self.open_classes.iter().zip(endings) {
-            let lengths = &self.classes[class as usize].unseen_lengths;
-            let score = lengths[length.min(lengths.len() - 1)]
-                + ending[(length - 1).min(MAX_ENDING_LETTERS)]
-                + whole;
-            if score > IMPOSSIBLE && seen.iter().all(|&(other, _)| other != class) {
-                emissions.push((class, score, true));
-            }
-        }
-    }
-
-    fn best_for_each_tag<'a>(
-        &self,
-        word: &'a str,
-        cuts: &[usize],
-        lattice: &[Vec<Step>],
-    ) -> Vec<Parse<'a>> {
-        let letters = cuts.len() - 1;
-        let mut finals = Vec::new();
-        for step in &lattice[letters] {
-            let ends = self.continuations.get(&step.state).into_iter().flat_map(|next| &next.ends);
-            finals.extend(ends.map(|&(tag, score)| (tag, step.score + score, step)));
-        }
-        finals.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        finals.dedup_by_key(|(tag, ..)| *tag);
-        let trace = |(tag, score, last): (u8, f32, &Step)| {
-            let (mut morphemes, mut step, mut end) = (Vec::new(), last, letters);
-            while end > 0 {
-                let (start, index) = step.from;
-                morphemes.insert(0, (&word[cuts[start]..cuts[end]], step.state.1));
-                (step, end) = (&lattice[start][index], start);
-            }
-            Parse { tag, score, morphemes, guessed: last.guessed }
-        };
-        finals.into_iter().map(trace).collect()
-    }
-
-    /// The lemma that a parse implies, in lower case.
-    pub fn lemma(&self, parse: &Parse, tag: &WordTag) -> Option<String> {
-        let stem = parse.morphemes.iter().filter(|(_, class)| !tag.inflections.contains(class));
-        let stem: Vec<_> = stem.collect();
-        let (&&(last, class), front) = stem.split_last()?;
-        let restored = self.classes[class as usize].stems.get(last);
-        let last = restored.filter(|_| tag.restored.contains(&class)).map_or(last, String::as_str);
-        let marked: String =
-            ["#"].into_iter().chain(front.iter().map(|m| m.0)).chain([last]).collect();
+        morphemes: impl Iterator<Item = (&'a str, u8)>,
+        tag: &WordTag,
+    ) -> Option<String> {
+        let mut stem = morphemes.filter(|(_, class)| !tag.inflections.contains(class));
+        let (last, class) = stem.next()?;
+        let restored = tag.restored.contains(&class).then(|| self.stems[class as usize].get(last));
+        let mut marked = String::with_capacity(32);
+        marked.push_str(restored.flatten().map_or(last, String::as_str));
+        stem.map(|(text, _)| text).chain(["#"]).for_each(|text| marked.insert_str(0, text));
         let ending = marked.char_indices().find_map(|(at, _)| tag.lemma_endings.get(&marked[at..]));
-        Some([&marked[1..], ending.map_or("", String::as_str)].concat())
+        marked.remove(0);
+        Some(marked + ending.map_or("", String::as_str))
     }
+}
+
+fn by_class<C>(open: &[C], score: impl Fn(&C) -> Option<f32>) -> Open {
+    std::array::from_fn(|at| open.get(at).and_then(&score).unwrap_or(IMPOSSIBLE))
+}
+
+fn place((first, second): State) -> usize {
+    usize::from(first) << 8 | usize::from(second)
+}
+
+/// The first of the continuations is that of the states which have none.
+fn continuations(model: &TaggerModel, open_classes: &[u8]) -> (Vec<u16>, Vec<Continuations>) {
+    let none = Continuations { classes: Vec::new(), open: NONE_OPEN, ends: Vec::new() };
+    let (mut states, mut all) = (vec![0; 1 << 16], vec![none]);
+    for &(first, second, ..) in model.class_trigrams.iter().chain(&model.word_ends) {
+        if states[place((first, second))] == 0 {
+            states[place((first, second))] = all.len() as u16;
+            all.push(all[0].clone());
+        }
+    }
+    for &(first, second, class, score) in &model.class_trigrams {
+        let own = &mut all[usize::from(states[place((first, second))])];
+        own.classes.resize(1 << 8, IMPOSSIBLE);
+        own.classes[usize::from(class)] = score;
+        own.open = by_class(open_classes, |&class| Some(own.classes[usize::from(class)]));
+    }
+    for &(first, second, tag, score) in &model.word_ends {
+        all[usize::from(states[place((first, second))])].ends.push((tag, score));
+    }
+    (states, all)
 }

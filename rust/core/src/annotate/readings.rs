@@ -5,14 +5,16 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::doubts::{self, Doubt};
-use super::model::WordTag;
-use super::morphology::{BEAM, Morphology};
+use super::lattice::{BEAM, Lattice, WIDEST_BEAM};
+use super::model::{TaggerModel, WordTag};
+use super::morphology::Morphology;
 use super::tokenizer::address_length;
+use super::word_map::WordMap;
 use super::{Annotator, Era, lemmas};
 use crate::language::spelling::retyped;
 use crate::language::vocabulary::Kind;
 use crate::token::{capitalise, is_capitalised};
-use crate::{Pos, Tag};
+use crate::{Pos, Result, Tag};
 
 pub(super) const MAX_READINGS: usize = 5;
 /// A reading this much less likely than a form's best is never chosen by context.
@@ -48,11 +50,30 @@ impl Reading {
 /// What a model knows of single words.
 pub(super) struct Analyser {
     pub tags: Vec<WordTag>,
-    pub frequent_words: HashMap<String, Vec<(u8, f32)>>,
-    pub morphology: Morphology,
+    /// For each name, the commonest of the tags that have it.
+    named: WordMap<u8>,
+    frequent_words: HashMap<String, Vec<(u8, f32)>>,
+    morphology: Morphology,
 }
 
 impl Analyser {
+    pub fn new(model: &mut TaggerModel) -> Result<Self> {
+        let (morphology, tags) = (Morphology::new(model)?, std::mem::take(&mut model.tags));
+        let mut named = WordMap::default();
+        for (number, tag) in (0..).zip(&tags).skip(1) {
+            let commonest = named.get_or(&tag.name, number);
+            if tags[usize::from(*commonest)].prior <= tag.prior {
+                *commonest = number;
+            }
+        }
+        Ok(Self {
+            tags,
+            named,
+            frequent_words: std::mem::take(&mut model.frequent_words),
+            morphology,
+        })
+    }
+
     /// `modern` is `form` in today's spelling, as a text from `era` has it.
     pub fn readings(
         &self,
@@ -71,7 +92,7 @@ impl Analyser {
         // Half of all forms are nouns beyond doubt, and need not be parsed.
         if let Some(sure) =
             lemmas.take_if(|lemmas| lemmas.is_common() && !self.may_be_other(modern, annotator))
-            && let Some((tag, lemma)) = self.tag_named("NN").zip(doubts::of_noun(sure))
+            && let Some((tag, lemma)) = self.named.get("NN").copied().zip(doubts::of_noun(sure))
         {
             return Reading::only(tag, Tag::Noun, lemma);
         }
@@ -112,12 +133,6 @@ impl Analyser {
 
     fn is_noun(&self, tag: u8) -> bool {
         matches!(&*self.tags[tag as usize].name, "NN" | "NE")
-    }
-
-    /// The commonest of the model's tags that have this name.
-    fn tag_named(&self, name: &str) -> Option<u8> {
-        let own = (0..).zip(&self.tags).skip(1).filter(|(_, tag)| tag.name == name);
-        own.max_by(|a, b| a.1.prior.total_cmp(&b.1.prior)).map(|(number, _)| number)
     }
 
     /// A word is read in its modern spelling, but as a name in its own.
@@ -185,7 +200,7 @@ impl Analyser {
         {
             if uses > 0.0
                 && joint.iter().all(|&(tag, _)| self.tags[tag as usize].name != name)
-                && let Some(tag) = self.tag_named(name)
+                && let Some(&tag) = self.named.get(name)
             {
                 joint.push((tag, libm::logf(uses / words.tokens)));
             }
@@ -198,14 +213,15 @@ impl Analyser {
         let word =
             if is_mark { plain_mark(form).into() } else { form.to_lowercase().replace('’', "'") };
         let frequent = self.frequent_words.get(&word);
-        let parses = match frequent {
-            _ if is_mark || is_address || word.len() > MAX_ANALYSED_BYTES => Vec::new(),
+        let lattice = match frequent {
+            _ if is_mark || is_address || word.len() > MAX_ANALYSED_BYTES => Lattice::default(),
             // Each tag that was seen needs its lemma, however unlikely its morphemes.
-            Some(_) => self.morphology.parse(&word, f32::INFINITY),
-            None => self.morphology.parse(&word, BEAM),
+            Some(_) => Lattice::of(&word, &self.morphology, WIDEST_BEAM),
+            None => Lattice::of(&word, &self.morphology, BEAM),
         };
+        let parses = &lattice.parses;
         let mut joint =
-            frequent.cloned().unwrap_or(parses.iter().map(|p| (p.tag, p.score)).collect());
+            frequent.cloned().unwrap_or_else(|| parses.iter().map(|p| (p.tag, p.score)).collect());
         self.add_unmet(form, &mut joint, annotator);
         let case = |tag: u8| self.tags[tag as usize].case[usize::from(is_capitalised(form))];
         // A capital may only mark the start of a sentence, but its absence always means something.
@@ -230,7 +246,8 @@ impl Analyser {
                 _ => Tag::Other,
             };
             let parse = parses.iter().find(|parse| parse.tag == model_tag);
-            let parsed = parse.and_then(|parse| self.morphology.lemma(parse, word_tag));
+            let parsed =
+                parse.and_then(|parse| self.morphology.lemma(lattice.morphemes(parse), word_tag));
             let certain = parse.is_some_and(|parse| !parse.guessed);
             let is_full_verb =
                 tag == Tag::Auxiliary && lemmas::is_other_verb(&word, parsed.as_deref(), annotator);

@@ -7,7 +7,6 @@ use dashmap::DashMap;
 
 use super::met::Met;
 use super::model::TaggerModel;
-use super::morphology::Morphology;
 use super::readings::{Analyser, Reading};
 use super::{Annotator, Era};
 use crate::Result;
@@ -44,13 +43,8 @@ impl Tagger {
                 && used.all(|tag| (tag as usize) < n),
             "the tagger model is malformed"
         );
-        let morphology = Morphology::new(&mut model);
         Ok(Self {
-            analyser: Analyser {
-                tags: model.tags,
-                frequent_words: model.frequent_words,
-                morphology,
-            },
+            analyser: Analyser::new(&mut model)?,
             trigrams: model.tag_trigrams,
             cache: DashMap::default(),
             cached_forms: AtomicUsize::new(0),
