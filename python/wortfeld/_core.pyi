@@ -86,7 +86,7 @@ class TaggerModel:
 
 @final
 class Vocabulary:
-    def __new__(cls, table: str, language: str) -> Vocabulary: ...
+    def __new__(cls, table: bytes, language: str) -> Vocabulary: ...
 
 @final
 class Annotator:

@@ -76,7 +76,14 @@ def main() -> None:
         _fail(
             "out of memory; keep fewer words or pairs, by the command's --min-* options", _BAD_INPUT
         )
-    gc.freeze()  # Python would otherwise walk every object once more on its way out.
+    _spare_the_teardown()
+
+
+def _spare_the_teardown() -> None:
+    """Python would free every object on its way out, but for those that a frozen cycle holds."""
+    everything = gc.get_objects()
+    everything.append(everything)
+    gc.freeze()
 
 
 def _fail(message: str, status: int) -> None:

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.base.runtime import one_ahead, steps
+from wortfeld.base.runtime import on_threads, one_ahead, steps
 from wortfeld.compositional.comparison import FEATURES_IN_NAME, SHARED_FEATURES, Pairs
-from wortfeld.numeric.sparse import largest, lmi, ppmi, row, row_runs
+from wortfeld.numeric.sparse import largest, row, row_runs, row_view, with_values
 from wortfeld.space.contexts import Contexts, Rows
-from wortfeld.space.space import Space
+from wortfeld.space.space import RUN_ENTRIES, Space
 
-_RUN_ENTRIES = 1 << 21
 _PMI_STEP = 1 / 32
 """A constituent's PMI is kept in one byte."""
 
@@ -77,26 +76,30 @@ class _Measuring:
         """Expressions that are constituents too, and so come before some of their own."""
 
     def take_all(self, targets: Ints, rows: Rows) -> None:
-        for span, counts in row_runs(rows.counts, _RUN_ENTRIES):
-            self._take(targets[span], Rows(counts, rows.frequencies[span], rows.features))
-
-    def _take(self, targets: Ints, rows: Rows) -> None:
-        typical = self._space.weights(rows.counts, lmi)
-        self._vectors[targets] = self._space.vectors(rows.counts)
+        """The constituents among the `targets` come first."""
         self._found.frequencies[targets] = rows.frequencies
+        n_constituents = sum(target in self._places for target in targets.tolist())
+        for part in slice(n_constituents), slice(n_constituents, None):
+            runs = row_runs(row_view(rows.counts, part), RUN_ENTRIES)
+            on_threads(self._take, ((targets[part][span], counts) for span, counts in runs))
+
+    def _take(self, run: tuple[Ints, Csr]) -> None:
+        targets, attraction = run[0], self._space.attraction(run[1])
+        typical = attraction.lmi()
+        self._vectors[targets] = self._space.vectors(attraction)
         self._found.has_contexts[targets] = np.diff(typical.indptr) > 0
-        if own := [at for at, target in enumerate(targets.tolist()) if target in self._places]:
-            self._take_constituents(targets[own], rows.select(np.array(own)), typical[own])
+        are_constituents = targets[0] in self._places
+        if are_constituents:
+            self._take_constituents(targets, attraction.ppmi(), typical)
         for at, target in enumerate(targets.tolist()):
-            if target in self._pairs_of and target in self._places:
+            if target in self._pairs_of and are_constituents:
                 features, weights = row(typical, at)
                 self._waiting.append((target, features.copy(), weights.astype(np.float32)))
             elif target in self._pairs_of:
                 self._compare(target, *row(typical, at))
 
-    def _take_constituents(self, targets: Ints, rows: Rows, typical: Csr) -> None:
-        favoured = self._space.weights(rows.counts, ppmi)
-        favoured.data = np.minimum(favoured.data / _PMI_STEP + 0.5, 255).astype(np.uint8)
+    def _take_constituents(self, targets: Ints, ppmi: Csr, typical: Csr) -> None:
+        favoured = with_values(ppmi, np.minimum(ppmi.data / _PMI_STEP + 0.5, 255).astype(np.uint8))
         self._favoured[[self._places[target] for target in targets.tolist()]] = favoured.toarray()
         own = [at for at, target in enumerate(targets.tolist()) if target in self._explained]
         texts = [self._pairs.targets[target].text for target in targets[own]]

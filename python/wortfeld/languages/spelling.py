@@ -10,6 +10,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wortfeld import _core
 from wortfeld.base.runtime import on_threads
 from wortfeld.io.cache import installed
@@ -118,7 +121,7 @@ def _lexicon(lang: str) -> _core.Lexicon | None:
 @functools.cache
 def vocabulary_of(lang: str) -> _core.Vocabulary | None:
     path = VOCABULARIES / f"{lang}.tsv.xz"
-    return _core.Vocabulary(_unpacked(path).decode(), lang) if path.is_file() else None
+    return _core.Vocabulary(_unpacked(path), lang) if path.is_file() else None
 
 
 def _tagger(lang: str) -> _core.TaggerModel:
@@ -128,6 +131,8 @@ def _tagger(lang: str) -> _core.TaggerModel:
 
 
 def _unpacked(path: Path) -> bytes:
-    return installed(
-        f"{path.name}-{path.stat().st_mtime_ns}", lambda: lzma.decompress(path.read_bytes())
-    )
+    def unpack() -> NDArray[np.uint8]:
+        return np.frombuffer(lzma.decompress(path.read_bytes()), np.uint8)
+
+    # An array opens from the cache sooner than bytes do.
+    return installed(f"{path.name}-{path.stat().st_mtime_ns}", unpack).tobytes()

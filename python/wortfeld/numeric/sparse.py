@@ -172,10 +172,18 @@ def row_runs(csr: Csr, entries: int | None = None) -> Iterator[tuple[slice, Csr]
     """A matrix in views of a few rows. Work on these needs little memory, and heeds Ctrl-C."""
     starts = np.searchsorted(csr.indptr, range(0, max(csr.nnz, 1), entries or _RUN_ENTRIES))
     for start, stop in pairwise(np.unique([*starts, csr.shape[0]]).tolist()):
-        offsets = csr.indptr[start : stop + 1]
-        span = slice(offsets[0], offsets[-1])
-        parts = csr.data[span], csr.indices[span], offsets - offsets[0]
-        yield slice(start, stop), scipy.sparse.csr_array(parts, shape=(stop - start, csr.shape[1]))
+        yield slice(start, stop), row_view(csr, slice(start, stop))
+
+
+def row_view(csr: Csr, rows: slice) -> Csr:
+    """`csr[rows]` without a copy."""
+    start, stop, _ = rows.indices(csr.shape[0])
+    offsets = csr.indptr[start : stop + 1]
+    span = slice(offsets[0], offsets[-1])
+    # The constructor would copy a small part of a large array, so that this could be freed.
+    view = scipy.sparse.csr_array((stop - start, csr.shape[1]), dtype=csr.dtype)
+    view.data, view.indices, view.indptr = csr.data[span], csr.indices[span], offsets - offsets[0]
+    return view
 
 
 def stacked(parts: Iterable[Csr], most_entries: int, n_columns: int) -> Csr:
@@ -196,55 +204,59 @@ def summed_rows(factors: Csr, csr: Csr) -> Csr:
     return stacked(((run @ csr).T.tocsr().T.tocsr() for run in runs), csr.nnz, csr.shape[1])
 
 
-def ppmi(
+@dataclass(frozen=True)
+class Attraction:
+    """The counts O that exceed those expected by chance, E, with log(O / E) for each."""
+
+    counts: Csr
+    logs: Floats
+
+    @classmethod
+    def of(cls, counts: Csr, totals: Floats, bias: Bias | None = None) -> "Attraction":
+        """For a few rows. `totals` are those of the columns."""
+        expected = per_entry(counts, counts.sum(axis=1) / max(totals.sum(), 1e-300))
+        expected *= totals[counts.indices]
+        if bias is not None:
+            expected *= bias(counts)
+        # A column with no total was seen only beside targets that are no content words.
+        positive = (counts.data > expected) & (expected > 0)
+        kept = where(counts, positive)
+        return cls(kept, np.log(kept.data / expected[positive]))
+
+    def ppmi(self) -> Csr:
+        return with_values(self.counts, self.logs)
+
+    def lmi(self) -> Csr:
+        return with_values(self.counts, self.logs * self.counts.data)
+
+    def discounted(self, doubt: float = 1.0) -> Csr:
+        """Times O / (O + doubt), so that what was seldom seen counts less (Pantel & Lin 2002)."""
+        seen = self.counts.data
+        return with_values(self.counts, self.logs * (seen / (seen + doubt)))
+
+
+def weighted(
     counts: Csr,
-    column_totals: Floats | None = None,
-    smoothing: float = 1.0,
+    weigh: Callable[[Attraction], Csr],
+    totals: Floats | None = None,
     bias: Bias | None = None,
 ) -> Csr:
-    """log(O / E) where positive. `smoothing` is an exponent on the column totals."""
-    return _association(counts, column_totals, smoothing, lambda _: 1, bias)
+    """A matrix of any size. The `totals` of its columns are by default their sums."""
+    totals = counts.sum(axis=0) if totals is None else totals
+    runs = (weigh(Attraction.of(run, totals, bias)) for _, run in row_runs(counts))
+    return stacked(runs, counts.nnz, counts.shape[1])
 
 
-def discounted_ppmi(
-    counts: Csr,
-    column_totals: Floats | None = None,
-    smoothing: float = 1.0,
-    doubt: float = 1.0,
-    bias: Bias | None = None,
-) -> Csr:
-    """PPMI times O / (O + doubt), so that what was seldom seen counts less (Pantel & Lin 2002)."""
-    return _association(counts, column_totals, smoothing, lambda seen: seen / (seen + doubt), bias)
+def ppmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
+    """log(O / E) where positive."""
+    return weighted(counts, Attraction.ppmi, column_totals)
 
 
-def lmi(counts: Csr, column_totals: Floats | None = None, bias: Bias | None = None) -> Csr:
+def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
     """Local mutual information, O log(O / E), where positive."""
-    return _association(counts, column_totals, 1.0, lambda observed: observed, bias)
+    return weighted(counts, Attraction.lmi, column_totals)
 
 
 def log_dice(together: ArrayLike, first: ArrayLike, second: ArrayLike) -> Floats:
     """Rychlý's (2008) measure, to two decimals. It is 14 for words that have no other partner."""
     return (14 + np.log2(2 * np.asarray(together) / np.add(first, second))).round(2)
-
-
-def _association(
-    counts: Csr,
-    column_totals: Floats | None,
-    smoothing: float,
-    factor: Callable[[Floats], Any],
-    bias: Bias | None,
-) -> Csr:
-    totals = (counts.sum(axis=0) if column_totals is None else column_totals) ** smoothing
-    size = max(totals.sum(), 1e-300)
-
-    def weighted(run: Csr) -> Csr:
-        expected = per_entry(run, run.sum(axis=1) / size) * totals[run.indices]
-        if bias is not None:
-            expected *= bias(run)
-        # A column with no total was seen only beside targets that are no content words.
-        positive = (run.data > expected) & (expected > 0)
-        kept = where(run, positive)
-        logs = np.log(kept.data / expected[positive])
-        return with_values(kept, logs * factor(kept.data))
-
-    return stacked((weighted(run) for _, run in row_runs(counts)), counts.nnz, counts.shape[1])

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats
-from wortfeld.numeric.sparse import largest, lmi
+from wortfeld.base.runtime import on_threads
+from wortfeld.numeric.sparse import largest, row_runs
 from wortfeld.space.contexts import Contexts, Rows, Target, Window
-from wortfeld.space.space import Space
+from wortfeld.space.space import RUN_ENTRIES, Space
 
 VOCABULARY = 20_000
 
@@ -28,8 +30,15 @@ class Neighbourhood:
         )
 
     def _described(self, rows: Rows, texts: list[str]) -> tuple[Floats, Csr]:
-        typical = self.space.typical(self.space.weights(rows.counts, lmi), texts)
-        return self.space.vectors(rows.counts), typical.astype(np.float32)
+        def described(run: tuple[slice, Csr]) -> tuple[Floats, Csr]:
+            attraction = self.space.attraction(run[1])
+            typical = self.space.typical(attraction.lmi(), texts[run[0]])
+            return self.space.vectors(attraction), typical.astype(np.float32)
+
+        vectors, typical = zip(
+            *on_threads(described, row_runs(rows.counts, RUN_ENTRIES)), strict=True
+        )
+        return np.concatenate(vectors), sparse.vstack(typical, format="csr")
 
     def description(self, target: Target) -> tuple[Floats, Csr]:
         """Any word's vector and typical features, each as one row. A rare word is counted now."""

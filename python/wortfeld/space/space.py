@@ -1,7 +1,6 @@
 """Dense vectors for any target, in a space that the corpus's frequent words span."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,11 +8,12 @@ from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.numeric.sparse import (
-    discounted_ppmi,
+    Attraction,
     largest,
     per_entry,
     row,
     strongest_of_all,
+    weighted,
     where,
 )
 from wortfeld.numeric.vectors import project, svd_basis, unit
@@ -23,11 +23,13 @@ from wortfeld.space.senses import Grouping
 
 WINDOW_SIZES = (2, 5, 20)
 """Summed, so that near words, which tell what a word is, outweigh far ones, the topic."""
+RUN_ENTRIES = 1 << 20
+"""So many counts are worth a turn of a thread, and still need little memory."""
 
 _BACKGROUND_WORDS = 5000
 _FEATURES = 10_000
 _DIMENSIONS = 300
-_DISCOUNTED_PPMI = functools.partial(discounted_ppmi, doubt=2)
+_DOUBT = 2
 """A feature that stands once at the edge of the window counts a third."""
 _LEAST_SENSE_SHARE = 0.05
 
@@ -54,8 +56,10 @@ class Space:
         self._column_of = {
             lemma: at for at, lemma in reversed(list(enumerate(background.features.lemmas)))
         }
-        self._genres = contexts.genres(self.window)
-        weights = self.weights(background.counts)
+        self._bias = genre_bias(contexts.genres(self.window), self._totals)
+        weights = weighted(
+            background.counts, lambda run: run.discounted(_DOUBT), self._totals, self._bias
+        )
         self._basis = svd_basis(weights, _DIMENSIONS, seed)
         self.dimensions = self._basis.shape[1]
         vectors = project(weights, self._basis)
@@ -64,15 +68,15 @@ class Space:
         features = unit(self._basis * np.square(vectors).sum(axis=0))
         self._feature_vectors = unit(features - features.sum(axis=0) / (len(features) + 1))
 
-    def weights(self, counts: Csr, association: Callable[..., Csr] = _DISCOUNTED_PPMI) -> Csr:
-        """How far each count exceeds what chance and the row's genres would give."""
+    def attraction(self, counts: Csr) -> Attraction:
+        """For a few rows: beyond what chance and their genres would give."""
         if counts.shape[1] > len(self._totals):
             counts = counts[:, : len(self._totals)]
-        return association(counts, self._totals, bias=genre_bias(self._genres, self._totals))
+        return Attraction.of(counts, self._totals, self._bias)
 
-    def vectors(self, counts: Csr) -> Floats:
+    def vectors(self, attraction: Attraction) -> Floats:
         """Unit vectors, or zero for a row with no evidence."""
-        return self._centred(project(self.weights(counts), self._basis))
+        return self._centred(project(attraction.discounted(_DOUBT), self._basis))
 
     def _centred(self, vectors: Floats) -> Floats:
         return unit(unit(vectors) - self._mean) * vectors.any(axis=-1, keepdims=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.numeric.sparse import discounted_ppmi, largest
+from wortfeld.numeric.sparse import Attraction, largest, weighted
 from wortfeld.numeric.vectors import centred, dot_rows, principal_axes, project, svd_basis, unit
 from wortfeld.space.genres import genre_bias
 
@@ -40,7 +40,9 @@ def reduced(
         kept = np.sort(largest(totals + 1, _FEATURES))
         counts, totals = counts[:, kept], totals[kept]
         genres = None if genres is None else genres[kept]
-    weights = discounted_ppmi(counts, totals, _SMOOTHING, bias=genre_bias(genres, totals))
+    weights = weighted(
+        counts, Attraction.discounted, totals**_SMOOTHING, genre_bias(genres, totals)
+    )
     size = min(counts.shape)
     most, power = (size, 1.0) if size < _TOY_SIZE else (size // _WORDS_PER_DIMENSION, _POWER)
     basis = svd_basis(weights[_spanning(frequencies)], min(dimensions, most), seed, power)

@@ -10,7 +10,7 @@ use pyo3::types::PyBytes;
 use wortfeld::annotate::splitting::{Request, Split, Splitter};
 use wortfeld::annotate::{self, Annotator, Era, Lexicon, TaggerModel, Vocabulary};
 use wortfeld::read::{Source, TextFile, table};
-use wortfeld::{Profile, TagSet};
+use wortfeld::{Error, Profile, TagSet};
 
 use crate::convert::{Array, Data, from_json, from_name, raise};
 use crate::job::Job;
@@ -144,10 +144,10 @@ pub struct PyVocabulary(Arc<Vocabulary>);
 #[pymethods]
 impl PyVocabulary {
     #[new]
-    fn new(py: Python, table: &str, language: &str) -> PyResult<Self> {
-        Ok(Self(
-            py.detach(|| Vocabulary::parse(table, Profile::of(language))).map_err(raise)?.into(),
-        ))
+    fn new(py: Python, table: &[u8], language: &str) -> PyResult<Self> {
+        let text = || str::from_utf8(table).map_err(|cause| Error::Invalid(cause.to_string()));
+        let parse = || Vocabulary::parse(text()?, Profile::of(language));
+        Ok(Self(py.detach(parse).map_err(raise)?.into()))
     }
 }
 

@@ -179,7 +179,9 @@ pub(crate) fn is_capitalised(word: &str) -> bool {
 
 pub(crate) fn capitalise(word: &str) -> String {
     let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    let mut capitalised = String::with_capacity(word.len());
+    capitalised.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+    capitalised + letters.as_str()
 }
 
 pub(crate) fn is_superscript(letter: char) -> bool {

@@ -48,7 +48,10 @@ fn umlauted(noun: &str) -> Option<String> {
 
 /// Without its last umlaut; `None` if it has none.
 pub(crate) fn without_umlaut(word: &str) -> Option<String> {
-    let (at, umlaut) = word.rmatch_indices(['ä', 'ö', 'ü', 'Ä', 'Ö', 'Ü']).next()?;
+    let (at, umlaut) = Some(word)
+        .filter(|word| !word.is_ascii())?
+        .rmatch_indices(['ä', 'ö', 'ü', 'Ä', 'Ö', 'Ü'])
+        .next()?;
     let vowel = unicode_normalization::UnicodeNormalization::nfd(umlaut).next()?;
     Some(format!("{}{vowel}{}", &word[..at], &word[at + umlaut.len()..]))
 }

@@ -1,5 +1,7 @@
 //! How nouns inflect, and what the words before one say of its gender, number and case.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use serde::Deserialize;
 
@@ -53,7 +55,16 @@ pub struct Nouns {
     /// How the plurals end that take no further ending.
     closed_plurals: Words,
     /// What makes a plural of a singular, as `old end>new end`, with `¨` first for an umlaut.
-    plurals: Words,
+    #[serde(deserialize_with = "plural_rules")]
+    plurals: Vec<PluralRule>,
+}
+
+#[derive(Debug)]
+struct PluralRule {
+    written: String,
+    has_umlaut: bool,
+    old: String,
+    new: String,
 }
 
 /// A way to decline a singular.
@@ -158,6 +169,15 @@ fn endings<'de, D: serde::Deserializer<'de>>(from: D) -> Result<HashMap<String, 
     Ok(forms)
 }
 
+fn plural_rules<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<PluralRule>, D::Error> {
+    let rule = |written: &str| {
+        let (old, new) = written.trim_start_matches('¨').split_once('>')?;
+        let has_umlaut = written.starts_with('¨');
+        Some(PluralRule { written: written.into(), has_umlaut, old: old.into(), new: new.into() })
+    };
+    Ok(Words::deserialize(from)?.iter().filter_map(rule).collect())
+}
+
 fn look_up(table: &HashMap<String, Cells>, word: &str) -> Option<Cells> {
     let lower = || word.starts_with(char::is_uppercase).then(|| word.to_lowercase());
     table.get(word).or_else(|| table.get(&lower()?)).copied()
@@ -207,10 +227,9 @@ impl Nouns {
     /// The singulars that a nominative plural may be made of, each with its rule.
     pub(crate) fn singulars_of(&self, plural: &str) -> impl Iterator<Item = (String, &str)> {
         self.plurals.iter().filter_map(move |rule| {
-            let (old, new) = rule.trim_start_matches('¨').split_once('>')?;
-            let stem = without_end(plural, new).filter(|stem| stem.len() > 1)?;
-            let stem = if rule.starts_with('¨') { without_umlaut(stem)? } else { stem.into() };
-            Some((stem + old, rule))
+            let stem = without_end(plural, &rule.new).filter(|stem| stem.len() > 1)?;
+            let stem = if rule.has_umlaut { without_umlaut(stem)?.into() } else { Cow::from(stem) };
+            Some(([&stem, &*rule.old].concat(), &*rule.written))
         })
     }
 }

@@ -11,6 +11,8 @@ pub(super) const MIN_PART_LETTERS: usize = 3;
 #[derive(Default)]
 pub struct Lexicon {
     forms: Interner,
+    /// Each form's number among the `lemmas`, which a run of forms shares.
+    lemma_numbers: Vec<u32>,
     lemmas: Strings,
 }
 
@@ -38,36 +40,37 @@ impl Lexicon {
         let count = varint::read(rest)?.min(bytes.len());
         let [mut forms, mut lemmas] =
             [(); 2].map(|()| (Vec::with_capacity(16 * count), Vec::with_capacity(count)));
-        let (mut form, mut lemma) = (Vec::new(), Vec::new());
+        let (mut lemma_numbers, mut form) = (Vec::with_capacity(count), 0..0);
         while !rest.is_empty() {
-            form.truncate(varint::read(rest)?);
-            form.extend_from_slice(counted(rest)?);
+            let (start, shared) = (forms.0.len(), varint::read(rest)?.min(form.len()));
+            forms.0.extend_from_within(form.start..form.start + shared);
+            forms.0.extend_from_slice(counted(rest)?);
+            form = start..forms.0.len();
+            forms.1.push(form.end);
             let dropped = *rest.split_off_first()?;
             if dropped != SAME_LEMMA {
-                lemma.clear();
                 if dropped != LITERAL_LEMMA {
-                    lemma.extend_from_slice(&form[..form.len().checked_sub(dropped.into())?]);
+                    let kept = form.len().checked_sub(dropped.into())?;
+                    lemmas.0.extend_from_slice(&forms.0[start..start + kept]);
                 }
-                lemma.extend_from_slice(counted(rest)?);
+                lemmas.0.extend_from_slice(counted(rest)?);
+                lemmas.1.push(lemmas.0.len());
             }
-            for ((text, ends), word) in [(&mut forms, &form), (&mut lemmas, &lemma)] {
-                text.extend_from_slice(word);
-                ends.push(text.len());
-            }
+            lemma_numbers.push(lemmas.1.len().checked_sub(1)? as u32);
         }
         let forms = Interner::of_distinct(Strings::of_bytes(forms.0, forms.1)?);
-        Some(Self { forms, lemmas: Strings::of_bytes(lemmas.0, lemmas.1)? })
+        Some(Self { forms, lemma_numbers, lemmas: Strings::of_bytes(lemmas.0, lemmas.1)? })
     }
 
     fn insert(&mut self, form: &str, lemma: &str) {
-        if self.forms.intern(form) as usize == self.lemmas.len() {
-            self.lemmas.push(lemma);
+        if self.forms.intern(form) as usize == self.lemma_numbers.len() {
+            self.lemma_numbers.push(self.lemmas.push(lemma));
         }
     }
 
     /// The lemma of exactly this form.
     pub fn lemma(&self, form: &str) -> Option<&str> {
-        self.forms.find(form).map(|id| self.lemmas.get(id))
+        self.forms.find(form).map(|id| self.lemmas.get(self.lemma_numbers[id as usize]))
     }
 
     /// Whether a word is listed as its own lemma.

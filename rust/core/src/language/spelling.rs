@@ -176,19 +176,19 @@ impl Speller<'_> {
         let mut sites: Vec<_> = self.th_sites(word).filter(|site| !is_joint(site)).collect();
         let initial = self.rules.initials.iter().filter(|(old, _)| word.starts_with(old));
         sites.extend(initial.map(|(old, new)| Site { at: 0, old, new }));
-        for (at, _) in word.char_indices() {
+        for (old, new, before) in &self.rules.rules {
+            // Looking for first bytes spares nearly every call to compare strings.
+            let places = memchr::memchr_iter(old.as_bytes()[0], word.as_bytes());
+            let fits = |&at: &usize| {
+                let after = word[at..].strip_prefix(old);
+                after.is_some_and(|after| {
+                    before.is_empty() || before.iter().any(|next| after.starts_with(next))
+                })
+            };
+            sites.extend(places.filter(fits).map(|at| Site { at, old, new }));
+        }
+        for at in memchr::memchr2_iter(b's', "ß".as_bytes()[0], word.as_bytes()) {
             let rest = &word[at..];
-            // Comparing first bytes spares nearly every call to compare strings.
-            for (old, new, before) in
-                self.rules.rules.iter().filter(|rule| rule.0.as_bytes()[0] == rest.as_bytes()[0])
-            {
-                let Some(after) = rest.strip_prefix(old) else { continue };
-                if before.iter().next().is_none()
-                    || before.iter().any(|next| after.starts_with(next))
-                {
-                    sites.push(Site { at, old, new });
-                }
-            }
             let stem = || word[..at].to_lowercase();
             // In *aussetzen* and *Eissee* the second s starts a word.
             let joins_words = || !self.rules.endings.has(&rest[2..]) && self.own.knows(&rest[1..]);

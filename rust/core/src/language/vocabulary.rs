@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::Profile;
 use super::letters::Letters;
-use crate::interner::Interner;
+use crate::interner::{Interner, Strings};
 use crate::{Error, Result};
 
 /// Longer words are mostly compounds, whose joints the model of letters must not learn.
@@ -88,14 +88,25 @@ impl Vocabulary {
     /// From lines of a word, its kind and its count, and then any lemma of its own.
     pub fn parse(table: &str, language: &Profile) -> Result<Self> {
         let kinds: Vec<_> = Kind::all(language).collect();
-        let line = |line| {
-            let mut cells = str::split(line, '\t');
-            let (word, name) = (cells.next()?, cells.next()?);
-            let (kind, _) = kinds.iter().find(|kind| kind.1 == name)?;
-            Some((word, *kind, cells.next()?.parse().ok()?, cells.next()))
+        let mut ends = memchr::memchr2_iter(b'\t', b'\n', table.as_bytes()).chain([table.len()]);
+        let mut start = 0;
+        // With each cell comes whether its line goes on.
+        let mut cell = || {
+            let end = ends.next()?;
+            let text = &table[std::mem::replace(&mut start, end + 1)..end];
+            Some((text, table.as_bytes().get(end) == Some(&b'\t')))
         };
-        let lines: Option<Vec<_>> = table.lines().map(line).collect();
-        lines.map(Self::new).ok_or_else(|| Error::Invalid("the table of words is malformed".into()))
+        let mut lines = Vec::with_capacity(table.len() / 20);
+        while let Some((word, true)) = cell() {
+            let mut rest = || {
+                let ((name, _), (count, has_lemma)) = (cell()?, cell()?);
+                let (kind, _) = kinds.iter().find(|kind| kind.1 == name)?;
+                let lemma = if has_lemma { Some(cell()?.0) } else { None };
+                Some((word, *kind, count.parse().ok()?, lemma))
+            };
+            lines.push(rest().ok_or_else(malformed)?);
+        }
+        if start < table.len() { Err(malformed()) } else { Ok(Self::new(lines)) }
     }
 
     pub(crate) fn of(lines: &[Line]) -> Self {
@@ -120,26 +131,26 @@ impl Vocabulary {
         table
     }
 
-    fn new(lines: Vec<(&str, Kind, f32, Option<&str>)>) -> Self {
-        let mut words = Interner::with_capacity(lines.len());
-        let mut numbered: Vec<_> = (lines.iter())
-            .map(|&(word, kind, count, lemma)| {
-                let word = words.intern(word);
-                (
-                    word,
-                    Entry { kind, count, lemma: lemma.map_or(word, |lemma| words.intern(lemma)) },
-                )
-            })
-            .collect();
-        numbered.sort_by_key(|&(word, _)| word);
-        let (mut starts, mut plurals) =
-            (vec![0; words.strings.len() + 1], vec![0.0; words.strings.len()]);
-        for (word, entry) in &numbered {
-            starts[*word as usize + 1] += 1;
-            plurals[entry.lemma as usize] +=
-                if entry.kind == Kind::Plural { entry.count } else { 0.0 };
+    fn new(mut lines: Vec<(&str, Kind, f32, Option<&str>)>) -> Self {
+        lines.sort_by_key(|line| line.0);
+        let (mut distinct, mut starts) = (Strings::default(), vec![0]);
+        for own in lines.chunk_by(|a, b| a.0 == b.0) {
+            distinct.push(own[0].0);
+            starts.push(starts[starts.len() - 1] + own.len() as u32);
         }
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        let (mut words, mut entries) =
+            (Interner::of_distinct(distinct), Vec::with_capacity(lines.len()));
+        for (word, own) in (0..).zip(starts.windows(2)) {
+            for &(_, kind, count, lemma) in &lines[own[0] as usize..own[1] as usize] {
+                let lemma = lemma.map_or(word, |lemma| words.intern(lemma));
+                entries.push(Entry { kind, count, lemma });
+            }
+        }
+        starts.resize(words.strings.len() + 1, entries.len() as u32);
+        let mut plurals = vec![0.0; words.strings.len()];
+        for entry in entries.iter().filter(|entry| entry.kind == Kind::Plural) {
+            plurals[entry.lemma as usize] += entry.count;
+        }
         let is_lemma =
             |kind| matches!(kind, Kind::Singular(_) | Kind::Noun | Kind::Adjective | Kind::Verb);
         let lemmas = lines.iter().filter(|line| is_lemma(line.1)).map(|line| line.0);
@@ -147,7 +158,7 @@ impl Vocabulary {
             letters: Letters::of(lemmas.filter(|word| word.chars().count() <= SIMPLE_LETTERS)),
             compounds: lines.iter().filter(|line| line.1 == Kind::Last).map(|line| line.2).sum(),
             tokens: lines.iter().map(|line| f64::from(line.2)).sum::<f64>() as f32,
-            entries: numbered.into_iter().map(|(_, entry)| entry).collect(),
+            entries,
             words,
             starts,
             plurals,
@@ -185,4 +196,8 @@ impl Vocabulary {
             entries.filter(|entry| matches!(entry.kind, Kind::Singular(_) | Kind::Noun));
         singulars.map(|entry| entry.count).sum::<f32>() + self.plurals[id]
     }
+}
+
+fn malformed() -> Error {
+    Error::Invalid("the table of words is malformed".into())
 }
