@@ -401,3 +401,9 @@ def test_a_table_of_spellings_has_the_last_word(write):
     spellings = write("spellings", "old\tnew\nTal\tThal\nThu\u0308r\tThu\u0308r\n")
     text = wortfeld.texts("Ein tiefes Tal und eine alte Thür.")
     assert pairs_of(text, spellings=spellings) == {"tief Thal": 1, "alt Thür": 1}
+
+
+def test_a_file_may_be_named_as_texts_in_memory_are(write):
+    write("texts", "")
+    with pytest.raises(InputError, match="the file is empty"):
+        wortfeld.pairs("texts")

@@ -80,11 +80,14 @@ def test_the_text_may_have_another_name(write):
     assert pairs_of(path, text_column="speech") == PAIRS
 
 
-def test_a_bad_record_is_named_or_skipped(write):
+def test_a_bad_record_is_named_or_skipped(write, caplog):
     path = write("speeches", json_lines() + '{"id": "d", "text": 3}\n{"id\n')
     with pytest.raises(InputError, match="line 4: this record has no text"):
         wortfeld.pairs(path)
-    assert pairs_of(path, skip_bad_lines=True) == PAIRS
+    for annotator in ("fast", "hanta"):
+        caplog.clear()
+        assert pairs_of(path, skip_bad_lines=True, annotator=annotator) == PAIRS
+        assert caplog.text.count("skipped 2 bad lines") == 1
     with pytest.raises(InputError, match=r"line 2: .*quotation marks"):
         wortfeld.pairs(write("table.csv", "text,id\nDas ist, ja, ein altes Haus.,1\n"))
 

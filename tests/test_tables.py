@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wortfeld
-from toy import field_counts, pairs_of
+from toy import field_counts, pairs_of, random_matrix
 from wortfeld import InputError, Table
 from wortfeld.io import schemas
 from wortfeld.io.tables import writing
 from wortfeld.io.tables.parsing import as_table
 from wortfeld.latent.model import read_weights
-from wortfeld.numeric.sparse import lmi
+from wortfeld.numeric.sparse import canonical, lmi
 
 CLEAN = {"alt Haus": 1200, "grün Gras": 3}
 
@@ -257,3 +257,15 @@ def test_compressed_json(tmp_path):
     assert json.loads(gzip.decompress((tmp_path / "out.json.gz").read_bytes())) == list(
         field_counts().table()
     )
+
+
+@pytest.mark.parametrize("scale", [1, 1000, 0.37])
+def test_counts_are_written_as_their_table_is(scale, monkeypatch, tmp_path):
+    monkeypatch.setattr(writing, "_BATCH_ROWS", 3)
+    words = ["süß", "=1", '"a', "a\tb", "none", "x", "last"]
+    matrix = random_matrix(7, 7, 0.5, 0).multiply([[1], [0], [1], [1], [0], [1], [0]]) * scale
+    counts = wortfeld.Counts(canonical(matrix), words, words)
+    counts.write("direct.tsv")
+    counts.table().write("table.tsv")
+    assert (tmp_path / "direct.tsv").read_bytes() == (tmp_path / "table.tsv").read_bytes()
+    assert list(counts.table()["adjective"]) == [words[at] for at in counts.matrix.tocoo().row]

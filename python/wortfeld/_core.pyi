@@ -14,6 +14,7 @@ __all__ = [
     "MAX_WINDOW",
     "VERSION",
     "Annotator",
+    "Cells",
     "Document",
     "Index",
     "Job",
@@ -49,6 +50,7 @@ __all__ = [
     "select_documents",
     "sparse_product",
     "split_line",
+    "tabbed_lines",
     "tag_pos",
     "tokenize",
     "unpack",
@@ -113,9 +115,13 @@ class Annotator:
     def tokenize(self, paragraph: str) -> list[list[str]]: ...
 
 @final
+class Cells:
+    def __new__(cls, cells: Sequence[str]) -> Cells: ...
+
+@final
 class Paragraphs:
     def __new__(cls, source: _Data) -> Paragraphs: ...
-    def next_batch(self) -> list[str] | None: ...
+    def next_batch(self) -> tuple[list[str], int] | None: ...
 
 @final
 class SourceEntry:
@@ -244,6 +250,7 @@ def fit_lsc(
 def mix_classes(
     job: Job, pattern: _Csr, weights: _F64, columns: _F32, mixing: Mixing, by_entry: bool
 ) -> _F32: ...
+def tabbed_lines(columns: Sequence[tuple[Cells, _U32]]) -> bytes: ...
 def dot_rows(job: Job, left: _F32, right: _F32) -> _F32: ...
 def sparse_product(job: Job, pattern: _Csr, values: _F32, right: _F32) -> _F32: ...
 def nearest_vectors(job: Job, vectors: _F32, queries: _F32, count: int) -> tuple[_U32, _F32]: ...

@@ -79,6 +79,7 @@ def cluster(
         counts = with_attested_words(
             counts, pairs.thinned(thinning["min_count"]), corpus, bool(outside)
         )
+    del pairs  # It would otherwise last through the clustering.
     settings = {
         "method": method,
         "seed": seed,

@@ -80,7 +80,7 @@ def _known(
     A spreadsheet gives a word a capital by itself, so *Deutsch* may be the adjective too.
     """
     allowed = {name: own for name, own in sides.items() if side in (None, name)}
-    for spelling in finder.spellings(word):
+    for spelling in finder.spelling.meanings(word):
         if any(spelling in own.numbers for own in allowed.values()):
             cases = dict.fromkeys([spelling, spelling.lower()])
             found = [

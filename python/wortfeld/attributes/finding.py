@@ -1,6 +1,6 @@
 """From a word as a user types it to a word of a model."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from wortfeld.attributes.side import Side
@@ -12,15 +12,10 @@ from wortfeld.languages.spelling import Spelling
 class Finder:
     spelling: Spelling
 
-    def spellings(self, word: str) -> Iterator[str]:
-        """What it may stand for in any inflection, spelling or letter case, likeliest first."""
-        yield word
-        modern = self.spelling.normalise([word.strip()])[0]
-        yield from (modern, modern.lower(), modern.capitalize())
-        yield from self.spelling.lemmas_of(modern)
-
     def number(self, word: str, side: Side) -> int | None:
-        return next((side.numbers[s] for s in self.spellings(word) if s in side.numbers), None)
+        return next(
+            (side.numbers[s] for s in self.spelling.meanings(word) if s in side.numbers), None
+        )
 
     def heads(self, nouns: Collection[str], side: Side) -> dict[str, int]:
         """For those that are compounds, the number of their head."""

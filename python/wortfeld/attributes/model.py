@@ -186,7 +186,7 @@ class Model:
 
     def find(self, word: str, sides: Sequence[str] = SIDES) -> tuple[str, int]:
         """The side and number of a word, in any inflection, spelling or letter case."""
-        for spelling in self._finder.spellings(word):
+        for spelling in self._finder.spelling.meanings(word):
             for side in sides:
                 if spelling in self.side(side).numbers:
                     return side, self.side(side).numbers[spelling]

@@ -1,7 +1,6 @@
 """Choosing what to score from the corpus itself."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -31,7 +30,8 @@ class Wanted:
         for part, word in vars(self).items():
             if word is not None:
                 known = {getattr(item.split, part) for item in lexicon.items}
-                lemma = next((own for own in _lemmas(word, spelling) if own in known), None)
+                meant = spelling.meanings(word.strip(" -"))
+                lemma = next((own for own in meant if own in known), None)
                 items = [item for item in items if getattr(item.split, part) == lemma]
         if not items:
             parts = "".join(f" with the {part} {word}" for part, word in vars(self).items() if word)
@@ -64,9 +64,3 @@ def discovered(
         return -fmean(scores) if scores else math.inf
 
     return [row for own in sorted(rows, key=opacity) for row in own]
-
-
-def _lemmas(word: str, spelling: Spelling) -> Iterator[str]:
-    modern = spelling.normalise([word.strip(" -")])[0]
-    yield from (modern, modern.capitalize(), modern.lower())
-    yield from spelling.lemmas_of(modern)

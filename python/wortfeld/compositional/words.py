@@ -1,6 +1,5 @@
 """Single words: their contexts, vectors and neighbours."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter, methodcaller
@@ -159,12 +158,7 @@ def similar(
 def named(contexts: Contexts, word: str) -> Target:
     """The lemma that a user means, with its commonest part of speech."""
     text = contexts.modern(word)
-
-    def lemmas() -> Iterator[str]:
-        yield from (text, text.lower(), text.capitalize())
-        yield from contexts.spelling.lemmas_of(text)
-
-    for lemma in lemmas():
+    for lemma in contexts.spelling.meanings(text):
         if by_pos := contexts.frequencies([lemma])[lemma]:
             return Target(lemma, max(by_pos, key=by_pos.__getitem__) or None)
     if not contexts.occurrences([Target(text)])[Target(text)]:

@@ -21,7 +21,7 @@ from wortfeld.corpus.corpus import Corpus, read_manifest, set_aside_open
 from wortfeld.corpus.documents import add_fields, as_table, chosen
 from wortfeld.corpus.inputs import Inputs, gather, listed
 from wortfeld.corpus.reading import Reading, TextKeywords
-from wortfeld.corpus.sources import Source
+from wortfeld.corpus.sources import Source, note_skipped
 from wortfeld.io.outputs import locked, require_output, write_pieces
 from wortfeld.io.paths import PARTIAL_INDEX_SUFFIX, StrPath, is_index, real, scratch_path
 from wortfeld.io.tables.table import Table
@@ -171,11 +171,6 @@ def _report(corpus: Corpus, *, has_repeats: bool) -> None:
             100 * repeated / corpus.n_words,
             f"{repeated:,}",
         )
-
-
-def note_skipped(lines: int) -> None:
-    if lines:
-        log.warning("skipped %d bad line%s", lines, "s" * (lines > 1))
 
 
 def _groups(sources: list[Source]) -> list[list[Source]]:

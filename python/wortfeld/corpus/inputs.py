@@ -20,8 +20,7 @@ from wortfeld.corpus.formats import records
 from wortfeld.corpus.formats.registry import source_of
 from wortfeld.corpus.reading import Reading
 from wortfeld.corpus.recognising import Recogniser
-from wortfeld.corpus.sources import Source, require_nouns
-from wortfeld.corpus.taggers import IN_MEMORY
+from wortfeld.corpus.sources import IN_MEMORY, Source, require_nouns
 from wortfeld.io import schemas
 from wortfeld.io.files import TextFile
 from wortfeld.io.paths import is_index, real
@@ -75,7 +74,7 @@ class Inputs:
         self.tables = [file.file for file in files if file.format == "table"]
         if not (files or self.indexes or self.counts):
             raise InputError("there is no input: the folder is empty; name a corpus or a table")
-        is_empty = all(not s.head_hash and s.file.name != IN_MEMORY for s in files)
+        is_empty = all(not s.head_hash and not s.is_in_memory for s in files)
         if is_empty and not (self.indexes or self.counts):
             raise InputError(
                 f"{files[0].file.name}, line 1: the file is empty; name a corpus or a table"
@@ -114,7 +113,7 @@ class Inputs:
 
     def _without_copies(self, files: list[Source]) -> list[Source]:
         """Of files with the same text, that with the shortest name stays."""
-        named = [s for s in files if s.head_hash and s.file.name != IN_MEMORY]
+        named = [s for s in files if s.head_hash and not s.is_in_memory]
         heads = Counter(source.head_hash for source in named)
         if not (alike := [source for source in named if heads[source.head_hash] > 1]):
             return files
@@ -171,9 +170,7 @@ class Inputs:
 
     def refuse_idle_options(self) -> None:
         reading = self.reading
-        has_files = (
-            self.tables or self.ngrams or any(s.file.name != IN_MEMORY for s in self.sources)
-        )
+        has_files = self.tables or self.ngrams or any(not s.is_in_memory for s in self.sources)
         for is_at_hand, scope, options in (
             (has_files, "files", ["format"]),
             (self.ngrams, "n-grams", ["years", "ngram_layer"]),

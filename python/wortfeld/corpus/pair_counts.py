@@ -10,10 +10,10 @@ from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle
 from wortfeld.base.runtime import beside, distribute, job, worker_count
 from wortfeld.corpus.corpus import Corpus
-from wortfeld.corpus.indexing import indexed, note_skipped, prepared
+from wortfeld.corpus.indexing import indexed, prepared
 from wortfeld.corpus.inputs import Inputs, gather
 from wortfeld.corpus.reading import Reading, ReadingKeywords
-from wortfeld.corpus.sources import Source
+from wortfeld.corpus.sources import Source, note_skipped
 from wortfeld.io import schemas
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts

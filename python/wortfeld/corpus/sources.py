@@ -6,10 +6,13 @@ from typing import Any
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError
+from wortfeld.base.runtime import log
 from wortfeld.io.files import TextFile
 
 DOCUMENT_MARK = "\x1e"
 """Among a source's paragraphs, this opens the fields of a document, as JSON."""
+IN_MEMORY = "texts"
+"""What text is called that came from no file."""
 
 _TELLING_WORDS = 5
 """So many distinct words of tagged input cannot lack a noun."""
@@ -43,6 +46,10 @@ class Source:
         return self.tag_set is None
 
     @property
+    def is_in_memory(self) -> bool:
+        return self.file.name == IN_MEMORY and self.file.origin is None
+
+    @property
     def description(self) -> str:
         tags = f" with {self.tag_set or 'no'} tags"
         return self.format + tags * self.has_tokens
@@ -58,8 +65,17 @@ class Source:
         return {"file": file, "format": self.layout, "skip_bad_lines": self.skip_bad_lines}
 
     def paragraphs(self) -> Iterator[list[str]]:
-        """Its plain text, a batch of paragraphs at a time."""
-        return iter(_core.Paragraphs(self.for_core()).next_batch, None)
+        """Its plain text, a batch of paragraphs at a time. Skipped lines are noted at the end."""
+        skipped = 0
+        for batch, bad_lines in iter(_core.Paragraphs(self.for_core()).next_batch, None):
+            skipped += bad_lines
+            yield batch
+        note_skipped(skipped)
+
+
+def note_skipped(lines: int) -> None:
+    if lines:
+        log.warning("skipped %d bad line%s", lines, "s" * (lines > 1))
 
 
 def require_nouns(sources: Sequence[Source]) -> None:

@@ -7,16 +7,13 @@ from typing import Any
 
 from wortfeld.base.errors import InputError, import_extra
 from wortfeld.base.runtime import log
-from wortfeld.corpus.sources import DOCUMENT_MARK, Source
+from wortfeld.corpus.sources import DOCUMENT_MARK, IN_MEMORY, Source
 from wortfeld.corpus.tags import is_tag
 from wortfeld.io.files import TextFile
 from wortfeld.io.paths import scratch_path
 from wortfeld.io.tables.parsing import is_missing
 from wortfeld.languages import hanta
 from wortfeld.languages.spelling import Spelling
-
-IN_MEMORY = "texts"
-"""What text is called that came from no file."""
 
 _NEW_PARAGRAPH = "# newpar\n"
 _SPACY_LETTERS = 100_000

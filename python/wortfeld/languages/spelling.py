@@ -5,7 +5,7 @@ import importlib.util
 import lzma
 import operator
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -82,6 +82,14 @@ class Spelling:
             any(map(lemma, (word, word.lower(), word.isupper() * word.title() or word)))
             for word in modern
         ]
+
+    def meanings(self, word: str) -> Iterator[str]:
+        """The lemmas that a typed word may stand for, in any inflection, spelling or letter case,
+        likeliest first. The lexicon is loaded only if the first will not do."""
+        yield word
+        modern = self.normalise([word.strip()])[0]
+        yield from (modern, modern.lower(), modern.capitalize())
+        yield from self.lemmas_of(modern)
 
     def lemmas_of(self, form: str) -> list[str]:
         """What a form that a user typed may be an inflection, or an old spelling, of."""

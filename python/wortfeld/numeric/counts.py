@@ -15,9 +15,11 @@ from wortfeld.base.errors import InputError
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables import writing
 from wortfeld.io.tables.table import Table
+from wortfeld.io.tables.writing import Coded, Distinct
 from wortfeld.numeric.sparse import log_dice, plain_numbers, where
 
 _PAIR_COLUMNS = ("adjective", "noun", "count", "log_dice")
+_SMALL_COUNTS = Distinct(list(range(1000)))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -120,7 +122,7 @@ class Counts:
 
     def table(self, names: Sequence[str] = _PAIR_COLUMNS) -> Table:
         """One row for each entry. With three `names`, logDice is left out."""
-        return Table({name: column[:] for name, column in self._table_columns(names).items()})
+        return Table({name: list(column[:]) for name, column in self._table_columns(names).items()})
 
     def write(self, path: StrPath | None = None, names: Sequence[str] = _PAIR_COLUMNS) -> None:
         """As `table().write(path)`, without holding that table in memory."""
@@ -131,21 +133,27 @@ class Counts:
 
     def _table_columns(self, names: Sequence[str]) -> dict[str, "_Entries"]:
         matrix = self.matrix
-        rows, columns = (np.array(words, dtype=object) for words in (self.rows, self.columns))
+        rows, columns = Distinct(self.rows), Distinct(self.columns)
 
-        def of_rows(values: NDArray[Any], span: slice) -> NDArray[Any]:
+        def row_numbers(span: slice) -> Ints:
             start, stop, _ = span.indices(matrix.nnz)
-            return np.repeat(values, np.diff(matrix.indptr.clip(start, stop)))
+            first, last = matrix.indptr.searchsorted(
+                np.array([start, stop], matrix.indptr.dtype), "right"
+            )
+            offsets = matrix.indptr[first - 1 : last + 1].clip(start, stop)
+            return np.arange(first - 1, first + len(offsets) - 2).repeat(np.diff(offsets))
 
-        def dice(span: slice) -> Floats:
-            totals = of_rows(self.totals[0], span), self.totals[1][matrix.indices[span]]
-            return log_dice(matrix.data[span], *totals)
+        def dice(span: slice) -> Coded:
+            totals = self.totals[0][row_numbers(span)], self.totals[1][matrix.indices[span]]
+            return _coded(log_dice(matrix.data[span], *totals))
 
-        def values(span: slice) -> NDArray[Any]:
-            return plain_numbers(matrix.data[span])
-
-        words = lambda span: of_rows(rows, span), lambda span: columns[matrix.indices[span]]
-        makers = zip(names, (*words, values, dice), strict=False)
+        parts = (
+            lambda span: Coded(rows, row_numbers(span)),
+            lambda span: Coded(columns, matrix.indices[span]),
+            lambda span: _coded(plain_numbers(matrix.data[span])),
+            dice,
+        )
+        makers = zip(names, parts, strict=False)
         return {name: _Entries(matrix.nnz, make) for name, make in makers}
 
     def __repr__(self) -> str:
@@ -158,13 +166,20 @@ class _Entries:
     """A column of a table, whose parts are made when they are asked for."""
 
     length: int
-    make: Callable[[slice], NDArray[Any]]
+    make: Callable[[slice], Coded]
 
     def __len__(self) -> int:
         return self.length
 
-    def __getitem__(self, rows: slice) -> list[Any]:
-        return self.make(rows).tolist()
+    def __getitem__(self, rows: slice) -> Coded:
+        return self.make(rows)
+
+
+def _coded(numbers: NDArray[Any]) -> Coded:
+    if numbers.dtype.kind == "i" and numbers.max(initial=0) < len(_SMALL_COUNTS.values):
+        return Coded(_SMALL_COUNTS, numbers)
+    distinct, codes = np.unique(numbers, return_inverse=True)
+    return Coded(Distinct(distinct.tolist()), codes)
 
 
 def numbered(words: Sequence[str], among: Sequence[str]) -> Ints:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import scipy  # It loads `sparse` on first use, which a concordance never comes to.
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
@@ -186,9 +186,11 @@ def row_view(csr: Csr, rows: slice) -> Csr:
     return view
 
 
-def stacked(parts: Iterable[Csr], most_entries: int, n_columns: int) -> Csr:
+def stacked(
+    parts: Iterable[Csr], most_entries: int, n_columns: int, dtype: DTypeLike = np.float64
+) -> Csr:
     """The rows of all parts, of which only one need exist at a time."""
-    values, columns = np.empty(most_entries), np.empty(most_entries, dtype=np.int32)
+    values, columns = np.empty(most_entries, dtype), np.empty(most_entries, dtype=np.int32)
     offsets, end = [np.zeros(1, dtype=np.int64)], 0
     for part in parts:
         start, end = end, end + part.nnz
@@ -240,11 +242,12 @@ def weighted(
     weigh: Callable[[Attraction], Csr],
     totals: Floats | None = None,
     bias: Bias | None = None,
+    dtype: DTypeLike = np.float64,
 ) -> Csr:
     """A matrix of any size. The `totals` of its columns are by default their sums."""
     totals = counts.sum(axis=0) if totals is None else totals
     runs = (weigh(Attraction.of(run, totals, bias)) for _, run in row_runs(counts))
-    return stacked(runs, counts.nnz, counts.shape[1])
+    return stacked(runs, counts.nnz, counts.shape[1], dtype)
 
 
 def ppmi(counts: Csr, column_totals: Floats | None = None) -> Csr:

@@ -91,7 +91,7 @@ def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Fl
     A randomised SVD (Halko, Martinsson & Tropp 2011). A power below 1 keeps the first
     dimensions, which mostly tell frequency and genre, from drowning the others.
     """
-    matrix = matrix.astype(np.float32)
+    matrix = matrix.astype(np.float32, copy=False)
     transposed = matrix.T.tocsr()
     shape = matrix.shape[1], dimensions + _SPARE_DIMENSIONS
     rows = _orthonormal(project(matrix, _random(shape, seed)))

@@ -1,6 +1,7 @@
 """Contexts from a corpus: what stands around each target."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import compress
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.base.runtime import steps
+from wortfeld.base.runtime import one_ahead, steps
 from wortfeld.corpus.citations import as_text, good_examples
 from wortfeld.corpus.corpus import (
     ADJECTIVE,
@@ -146,8 +147,9 @@ class CorpusContexts(Contexts):
         batches = window.batches(
             self.corpus.frequencies[words].astype(float), len(self._features(window))
         )
-        for batch in steps(batches, "counting contexts"):
-            yield self._rows_of(words[batch], window)
+        with closing(one_ahead(lambda own: self._rows_of(words[own], window), batches)) as counted:
+            for _ in steps(batches, "counting contexts"):
+                yield next(counted)
 
     def _rows_of(self, words: Ints, window: Window) -> tuple[list[Target], Rows]:
         counted, features = self._count(window, words, [], 1)

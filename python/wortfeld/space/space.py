@@ -23,7 +23,7 @@ from wortfeld.space.senses import Grouping
 
 WINDOW_SIZES = (2, 5, 20)
 """Summed, so that near words, which tell what a word is, outweigh far ones, the topic."""
-RUN_ENTRIES = 1 << 20
+RUN_ENTRIES = 1 << 19
 """So many counts are worth a turn of a thread, and still need little memory."""
 
 _BACKGROUND_WORDS = 5000
@@ -58,7 +58,11 @@ class Space:
         }
         self._bias = genre_bias(contexts.genres(self.window), self._totals)
         weights = weighted(
-            background.counts, lambda run: run.discounted(_DOUBT), self._totals, self._bias
+            background.counts,
+            lambda run: run.discounted(_DOUBT),
+            self._totals,
+            self._bias,
+            np.float32,
         )
         self._basis = svd_basis(weights, _DIMENSIONS, seed)
         self.dimensions = self._basis.shape[1]

@@ -40,9 +40,8 @@ def reduced(
         kept = np.sort(largest(totals + 1, _FEATURES))
         counts, totals = counts[:, kept], totals[kept]
         genres = None if genres is None else genres[kept]
-    weights = weighted(
-        counts, Attraction.discounted, totals**_SMOOTHING, genre_bias(genres, totals)
-    )
+    bias = genre_bias(genres, totals)
+    weights = weighted(counts, Attraction.discounted, totals**_SMOOTHING, bias, np.float32)
     size = min(counts.shape)
     most, power = (size, 1.0) if size < _TOY_SIZE else (size // _WORDS_PER_DIMENSION, _POWER)
     basis = svd_basis(weights[_spanning(frequencies)], min(dimensions, most), seed, power)

@@ -1,11 +1,13 @@
 //! `wortfeld._core`. Each function converts its arguments, makes one call, and converts the
-//! result. A long call runs as a [`job::Job`], without the GIL. The signatures are in `python/wortfeld/_core.pyi`.
+//! result. A long call runs as a [`job::Job`], without the GIL. The signatures are in
+//! `python/wortfeld/_core.pyi`.
 
 mod building;
 mod convert;
 mod corpus;
 mod job;
 mod kept;
+mod lines;
 mod manifest;
 mod models;
 mod shapes;
@@ -28,6 +30,8 @@ mod _core {
     use crate::job::Job;
     #[pymodule_export]
     use crate::kept::crc32_from;
+    #[pymodule_export]
+    use crate::lines::{Cells, tabbed_lines};
     #[pymodule_export]
     use crate::manifest::{Document, Manifest, SourceEntry};
     #[pymodule_export]

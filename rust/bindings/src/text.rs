@@ -109,7 +109,7 @@ pub fn read_table<'py>(
     Ok((columns.collect(), lines.into_pyarray(py)))
 }
 
-type Batches = Box<dyn Iterator<Item = wortfeld::Result<Vec<String>>> + Send>;
+type Batches = Box<dyn Iterator<Item = wortfeld::Result<(Vec<String>, u64)>> + Send>;
 
 #[pyclass(frozen, module = "wortfeld._core")]
 pub struct Paragraphs(Mutex<Batches>);
@@ -121,7 +121,7 @@ impl Paragraphs {
         Ok(Self(Mutex::new(Box::new(source.read::<Source>()?.paragraphs().map_err(raise)?))))
     }
 
-    fn next_batch(&self, py: Python) -> PyResult<Option<Vec<String>>> {
+    fn next_batch(&self, py: Python) -> PyResult<Option<(Vec<String>, u64)>> {
         py.detach(|| self.0.lock().expect("no reader panics").next()).transpose().map_err(raise)
     }
 }

@@ -122,7 +122,7 @@ proptest! {
     fn untagged_text_yields_single_lines(markup in text_of(WIKI), layout in 0..5usize) {
         let (folder, page) = (tempfile::tempdir().unwrap(), format!("<page><text>{markup}</text></page>"));
         let format = [Format::Wiki, Format::Wrapped, Format::DoubleSpaced, Format::Marked, Format::Numbered][layout].clone();
-        for batch in source(folder.path(), page.as_bytes(), format, false).paragraphs().unwrap().map_while(Result::ok) {
+        for (batch, _) in source(folder.path(), page.as_bytes(), format, false).paragraphs().unwrap().map_while(Result::ok) {
             prop_assert!(batch.iter().all(|paragraph| !paragraph.contains(['\n', '\0'])));
         }
     }
@@ -134,7 +134,7 @@ proptest! {
         let text = if kind < 2 { format!("<TEI><text>{text}</text></TEI>") } else { text };
         let mut corpus = source(folder.path(), text.as_bytes(), Format::Documents, true);
         corpus.file.conversion = Some(conversion);
-        for batch in corpus.paragraphs().unwrap().map_while(Result::ok) {
+        for (batch, _) in corpus.paragraphs().unwrap().map_while(Result::ok) {
             prop_assert!(batch.iter().all(|paragraph| !paragraph.contains(['\n', '\0'])));
         }
     }

@@ -47,10 +47,13 @@ function gradually(items, step, render, from = 0) {
   return [...shown, more];
 }
 
-/** A sentence in its parts, or as the package writes it: `before [match] after (source)`. */
+/**
+ * A sentence in its parts, or as the package writes it: `before [match] after (source)`.
+ * If it has brackets of its own, it is shown as it is.
+ */
 function example(sentence) {
   if (typeof sentence === "string") {
-    const [, left = sentence, match, right, source] = /^(.*)\[([^[\]]+)\](.*) \(((?:[^()]|\([^()]*\))+)\)$/s.exec(sentence) ?? [];
+    const [, left = sentence, match, right, source] = /^([^[]*)\[([^[\]]+)\]([^[]*) \(((?:[^()]|\([^()]*\))+)\)$/s.exec(sentence) ?? [];
     return example({ left, match, right, source });
   }
   const { left, match, right, source } = sentence;

@@ -1,16 +1,19 @@
 """Tables as TSV, CSV, workbooks and JSON."""
 
 import csv
+import functools
 import io
 import itertools
 import json
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, Protocol
 
+from wortfeld import _core
+from wortfeld.base.arrays import Ints
 from wortfeld.base.errors import InputError
 from wortfeld.io.cells import protected
 from wortfeld.io.numbers import unmistakable
@@ -22,7 +25,29 @@ class Column(Protocol):
     """A list, or something that makes a part of one when asked."""
 
     def __len__(self) -> int: ...
-    def __getitem__(self, rows: slice, /) -> list[Any]: ...
+    def __getitem__(self, rows: slice, /) -> Iterable[Any]: ...
+
+
+class Distinct:
+    """The values that a long column is made of. Each is turned into text only once."""
+
+    def __init__(self, values: list[Any]) -> None:
+        self.values = values
+
+    @functools.cached_property
+    def cells(self) -> _core.Cells:
+        return _core.Cells(_texts(self.values, _tsv_cell))
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A part of a column, as the numbers of its values."""
+
+    distinct: Distinct
+    codes: Ints
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.distinct.values.__getitem__, self.codes.tolist())
 
 
 Columns = Mapping[str, Column]
@@ -46,7 +71,7 @@ class Rows:
     """A table on its way out, of which only a batch need exist at a time."""
 
     names: list[str]
-    batches: Iterable[list[list[Any]]]
+    batches: Iterable[list[Iterable[Any]]]
     """Each is a part of every column."""
     count: int = 0
     """As far as it is known beforehand."""
@@ -68,7 +93,7 @@ class Rows:
 
 def write(rows: Rows, path: StrPath | None) -> None:
     if path is None or str(path) == "-":
-        write_pieces("-", _tsv_batches(rows))
+        write_pieces("-", map(bytes.decode, _tsv_batches(rows)))
         return
     writer = writer_for(path)
     with written(path) as file:
@@ -88,8 +113,9 @@ def writer_for(path: StrPath) -> Callable[[Rows, IO[bytes]], None]:
     return writers.get(suffix, _write_tsv)
 
 
-def _texts(values: list[Any], protect: Callable[[str], str]) -> list[str]:
+def _texts(column: Iterable[Any], protect: Callable[[str], str]) -> list[str]:
     """Words seldom need protection, which one look at all of them tells."""
+    values = list(column)
     with suppress(TypeError):
         joined = "\0".join(["", *values])
         if not any(mark in joined for mark in _BREAKS):
@@ -105,15 +131,20 @@ def _tsv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def _tsv_batches(rows: Rows) -> Iterator[str]:
-    yield "\t".join(map(_tsv_cell, rows.names)) + "\n"
-    for batch in rows.batches:
-        cells = (_texts(values, _tsv_cell) for values in batch)
-        yield "\n".join(map("\t".join, zip(*cells, strict=True))) + "\n"
+def _tsv_batches(rows: Rows) -> Iterator[bytes]:
+    yield _tsv_lines([[name] for name in rows.names])
+    yield from map(_tsv_lines, rows.batches)
+
+
+def _tsv_lines(batch: Sequence[Iterable[Any]]) -> bytes:
+    if len(coded := [own for own in batch if isinstance(own, Coded)]) == len(batch):
+        return _core.tabbed_lines([(c.distinct.cells, c.codes.astype("uint32")) for c in coded])
+    cells = (_texts(values, _tsv_cell) for values in batch)
+    return ("\n".join(map("\t".join, zip(*cells, strict=True))) + "\n").encode()
 
 
 def _write_tsv(rows: Rows, file: IO[bytes]) -> None:
-    file.writelines(batch.encode() for batch in _tsv_batches(rows))
+    file.writelines(_tsv_batches(rows))
 
 
 def write_csv(rows: Rows, file: IO[bytes], delimiter: str = ",") -> None:

@@ -111,13 +111,15 @@ pub struct Source {
 impl Source {
     /// Yields the paragraphs of untagged text, a batch at a time, for an outside tagger.
     ///
-    /// Documents are marked among them as in [`Format::Documents`].
-    pub fn paragraphs(self) -> Result<impl Iterator<Item = Result<Vec<String>>> + Send> {
+    /// Documents are marked among them as in [`Format::Documents`]. With each batch comes the
+    /// number of bad lines that were skipped.
+    pub fn paragraphs(self) -> Result<impl Iterator<Item = Result<(Vec<String>, u64)>> + Send> {
         let mut chunks = self.file.open()?;
         let mut next = move || {
             let Some(chunk) = chunks.next(|lines| self.format.cut(lines))? else { return Ok(None) };
             let (skipped, runtime) = (AtomicU64::new(0), Runtime::new(1)?);
-            Piece::new(&self, &chunk, 0, &skipped, &runtime)?.plain_text().map(Some)
+            let batch = Piece::new(&self, &chunk, 0, &skipped, &runtime)?.plain_text()?;
+            Ok(Some((batch, skipped.into_inner())))
         };
         Ok(std::iter::from_fn(move || next().transpose()))
     }
