@@ -8,9 +8,12 @@ import wortfeld
 from harness import Row, command, seconds, timed, using
 from kernels import shared_matrix
 from wortfeld.attributes import baseline
+from wortfeld.compositional.lexicon import Lexicon
+from wortfeld.space.corpus_contexts import CorpusContexts
 
 SEEDS = range(3)
 COLD_SWEEPS = 200
+LONG_SECONDS = 5
 ENGLISH_ITEMS = "en-open-compounds"
 
 
@@ -122,12 +125,28 @@ def others(study):
     for title, line in command_lines(study).items():
         shutil.rmtree(study.cache, ignore_errors=True)
         elapsed, peak = run(*line)
-        yield Row(
-            title, seconds(elapsed), target="5 s" * ("--method" in line), notes=f"{peak:,.0f} MB"
-        )
+        notes = f"{peak:,.0f} MB"
+        if elapsed > LONG_SECONDS:
+            shutil.rmtree(study.cache, ignore_errors=True)
+            alone = command(*line, "--threads", 1, "--quiet")[0]
+            notes += f"; two threads {alone / elapsed:.1f}x one"
+        yield Row(title, seconds(elapsed), target="5 s" * ("--method" in line), notes=notes)
     yield Row("`--help`", seconds(min(command("--help")[0] for _ in range(3))), target="0.2 s")
     opening = opening_time(study.work / "page.html")
     yield Row("opening that report in Chromium", seconds(opening), target="1 s")
+
+
+def long_lists(study):
+    """Compounds of all frequencies, which the user's list leaves to be split."""
+    corpus, items = study.corpus("de"), study.work / "long-list.tsv"
+    words = [item.expression.text for item in Lexicon(CorpusContexts(corpus), 6).items]
+    for size in (5_000, 50_000):
+        chosen = np.random.default_rng(0).choice(words, size, replace=False)
+        wortfeld.Table({"expression": chosen.tolist()}).write(items)
+        shutil.rmtree(study.cache, ignore_errors=True)
+        elapsed, peak = run("compositionality", corpus.path, "--items", items)
+        title = f"`compositionality` of a list of {size:,}"
+        yield Row(title, seconds(elapsed), target="60 s, 2 GB", notes=f"{peak:,.0f} MB")
 
 
 def opening_time(path):

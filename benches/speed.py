@@ -30,6 +30,7 @@ GROUPS = [
     commands.warm_starts,
     commands.defaults,
     commands.others,
+    commands.long_lists,
     workbench.searching,
     workbench.looking_up,
     workbench.exploring,

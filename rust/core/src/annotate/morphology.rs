@@ -52,7 +52,9 @@ impl Morphology {
         require!(open.len() <= MAX_OPEN_CLASSES, "the tagger model has too many open classes");
         let longest = open.iter().map(|class| class.unseen_lengths.len()).max().unwrap_or(1);
         let lengths = (0..longest).map(|length| {
-            by_class(&open, |class| class.unseen_lengths.iter().take(length + 1).last().copied())
+            by_class(&open, |class| {
+                class.unseen_lengths.iter().take(length + 1).next_back().copied()
+            })
         });
         let mut endings = WordMap::default();
         for ending in open.iter().flat_map(|class| class.unseen_endings.keys()) {

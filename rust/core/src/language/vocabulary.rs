@@ -97,16 +97,17 @@ impl Vocabulary {
             Some((text, table.as_bytes().get(end) == Some(&b'\t')))
         };
         let mut lines = Vec::with_capacity(table.len() / 20);
-        while let Some((word, true)) = cell() {
+        while let Some((word, goes_on)) = cell().filter(|&cell| cell != ("", false)) {
             let mut rest = || {
-                let ((name, _), (count, has_lemma)) = (cell()?, cell()?);
+                let (name, _) = cell().filter(|&(_, has_count)| goes_on && has_count)?;
+                let (count, has_lemma) = cell()?;
                 let (kind, _) = kinds.iter().find(|kind| kind.1 == name)?;
                 let lemma = if has_lemma { Some(cell()?.0) } else { None };
                 Some((word, *kind, count.parse().ok()?, lemma))
             };
             lines.push(rest().ok_or_else(malformed)?);
         }
-        if start < table.len() { Err(malformed()) } else { Ok(Self::new(lines)) }
+        if cell().is_some() { Err(malformed()) } else { Ok(Self::new(lines)) }
     }
 
     pub(crate) fn of(lines: &[Line]) -> Self {
