@@ -37,7 +37,7 @@ def main(data, work, earlier):
         (study.work / "small.txt").write_bytes(b"".join(itertools.islice(file, SMALL_LINES)))
     old_lines = lines(study, "earlier")
     for title, line in lines(study, "present").items():
-        repeats = range(1 if line[0] in ("index", "cluster") else 3)
+        repeats = range({"index": 1, "cluster": 2}.get(line[0], 5))
         with patch.dict(os.environ, PYTHONPATH=earlier, PYTHONSAFEPATH="1"):
             before = min(run(*old_lines[title])[0] for _ in repeats)
         now, peak = min(run(*line) for _ in repeats)

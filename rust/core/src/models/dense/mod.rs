@@ -13,7 +13,8 @@ use fearless_simd::{dispatch, f32x16, prelude::*};
 use rayon::prelude::*;
 
 use crate::error::{require, require_room};
-use crate::lanes::{LANES, Padded};
+use crate::lanes::{LANES, Line, Padded};
+use crate::runtime::pieces;
 use crate::{Matrix, Result, Runtime};
 pub use grafting::grafted_linkage;
 pub use linkage::average_linkage;
@@ -21,7 +22,10 @@ pub use neighbours::Neighbour;
 use panels::{Panels, QUERIES_PER_TASK, Receiver};
 pub use senses::{Belonging, Senses};
 
-const ROWS_PER_TASK: usize = 32;
+const ROWS_PER_TASK: usize = 128;
+const STRIP_LINES: usize = 3;
+
+type Strip = [Line<f32>; STRIP_LINES];
 
 /// A matrix in row-major order.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,39 +104,44 @@ impl Dense {
     pub fn premultiply(&self, sparse: &Matrix<f32>, runtime: &Runtime) -> Result<Self> {
         require!(sparse.pattern().n_columns() == self.n_rows(), "the matrices do not fit");
         let mut product = Self::zeros(sparse.pattern().n_rows(), self.width)?;
-        let padded = self.padded();
-        let fill = |(row, cells): (usize, &mut [f32])| {
-            dispatch!(runtime.level, simd => weighted_sum(simd, sparse.row(row), &padded, cells));
-        };
-        let tasks = product.cells.chunks_mut(ROWS_PER_TASK * self.width);
-        runtime.for_each((0..).step_by(ROWS_PER_TASK).zip(tasks), |(first, cells)| {
-            (first..).zip(cells.chunks_mut(self.width)).for_each(fill);
-            Ok(())
-        })?;
+        // A narrow strip of this matrix stays in the cache while all rows pick from it.
+        let mut strip = vec![Strip::default(); self.n_rows()];
+        for columns in pieces(0..self.width, STRIP_LINES * LANES) {
+            for (lines, row) in strip.iter_mut().zip(self.cells.chunks(self.width)) {
+                for (line, cells) in lines.iter_mut().zip(row[columns.clone()].chunks(LANES)) {
+                    line.0[..cells.len()].copy_from_slice(cells);
+                }
+            }
+            let fill = |(row, cells): (usize, &mut [f32])| {
+                let cells = &mut cells[columns.clone()];
+                dispatch!(runtime.level, simd => weighted_sum(simd, sparse.row(row), &strip, cells));
+            };
+            let tasks = product.cells.chunks_mut(ROWS_PER_TASK * self.width);
+            runtime.for_each((0..).step_by(ROWS_PER_TASK).zip(tasks), |(first, cells)| {
+                (first..).zip(cells.chunks_mut(self.width)).for_each(fill);
+                Ok(())
+            })?;
+        }
         Ok(product)
     }
 }
 
-/// Sums the given rows of `table`, a few lines at a time so that the sums stay in registers.
+/// Sums the given rows of a strip, in registers.
 #[inline(always)]
 fn weighted_sum<S: Simd>(
     simd: S,
     (rows, weights): (&[u32], &[f32]),
-    table: &Padded,
+    strip: &[Strip],
     cells: &mut [f32],
 ) {
-    const LINES: usize = 4;
-    for (first, cells) in (0..).step_by(LINES).zip(cells.chunks_mut(LINES * LANES)) {
-        let mut sums = [f32x16::splat(simd, 0.0); LINES];
-        for (&row, &weight) in rows.iter().zip(weights) {
-            let lines = &table.row(row as usize)[first..];
-            for (at, sum) in sums.iter_mut().enumerate() {
-                *sum += lines[at.min(lines.len() - 1)].load(simd) * weight;
-            }
+    let mut sums = [f32x16::splat(simd, 0.0); STRIP_LINES];
+    for (&row, &weight) in rows.iter().zip(weights) {
+        for (sum, line) in sums.iter_mut().zip(&strip[row as usize]) {
+            *sum += line.load(simd) * weight;
         }
-        for (cells, sum) in cells.chunks_mut(LANES).zip(sums) {
-            cells.copy_from_slice(&sum.as_slice()[..cells.len()]);
-        }
+    }
+    for (cells, sum) in cells.chunks_mut(LANES).zip(sums) {
+        cells.copy_from_slice(&sum.as_slice()[..cells.len()]);
     }
 }
 
