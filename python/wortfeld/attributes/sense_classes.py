@@ -9,6 +9,8 @@ from wortfeld.numeric.sparse import Cells, per_entry, with_values
 from wortfeld.numeric.vectors import dot_rows, project
 
 _LEAST_LIKENESS = 0.2
+_LIKENESS_POWER = 1.5
+"""Likeness counts for more than the partners, which many classes share for their topic alone."""
 _SIZE_POWER = 0.25
 """A large class goes with many partners, but is also the more telling name."""
 _OWN_CLASS = 1.25
@@ -57,8 +59,8 @@ class _Fitting:
             | (likeness < _LEAST_LIKENESS)
         ] = 0
         affinity[own] = of_own_class
-        # Squared, since many classes go with the partners for their topic alone.
-        scores = np.square(likeness) * affinity
+        cells, scores = np.flatnonzero(affinity), np.zeros_like(affinity)
+        scores.flat[cells] = likeness.flat[cells].clip(0) ** _LIKENESS_POWER * affinity.flat[cells]
         best = scores.argmax(axis=1)
         return np.where(scores[np.arange(len(best)), best] > 0, best, NO_CLASS)
 
