@@ -79,7 +79,7 @@ def test_an_adjective_is_drawn_towards_its_nearest(seed, monkeypatch):
     links = np.maximum(cosines, 0) ** 3 * (cosines >= np.sort(cosines)[:, [-3]])
     twin = unit(twin + 0.2 * links / (links.sum(axis=1, keepdims=True) + 0.05) @ twin)
     monkeypatch.setattr(embedding, "_ENOUGH_NEIGHBOURS", 20)
-    np.testing.assert_allclose(embedding.word_vectors(known, seed), twin, atol=1e-4)
+    np.testing.assert_allclose(embedding.fit(known, seed).vectors, twin, atol=1e-3)
 
 
 def test_outside_vectors_are_half_whitened():

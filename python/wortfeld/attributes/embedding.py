@@ -67,8 +67,11 @@ class Fit:
 
 
 def fit(evidence: Evidence, seed: int) -> Fit:
+    vectors = word_vectors(evidence, seed)
+    if not evidence.are_nouns and len(vectors) >= _ENOUGH_NEIGHBOURS:
+        vectors = _towards_nearest(vectors, evidence)
     # Half precision halves a saved model, which must give the same results as this one.
-    vectors = word_vectors(evidence, seed).astype(np.float16)
+    vectors = vectors.astype(np.float16)
     reliabilities = reliability(_occurrences(evidence))
     discounted = vectors.astype(np.float32) * reliabilities[:, None]
     weights = linkage_weights(evidence.frequencies)
@@ -79,9 +82,9 @@ def fit(evidence: Evidence, seed: int) -> Fit:
 def word_vectors(evidence: Evidence, seed: int) -> Floats:
     vectors = joined(_views(evidence, seed), evidence.frequencies)
     vectors = _towards_like_forms(vectors, evidence)
-    if evidence.links:
-        vectors = _towards_alternatives(_towards_coordinated(vectors, evidence), evidence)
-    return vectors if evidence.are_nouns else _towards_nearest(vectors, evidence)
+    if not evidence.links:
+        return vectors
+    return _towards_alternatives(_towards_coordinated(vectors, evidence), evidence)
 
 
 def _towards_like_forms(vectors: Floats, evidence: Evidence) -> Floats:
@@ -112,9 +115,7 @@ def _towards_alternatives(vectors: Floats, evidence: Evidence) -> Floats:
 
 
 def _towards_nearest(vectors: Floats, evidence: Evidence) -> Floats:
-    """A word's nearest neighbours share its meaning, and not its noise."""
-    if len(vectors) < _ENOUGH_NEIGHBOURS:
-        return vectors
+    """A word's nearest neighbours share its meaning, and not its noise. Nouns are too many."""
     roots = np.sqrt(evidence.frequencies, dtype=np.float32)
     vectors = centred(vectors, roots)
     known = largest(roots + 1, _KNOWN_WORDS)

@@ -38,17 +38,19 @@ class Evidence:
     pretrained: Floats | None = None
 
 
-def from_pairs(words: list[str], pairs: Csr) -> Evidence:
+def from_pairs(words: list[str], pairs: Csr, *, are_nouns: bool = False) -> Evidence:
     # Where a table has shares and no counts, the smallest stands for one occurrence.
     pairs = pairs / max(pairs.data.min(initial=1), 1e-9)
-    return Evidence(words, pairs.sum(axis=1), {"partners": pairs})
+    return Evidence(words, pairs.sum(axis=1), {"partners": pairs}, are_nouns=are_nouns)
 
 
 def of_both_sides(counts: Counts, corpus: Corpus | None) -> list[Evidence]:
     """`counts` may hold words of tables too."""
     pairs = counts.matrix
-    sides = [from_pairs(counts.rows, pairs), from_pairs(counts.columns, pairs.T.tocsr())]
-    sides[1].are_nouns = True
+    sides = [
+        from_pairs(counts.rows, pairs),
+        from_pairs(counts.columns, pairs.T.tocsr(), are_nouns=True),
+    ]
     if corpus is not None:
         numbers = [corpus.numbers(counts.rows, ADJECTIVE), corpus.numbers(counts.columns, NOUN)]
         selections = [_selection(words, corpus) for words in numbers]

@@ -69,7 +69,8 @@ class BidirectionalClustering(ClusterMixin, CountEstimator):
         with self._threads():
             if self.method == "weighted":
                 fits = (
-                    embedding.fit(from_pairs([], rows), seed) for rows in (counts, counts.T.tocsr())
+                    embedding.fit(from_pairs([], counts), seed),
+                    embedding.fit(from_pairs([], counts.T.tocsr(), are_nouns=True), seed),
                 )
                 sides = [(fit.hierarchy, fit.class_likeness) for fit in fits]
             else:
