@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.attributes.evidence import Evidence
-from wortfeld.base.arrays import Floats
+from wortfeld.base.arrays import Csr, Floats
 from wortfeld.numeric.hierarchy import Hierarchy
 from wortfeld.numeric.sparse import canonical, largest
 from wortfeld.numeric.vectors import average_linkage, centred, evened, nearest, project, unit
@@ -103,15 +103,14 @@ def _towards_coordinated(vectors: Floats, evidence: Evidence) -> Floats:
     links = evidence.links["coordination"]
     rarity = _COORDINATION_OCCURRENCES / (evidence.frequencies + _COORDINATION_OCCURRENCES)
     weights = _COORDINATION_WEIGHT if evidence.are_nouns else rarity
-    shares = sparse.diags_array(weights / (links.sum(axis=1) + _DOUBT)) @ links
-    return unit(vectors + project(canonical(shares), vectors))
+    return _drawn(vectors, sparse.diags_array(weights / (links.sum(axis=1) + _DOUBT)) @ links)
 
 
 def _towards_alternatives(vectors: Floats, evidence: Evidence) -> Floats:
     """*rot oder blau* names two values of one attribute. That is what unites antonyms."""
     links = evidence.links["disjunction"]
     scale = sparse.diags_array((links.sum(axis=1) + _DOUBT) ** -0.5)
-    return unit(vectors + project(canonical(_DISJUNCTION_WEIGHT * scale @ links @ scale), vectors))
+    return _drawn(vectors, _DISJUNCTION_WEIGHT * scale @ links @ scale)
 
 
 def _towards_nearest(vectors: Floats, evidence: Evidence) -> Floats:
@@ -125,6 +124,11 @@ def _towards_nearest(vectors: Floats, evidence: Evidence) -> Floats:
     entries = cosines.ravel().clip(0) ** 3 * (words != others), (words, others)
     links = sparse.csr_array(entries, shape=(len(vectors), len(vectors)))
     shares = sparse.diags_array(_NEAREST_WEIGHT / (links.sum(axis=1) + _FAINT_LINK)) @ links
+    return _drawn(vectors, shares)
+
+
+def _drawn(vectors: Floats, shares: Csr) -> Floats:
+    """Each word takes on these shares of the other words' vectors."""
     return unit(vectors + project(canonical(shares), vectors))
 
 
