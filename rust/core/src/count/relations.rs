@@ -51,14 +51,15 @@ impl Relation {
     ) -> impl Iterator<Item = usize> + use<'a> {
         let is_adjective = |tag: Tag| (tag == Tag::Attributive) | (tag == Tag::Predicative);
         let is_noun = |tag: Tag| (tag == Tag::Noun) | (tag == Tag::Name);
-        let (mut count, joins_two) = (0, matches!(self, Self::Coordination | Self::Disjunction));
+        let has_twin = |at: usize| tags.get(at + 2) == Some(&tags[at]);
         buffer.resize(tags.len() + 1, 0);
-        for (at, &tag) in tags.iter().enumerate() {
-            let has_twin = (is_adjective(tag) | is_noun(tag)) & (tags.get(at + 2) == Some(&tag));
-            buffer[count] = at as u32;
-            let opens = if self == Self::Clause { is_noun(tag) } else { is_adjective(tag) };
-            count += usize::from(if joins_two { has_twin } else { opens });
-        }
+        let count = match self {
+            Self::Coordination | Self::Disjunction => {
+                list(tags, buffer, |at, tag| (is_adjective(tag) | is_noun(tag)) & has_twin(at))
+            }
+            Self::Clause => list(tags, buffer, |_, tag| is_noun(tag)),
+            _ => list(tags, buffer, |_, tag| is_adjective(tag)),
+        };
         buffer[..count].iter().map(|&at| at as usize)
     }
 
@@ -166,6 +167,14 @@ impl Relation {
             }
         }
     }
+}
+
+/// Writes the positions that are `wanted` to the front of `buffer`, and counts them.
+fn list(tags: &[Tag], buffer: &mut [u32], wanted: impl Fn(usize, Tag) -> bool) -> usize {
+    tags.iter().enumerate().fold(0, |count, (at, &tag)| {
+        buffer[count] = at as u32;
+        count + usize::from(wanted(at, tag))
+    })
 }
 
 /// The verb or the noun that the adjective at `at` says something of.

@@ -5,9 +5,9 @@
 
 use rayon::prelude::*;
 
-use super::linkage::{average_linkage, dot};
+use super::linkage::average_linkage;
 use super::neighbours::nearest;
-use super::{Dense, Neighbour};
+use super::{Dense, Neighbour, dot};
 use crate::bicluster::Merge;
 use crate::error::require;
 use crate::{Result, Runtime};

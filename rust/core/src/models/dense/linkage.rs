@@ -7,16 +7,14 @@
 
 use rayon::prelude::*;
 
-use super::Dense;
 use super::neighbours::nearest;
+use super::precision::Rounded;
+use super::{Dense, dot};
 use crate::bicluster::Merge;
 use crate::error::require;
-use crate::lanes::LANES;
 use crate::{Result, Runtime};
 
 const CANDIDATES: usize = 16;
-/// More than two ways of summing one dot product can differ by.
-const ROUNDING: f32 = 1e-6;
 
 /// It goes by the row of its first member, which holds its mean.
 struct Cluster {
@@ -94,7 +92,7 @@ impl Forest {
                     self.clusters[rows[place as usize] as usize].as_mut().expect("is active");
                 cluster.candidates =
                     found.iter().filter_map(|n| rows.get(n.row as usize).copied()).collect();
-                cluster.bound = found[CANDIDATES - 1].similarity.max(-1.0);
+                cluster.bound = found[CANDIDATES - 1].similarity.max(-1.0) + Rounded::ERROR;
             }
             self.choose_among_candidates(true);
         }
@@ -125,7 +123,7 @@ impl Forest {
                     *candidates = ranked[..2 * CANDIDATES].iter().map(|&(row, _)| row).collect();
                 }
                 cluster.nearest =
-                    ranked.first().copied().filter(|best| are_fresh || best.1 >= *bound - ROUNDING);
+                    ranked.first().copied().filter(|best| are_fresh || best.1 >= *bound);
             },
         );
     }
@@ -174,15 +172,6 @@ impl Forest {
             cluster.nearest.take_if(|(partner, _)| changed[*partner as usize]);
         }
     }
-}
-
-pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
 impl Dense {

@@ -7,6 +7,7 @@ mod grafting;
 mod linkage;
 mod neighbours;
 mod panels;
+mod precision;
 mod senses;
 
 use fearless_simd::{dispatch, f32x16, prelude::*};
@@ -20,6 +21,7 @@ pub use grafting::grafted_linkage;
 pub use linkage::average_linkage;
 pub use neighbours::Neighbour;
 use panels::{Panels, QUERIES_PER_TASK, Receiver};
+use precision::Single;
 pub use senses::{Belonging, Senses};
 
 const ROWS_PER_TASK: usize = 128;
@@ -89,7 +91,7 @@ impl Dense {
         let mut product = Self::zeros(self.n_rows(), other.n_rows())?;
         let (queries, width) = (self.rows(), product.width);
         runtime.install(|| {
-            let panels = Panels::new(&other.rows(), other.width);
+            let panels = Panels::<Single>::new(&other.rows(), other.width);
             let tasks = queries
                 .par_chunks(QUERIES_PER_TASK)
                 .zip(product.cells.par_chunks_mut(QUERIES_PER_TASK * width));
@@ -124,6 +126,15 @@ impl Dense {
         }
         Ok(product)
     }
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
 /// Sums the given rows of a strip, in registers.

@@ -3,8 +3,9 @@
 use fearless_simd::{f32x16, prelude::*};
 use rayon::prelude::*;
 
-use super::Dense;
 use super::panels::{Panels, QUERIES_PER_TASK, Receiver};
+use super::precision::Rounded;
+use super::{Dense, dot};
 use crate::error::{require, require_room};
 use crate::lanes::set_bits;
 use crate::{Result, Runtime};
@@ -24,6 +25,8 @@ impl Neighbour {
 
 impl Dense {
     /// For each of `queries`, the `count` nearest of these vectors, nearest first.
+    ///
+    /// For the last place, products that agree in four digits may count as equal.
     pub fn nearest_to(
         &self,
         queries: &Self,
@@ -34,11 +37,18 @@ impl Dense {
         require!(count >= 1, "the number of neighbours must be at least 1");
         require_room(queries.n_rows(), count, "neighbours")?;
         runtime.progress.start(queries.n_rows());
-        nearest(&self.rows(), &queries.rows(), None, count, runtime)
+        let mut found = nearest(&self.rows(), &queries.rows(), None, count, runtime)?;
+        for (neighbours, query) in found.chunks_mut(count).zip(queries.rows()) {
+            for neighbour in neighbours.iter_mut().filter(|found| **found != Neighbour::NONE) {
+                neighbour.similarity = dot(query, self.row(neighbour.row as usize));
+            }
+            neighbours.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        }
+        Ok(found)
     }
 }
 
-/// `own` gives each query's own row, which is then no neighbour.
+/// By [`Rounded`] products. `own` gives each query's own row, which is then no neighbour.
 pub(super) fn nearest(
     vectors: &[&[f32]],
     queries: &[&[f32]],
@@ -48,7 +58,8 @@ pub(super) fn nearest(
 ) -> Result<Vec<Neighbour>> {
     let mut found = vec![Neighbour::NONE; queries.len() * count];
     runtime.install(|| {
-        let panels = Panels::new(vectors, queries.first().map_or(1, |query| query.len()));
+        let panels =
+            Panels::<Rounded>::new(vectors, queries.first().map_or(1, |query| query.len()));
         let tasks = queries
             .par_chunks(QUERIES_PER_TASK)
             .zip(found.par_chunks_mut(QUERIES_PER_TASK * count));

@@ -3,6 +3,7 @@
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use rayon::prelude::*;
 
+use super::precision::Precision;
 use crate::lanes::{LANES, Line};
 use crate::{Result, Runtime};
 
@@ -17,23 +18,39 @@ pub(super) trait Receiver {
     fn receive<S: Simd>(&mut self, query: usize, first: usize, products: f32x16<S>);
 }
 
-/// Vectors in panels of sixteen, each stored dimension by dimension.
-pub(super) struct Panels {
-    lines: Vec<Line<f32>>,
+/// Vectors in panels of sixteen, each stored cell by cell.
+pub(super) struct Panels<P: Precision> {
+    lines: Vec<Line<P::Cell>>,
+    /// Cells a vector.
     width: usize,
+    unit: f32,
 }
 
-impl Panels {
-    pub fn new(vectors: &[&[f32]], width: usize) -> Self {
-        let mut lines = vec![Line::default(); vectors.len().div_ceil(LANES) * width];
-        lines.par_chunks_mut(width).zip(vectors.par_chunks(LANES)).for_each(fill);
-        Self { lines, width }
+impl<P: Precision> Panels<P> {
+    pub fn new(vectors: &[&[f32]], dimensions: usize) -> Self {
+        let Self { mut lines, width, unit } = Self::blank(vectors, dimensions);
+        let panels = lines.par_chunks_mut(width).zip(vectors.par_chunks(LANES));
+        panels.for_each(|(panel, vectors)| Self::fill(panel, vectors, unit));
+        Self { lines, width, unit }
     }
 
-    pub fn on_this_thread(vectors: &[&[f32]], width: usize) -> Self {
-        let mut lines = vec![Line::default(); vectors.len().div_ceil(LANES) * width];
-        lines.chunks_mut(width).zip(vectors.chunks(LANES)).for_each(fill);
-        Self { lines, width }
+    pub fn on_this_thread(vectors: &[&[f32]], dimensions: usize) -> Self {
+        let Self { mut lines, width, unit } = Self::blank(vectors, dimensions);
+        let panels = lines.chunks_mut(width).zip(vectors.chunks(LANES));
+        panels.for_each(|(panel, vectors)| Self::fill(panel, vectors, unit));
+        Self { lines, width, unit }
+    }
+
+    fn blank(vectors: &[&[f32]], dimensions: usize) -> Self {
+        let width = dimensions.div_ceil(P::DIMENSIONS_PER_CELL);
+        let lines = vec![Line::default(); vectors.len().div_ceil(LANES) * width];
+        Self { lines, width, unit: P::unit(vectors) }
+    }
+
+    fn fill(panel: &mut [Line<P::Cell>], vectors: &[&[f32]], unit: f32) {
+        for (lane, vector) in vectors.iter().enumerate() {
+            P::cells(vector, unit).enumerate().for_each(|(at, cell)| panel[at].0[lane] = cell);
+        }
     }
 
     pub fn compare(
@@ -42,12 +59,14 @@ impl Panels {
         receiver: &mut impl Receiver,
         runtime: &Runtime,
     ) -> Result<()> {
-        let mut tiles = vec![[0.0; TILE]; queries.len().div_ceil(TILE) * self.width];
+        let units: Vec<_> = queries.chunks(1).map(P::unit).collect();
+        let mut tiles = vec![Default::default(); queries.len().div_ceil(TILE) * self.width];
         for (query, vector) in queries.iter().enumerate() {
-            let tile = tiles[query / TILE * self.width..].iter_mut();
-            tile.zip(*vector).for_each(|(values, &value)| values[query % TILE] = value);
+            let tile: &mut [[P::Cell; TILE]] = &mut tiles[query / TILE * self.width..];
+            let cells = P::cells(vector, units[query]).enumerate();
+            cells.for_each(|(at, cell)| tile[at][query % TILE] = cell);
         }
-        dispatch!(runtime.level, simd => self.compare_tiles(simd, &tiles, queries.len(), receiver));
+        dispatch!(runtime.level, simd => self.compare_tiles(simd, &tiles, &units, receiver));
         runtime.progress.check()
     }
 
@@ -55,29 +74,22 @@ impl Panels {
     fn compare_tiles<S: Simd>(
         &self,
         simd: S,
-        tiles: &[[f32; TILE]],
-        n_queries: usize,
+        tiles: &[[P::Cell; TILE]],
+        units: &[f32],
         receiver: &mut impl Receiver,
     ) {
         for (first, panel) in (0..).step_by(LANES).zip(self.lines.chunks_exact(self.width)) {
             for (first_query, tile) in (0..).step_by(TILE).zip(tiles.chunks_exact(self.width)) {
-                let mut sums = [f32x16::splat(simd, 0.0); TILE];
-                for (line, values) in panel.iter().zip(tile) {
-                    let line = line.load(simd);
+                let mut sums = [P::zeros(simd); TILE];
+                for (line, cells) in panel.iter().zip(tile) {
                     for query in 0..TILE {
-                        sums[query] += line * values[query];
+                        sums[query] += P::products(simd, line, cells[query]);
                     }
                 }
-                for (query, sum) in (first_query..n_queries).zip(sums) {
-                    receiver.receive(query, first, sum);
+                for (query, sum) in (first_query..units.len()).zip(sums) {
+                    receiver.receive(query, first, P::finish(sum, units[query] * self.unit));
                 }
             }
         }
-    }
-}
-
-fn fill((panel, vectors): (&mut [Line<f32>], &[&[f32]])) {
-    for (lane, vector) in vectors.iter().enumerate() {
-        panel.iter_mut().zip(*vector).for_each(|(line, &value)| line.0[lane] = value);
     }
 }

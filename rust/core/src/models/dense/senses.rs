@@ -1,8 +1,8 @@
 //! The senses of a word: the groups that its typical partners fall into, by their own vectors.
 
-use super::linkage::dot;
 use super::panels::Panels;
-use super::{Cells, Dense};
+use super::precision::Rounded;
+use super::{Cells, Dense, dot};
 use crate::error::require;
 use crate::{Matrix, Result, Runtime};
 
@@ -123,7 +123,8 @@ fn nearest(cosines: &[f32]) -> Belonging {
 fn products(rows: &[&[f32]], columns: &[&[f32]], runtime: &Runtime) -> Result<Vec<f32>> {
     let mut cells = vec![0.0; rows.len() * columns.len()];
     let receiver = &mut Cells { cells: &mut cells, width: columns.len() };
-    Panels::on_this_thread(columns, columns[0].len()).compare(rows, receiver, runtime)?;
+    Panels::<Rounded>::on_this_thread(columns, columns[0].len())
+        .compare(rows, receiver, runtime)?;
     Ok(cells)
 }
 
