@@ -6,9 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import wortfeld
 from toy import FIELDS, conllu, field_counts, groups
+from wortfeld.attributes.partition import Partition
+from wortfeld.attributes.sense_classes import classes_of_senses
+from wortfeld.attributes.side import Side
 
 RARE = wortfeld.Counts.from_rows([("seelenfromm", "Tee", 2), ("seelenfromm", "Bad", 1)])
 PHRASES = "adjective\tnoun\tattribute\n" + "".join(
@@ -220,6 +224,34 @@ def test_a_model_of_one_sentence_answers_everything(method):
     assert len(model.frames()) == len(model.frames(of_class=True)) == 0
     assert model.phrases([("alt", "Haus")])["count"] == [1] and len(model.frames("altes Haus")) == 1
     wortfeld.write_report(model, "page.html")
+
+
+@pytest.mark.parametrize(
+    ("coordinated", "partners", "joins_tastes"),
+    [(3, [3, 4, 5], True), (2, [3, 4, 5], False), (3, [0, 1, 2], False)],
+)
+def test_a_rare_sense_joins_a_class_that_its_word_is_coordinated_with(
+    coordinated, partners, joins_tastes
+):
+    words = "scharf spitz stumpf süß sauer bitter rot blau gelb".split()
+    labels, counts = np.arange(9) // 3, np.kron(np.eye(3), np.full((3, 3), 50.0))
+    counts[0, 3:6] = 45
+    links = np.zeros((9, 9))
+    links[0, 3 : 3 + coordinated], links[6, 7] = 10, 1000
+    side = Side(words, list("ABCDEFGHI"), sparse.csr_array(counts), None, *[counts.sum(1)] * 2)
+    side.fitted_vectors, side.coordinations = np.eye(3)[labels], sparse.csr_array(links + links.T)
+    classes = Partition(side, np.arange(9), labels)
+    sense = side.associations[[0]].multiply(np.isin(np.arange(9), partners)).tocsr()
+    [label] = classes_of_senses(classes, np.array([0]), sense, np.array([10.0]))
+    assert label == classes.labels[3 if joins_tastes else 0]
+
+
+def test_a_saved_model_keeps_its_coordinations(tmp_path, write):
+    text = "Die süße und saure Soße. Ein süßer Wein, eine saure Soße, ein saurer Wein.\n" * 9
+    model = wortfeld.cluster(write("text.txt", text), lang="de", min_partners=1)
+    model.save(tmp_path / "model")
+    opened = wortfeld.Model.load(tmp_path / "model")
+    assert opened.adjectives.coordinations.toarray().tolist() == [[0, 9], [9, 0]]
 
 
 def test_a_common_sense_joins_no_tiny_class(sample_model):

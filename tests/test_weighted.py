@@ -65,14 +65,14 @@ def test_attribute_vectors_match_the_twin(seed, monkeypatch):
     for at, name in enumerate(["coordination", "disjunction"]):
         links = random_matrix(20, 20, 0.1, seed + 20 + at)
         known.links[name] = links + links.T
-    found, twin = embedding.word_vectors(known, seed), plain_attribute_vectors(known)
+    twin, found = plain_attribute_vectors(known), embedding.word_vectors(known, seed)
     np.testing.assert_allclose(found @ found.T, twin @ twin.T, atol=2e-3)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_an_adjective_is_drawn_towards_its_nearest(seed, monkeypatch):
-    known = evidence.from_pairs([], random_matrix(20, 30, 0.5, seed))
-    roots, twin = np.sqrt(known.frequencies), embedding.word_vectors(known, seed)
+    known, same = (evidence.from_pairs([], random_matrix(20, 30, 0.5, seed)) for _ in range(2))
+    roots, twin = np.sqrt(known.frequencies), embedding.word_vectors(same, seed)
     twin = unit(twin - roots @ twin / (roots.sum() + 1))
     cosines = twin @ twin.T * (known.frequencies / (known.frequencies + 1000)) ** 0.1
     np.fill_diagonal(cosines, 0)

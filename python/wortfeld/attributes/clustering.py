@@ -129,6 +129,8 @@ def _weighted_sides(
     for side, own, fit in zip(sides, known, fits, strict=True):
         side.frequencies, side.reliabilities = own.frequencies, fit.reliabilities
         side.fitted_vectors, side.class_cosine = fit.vectors, fit.class_likeness
+    if links := known[0].links:
+        sides[0].coordinations = links["coordination"] + links["disjunction"]
     return sides
 
 

@@ -80,6 +80,7 @@ def fit(evidence: Evidence, seed: int) -> Fit:
 
 
 def word_vectors(evidence: Evidence, seed: int) -> Floats:
+    """It uses the evidence's tables up, since they take more memory than all that follows."""
     vectors = joined(_views(evidence, seed), evidence.frequencies)
     vectors = _towards_like_forms(vectors, evidence)
     if not evidence.links:
@@ -139,7 +140,8 @@ def linkage_weights(frequencies: Floats) -> Floats:
 
 def _views(evidence: Evidence, seed: int) -> list[View]:
     views: list[View] = []
-    for name, counts in evidence.tables.items():
+    for name in list(evidence.tables):
+        counts = evidence.tables.pop(name)
         if counts.nnz or not views:
             totals = counts.sum(axis=1)
             genres = evidence.genres.get(name)

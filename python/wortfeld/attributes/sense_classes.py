@@ -1,11 +1,12 @@
 """The class that a sense joins: one that is like its word, and that goes with its partners."""
 
 import numpy as np
+from scipy import sparse
 
 from wortfeld.attributes.partition import NO_CLASS, Partition
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.runtime import on_threads
-from wortfeld.numeric.sparse import Cells, per_entry, with_values
+from wortfeld.numeric.sparse import Cells, canonical, per_entry, where, with_values
 from wortfeld.numeric.vectors import dot_rows, project
 
 _LEAST_LIKENESS = 0.2
@@ -19,6 +20,12 @@ _OWN_AFFINITY, _LEAST_AFFINITY = 0.05, 0.3
 """Beside the word's own for the partners: what its class has in any case, and another needs."""
 _LEAST_USES = 0.5
 """Of a class, beside a sense that joins it. A few rare words cannot name a common sense."""
+_KIN_MEMBERS, _KIN_RATIO, _KIN_DOUBT = 3, 2, 5
+"""A word is akin to a class if it is coordinated with so many members, so many times as often as by
+chance. The third number is added to what chance gives."""
+_KIN_AFFINITY, _KIN_LIKENESS = 0.6, 0.3
+"""A rare sense leaves no trace in its word's vector. So a class that is akin to the word, and this
+fond of the partners, counts as at least this like it."""
 _SENSES_AT_A_TIME = 500
 
 
@@ -36,6 +43,16 @@ def classes_of_senses(classes: Partition, words: Ints, partners: Csr, uses: Floa
     )
 
 
+def _kinship(classes: Partition) -> Csr:
+    """Words x classes: whether they are akin."""
+    if (links := classes.side.coordinations) is None:
+        return sparse.csr_array((len(classes.labels), len(classes)))
+    counts, members = (canonical(own @ classes.membership.T) for own in (links, links.sign()))
+    expected = per_entry(counts, counts.sum(axis=1)) * counts.sum(axis=0)[counts.indices]
+    least = _KIN_RATIO * (expected / max(counts.sum(), 1) + _KIN_DOUBT)
+    return where(counts, counts.data >= least).multiply(members >= _KIN_MEMBERS).tocsr()
+
+
 class _Fitting:
     def __init__(self, classes: Partition) -> None:
         self._classes, side = classes, classes.side
@@ -48,10 +65,14 @@ class _Fitting:
         self._profile_cells = Cells(profiles)
         self._word_totals, self._totals = votes.sum(axis=1), profiles.sum(axis=1)
         self._by_partner = profiles.sqrt().T.tocsr()
+        self._kinship = _kinship(classes)
 
     def best(self, words: Ints, votes: Csr, uses: Floats) -> Ints:
         likeness, affinity = self._likeness(words), self._affinity(words, votes)
         own, of_word = self._own_cells(words), self._affinity_of_word(words, votes)
+        senses, kin = self._kinship[words].nonzero()
+        is_fond = affinity[senses, kin] >= _KIN_AFFINITY * of_word[senses]
+        np.maximum.at(likeness, (senses[is_fond], kin[is_fond]), _KIN_LIKENESS)
         of_own_class = _OWN_CLASS * (affinity[own] + _OWN_AFFINITY * of_word[own[0]])
         affinity[
             (self._uses < _LEAST_USES * uses[:, None])

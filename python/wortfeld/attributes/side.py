@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from wortfeld.attributes import embedding
 from wortfeld.attributes.evidence import from_pairs
@@ -14,10 +15,11 @@ from wortfeld.base.arrays import Csr, Floats
 from wortfeld.io.paths import StrPath
 from wortfeld.io.saving import saved_numbers
 from wortfeld.numeric.hierarchy import Hierarchy
-from wortfeld.numeric.sparse import lmi
+from wortfeld.numeric.sparse import canonical, lmi
 from wortfeld.numeric.vectors import write_word2vec
 
 _TREE_PARTS = {"parents": "i", "rounds": "i", "distances": "f"}
+_MATRIX_PARTS = {"data": "f", "indices": "i", "indptr": "i"}
 _FOR_EACH_WORD = ("totals", "frequencies", "reliabilities")
 
 
@@ -38,6 +40,8 @@ class Side:
     """Where the `auto` cut of a weighted model lies."""
     reliabilities: Floats | None = None
     """What the fit multiplied each vector by. Only a model that has them abstains."""
+    coordinations: Csr | None = None
+    """Words x words: how often a corpus has two adjectives side by side, as in *süß und scharf*."""
     examples: Mapping[str, list[str]] = field(default_factory=dict)
     """Sentences for each word, where a corpus was given."""
     example_partners: Mapping[str, list[str]] = field(default_factory=dict)
@@ -78,6 +82,10 @@ class Side:
         arrays |= {name: getattr(self, name) for name in _FOR_EACH_WORD}
         if self.fitted_vectors is not None:
             arrays |= {"vectors": self.fitted_vectors, "class_cosine": np.array(self.class_cosine)}
+        if self.coordinations is not None:
+            arrays |= {
+                f"coordinations/{part}": getattr(self.coordinations, part) for part in _MATRIX_PARTS
+            }
         return {f"{prefix}/{name}": array for name, array in arrays.items() if array is not None}
 
     @classmethod
@@ -104,4 +112,7 @@ class Side:
             side.class_cosine = float(saved("class_cosine", dimensions=0))
             if len(side.fitted_vectors) != len(side.words):
                 raise ValueError("the vectors do not fit the words")
+        if f"{prefix}/coordinations/data" in arrays:
+            matrix = tuple(saved(f"coordinations/{n}", kind) for n, kind in _MATRIX_PARTS.items())
+            side.coordinations = canonical(sparse.csr_array(matrix, shape=[len(side.words)] * 2))
         return side
