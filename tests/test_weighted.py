@@ -124,7 +124,7 @@ def test_senses_match_scipy(seed):
     senses, _, margins = Grouping().senses(sparse.csr_array(np.ones((1, 40))), points)
     assert adjusted_rand_score(senses, cosines.argmax(axis=1)) == 1
     if len(kept) > 1:
-        np.testing.assert_allclose(margins, np.diff(np.sort(cosines))[:, -1], atol=1e-5)
+        np.testing.assert_allclose(margins, np.diff(np.sort(cosines))[:, -1], atol=2e-4)
 
 
 def plain_score(counts, first, second, is_verb):

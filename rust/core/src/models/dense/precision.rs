@@ -56,7 +56,7 @@ impl Precision for Single {
 pub(super) struct Rounded;
 
 impl Rounded {
-    /// The product of two unit vectors is seldom off by a fifth of this.
+    /// The product of two unit vectors is seldom off by a third of this.
     pub const ERROR: f32 = 1e-4;
 }
 
