@@ -81,6 +81,7 @@ class WindowRequest:
     once: bool
     sided: bool
     most: int | None
+    totals: bool
 
 
 @dataclass(frozen=True)
@@ -255,16 +256,18 @@ class Corpus:
         once: bool = False,
         sided: bool = False,
         most: int | None = None,
+        totals: bool = True,
     ) -> WindowCounts:
         """Count features around `words`, a row each, and around `phrases`, `folds` rows each.
 
         With `once`, a paragraph or a long sentence counts only where it first stands. With
         `sided`, a feature has a column for each side. `most` samples the occurrences of `words`.
+        With that, or without `totals`, the `feature_totals` are 0.
         """
         rows = np.asarray([] if words is None else words, dtype=np.uint32)
         columns = np.asarray(features, dtype=np.uint32)
         request = WindowRequest(
-            sizes, within_sentence, columns, rows, phrases, folds, once, sided, most
+            sizes, within_sentence, columns, rows, phrases, folds, once, sided, most, totals
         )
         parts = self._over_shares(_count_windows, request, "counting contexts")
         counts, frequencies, totals = functools.reduce(

@@ -256,11 +256,22 @@ impl PyIndex {
         request: WindowRequest,
         share: (usize, usize),
     ) -> PyResult<(CsrParts<'py>, Array<'py, u64>, Array<'py, u64>)> {
-        let WindowRequest { sizes, within_sentence, folds, once, sided, most, .. } = request;
+        let WindowRequest { sizes, within_sentence, folds, once, sided, most, totals, .. } =
+            request;
         let (features, words) = (to_vec(&request.features), to_vec(&request.words));
         let (phrases, share) = (phrases(request.phrases), Share { number: share.0, of: share.1 });
-        let windows =
-            Windows { sizes, within_sentence, features, words, phrases, folds, once, sided, most };
+        let windows = Windows {
+            sizes,
+            within_sentence,
+            features,
+            words,
+            phrases,
+            folds,
+            once,
+            sided,
+            most,
+            totals,
+        };
         let result = job.run(py, |runtime| windows.count(&self.0, share, runtime))?;
         let (frequencies, totals) =
             (result.frequencies.into_pyarray(py), result.feature_totals.into_pyarray(py));

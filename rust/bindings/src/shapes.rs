@@ -35,6 +35,7 @@ pub struct WindowRequest<'py> {
     pub once: bool,
     pub sided: bool,
     pub most: Option<u64>,
+    pub totals: bool,
 }
 
 /// `wortfeld.corpus.corpus.NearbyRequest`

@@ -55,11 +55,16 @@ impl<'a> Matcher<'a> {
         Ok(Self { phrases, anchors, is_anchor, anchors_before, anchored })
     }
 
+    #[inline]
+    pub fn is_anchor(&self, id: u32) -> bool {
+        self.is_anchor[id as usize / 64] >> (id % 64) & 1 == 1
+    }
+
     /// Shows `found` the phrases whose anchor is the token at `at`, each with where it starts.
     #[inline]
     pub fn around(&self, tokens: &[u32], at: usize, mut found: impl FnMut(u32, &Phrase, usize)) {
         let own = tokens[at] as usize;
-        if self.is_anchor[own / 64] >> (own % 64) & 1 == 0 {
+        if !self.is_anchor(tokens[at]) {
             return;
         }
         for &id in self.anchored.row(rank(&self.is_anchor, &self.anchors_before, own)) {

@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::Windows;
 use super::row_sums::RowSums;
 use crate::index::{Matcher, PARAGRAPH_END, Phrase, SENTENCE_END};
+use crate::lanes::LANES;
 use crate::random::lot;
 
-const FETCHED_TOGETHER: usize = 32;
+/// So far ahead, windows and roles are fetched into the cache.
+const WINDOWS_AHEAD: usize = 8;
+const ROLES_AHEAD: usize = 64;
 /// In a text without paragraphs, sentences are dealt among the folds instead.
 pub(super) const LOOK_BACK: usize = 400;
 /// In the stream of columns, where a window must stop; for a type, that it is no target.
@@ -20,10 +25,20 @@ pub(super) const SKIP: u32 = u32::MAX - 1;
 pub(super) struct Role {
     /// A feature's column, the spare column after these, `STOP` or `SKIP`.
     pub column: u32,
-    pub row: u32,
-    /// An occurrence counts for the row if its lot is at most this.
+    /// An occurrence counts for the type's row, if it has one, where its lot is at most this.
     pub kept: u16,
     pub is_content: bool,
+    /// Whether a phrase is found by it.
+    pub is_anchor: bool,
+}
+
+/// What is looked for.
+pub(super) struct Targets<'a> {
+    /// By type.
+    pub roles: Vec<Role>,
+    /// By type: the row of its word, or `STOP`.
+    pub rows: Vec<u32>,
+    pub matcher: Matcher<'a>,
 }
 
 /// Positions in the text.
@@ -42,7 +57,7 @@ pub(super) fn is_within(stretches: &[Range<usize>], at: usize) -> bool {
 }
 
 impl Role {
-    const STOP: Self = Self { column: STOP, row: STOP, kept: 0, is_content: false };
+    const STOP: Self = Self { column: STOP, kept: 0, is_content: false, is_anchor: false };
 }
 
 /// A stretch of text with its surroundings, ready to be counted.
@@ -60,6 +75,8 @@ pub(super) struct Workspace {
     text: Stream,
     /// The part of the stream that is the block itself.
     own: Range<usize>,
+    /// Where a target may be: its position in the block, and in the stream.
+    candidates: Vec<(u32, u32)>,
     /// Rows, with their positions in the stream.
     occurrences: Vec<(u32, u32)>,
     pub frequencies: Vec<u64>,
@@ -69,9 +86,9 @@ pub(super) struct Workspace {
 
 impl Workspace {
     pub fn new(n_rows: usize, n_features: usize) -> Self {
-        let (text, own, occurrences) = Default::default();
+        let (text, own, candidates, occurrences) = Default::default();
         let (frequencies, feature_totals) = (vec![0; n_rows], vec![0; n_features + 1]);
-        Self { text, own, occurrences, frequencies, feature_totals }
+        Self { text, own, candidates, occurrences, frequencies, feature_totals }
     }
 
     /// Turns a block of tokens into a stream, and notes where the targets are.
@@ -80,57 +97,77 @@ impl Workspace {
         windows: &Windows,
         tokens: &[u32],
         block: Range<usize>,
-        roles: &[Role],
-        Layout { repeats, documents }: Layout,
-        matcher: &Matcher,
+        targets: &Targets,
+        layout: Layout,
     ) {
-        let Self { text, own, occurrences, .. } = self;
         let reach = windows.sizes.iter().copied().max().unwrap_or(0);
+        self.stream(tokens, block.clone(), reach, &targets.roles, layout.repeats);
+        let (Targets { roles, rows, matcher }, occurrences) = (targets, &mut self.occurrences);
+        let mut folds = Folds::new(tokens, layout.documents, windows.folds);
+        occurrences.clear();
+        for &(offset, position) in &self.candidates {
+            let at = block.start + offset as usize;
+            let (row, role) = (rows[tokens[at] as usize], roles[tokens[at] as usize]);
+            occurrences.extend((row != STOP && lot(at) <= role.kept).then_some((row, position)));
+            matcher.around(tokens, at, |phrase, Phrase { focus, .. }, start| {
+                // Only a phrase of words alone lies in the stream as it does in the text.
+                let words = &tokens[start..at.max(start + focus.end)];
+                if words.iter().all(|&id| roles[id as usize].column < SKIP) {
+                    let first_row = windows.words.len() + phrase as usize * windows.folds;
+                    let row = (first_row + folds.of(start)) as u32;
+                    occurrences.push((row, position + focus.start as u32 - (at - start) as u32));
+                }
+            });
+        }
+    }
+
+    /// Writes the block, with `reach` words to each side, and notes the candidates.
+    fn stream(
+        &mut self,
+        tokens: &[u32],
+        block: Range<usize>,
+        reach: usize,
+        roles: &[Role],
+        repeats: &[Range<usize>],
+    ) {
+        let Self { text, own, candidates, .. } = self;
         let placed = |at: usize| {
             let role = if is_within(repeats, at) { Role::STOP } else { roles[tokens[at] as usize] };
             Some(role).filter(|role| role.column != SKIP)
         };
         let before: Vec<_> = (0..block.start).rev().filter_map(placed).take(reach).collect();
         text.restart(block.len() + 2 * reach);
-        before.into_iter().rev().for_each(|role| text.push(role));
+        text.extend(before.into_iter().rev());
         own.start = text.length;
-        occurrences.resize(block.len() + 1, (0, 0));
-        let mut folds = Folds::new(tokens, documents, windows.folds);
-        let (mut n_occurrences, mut matches) = (0, Vec::new());
+        candidates.resize(block.len() + 1, (0, 0));
+        let (mut count, mut start) = (0, block.start);
         let mut repeats = repeats[repeats.partition_point(|r| r.end <= block.start)..].iter();
-        let (mut next_repeat, mut places) = (repeats.next(), block.clone());
-        while let Some(at) = places.next() {
-            if let Some(repeat) = next_repeat.filter(|repeat| repeat.start <= at) {
-                text.push(Role::STOP);
-                (places.start, next_repeat) = (repeat.end, repeats.next());
-                continue;
-            }
-            let role = roles[tokens[at] as usize];
-            let position = text.length as u32;
-            matcher.around(tokens, at, |phrase, Phrase { focus, .. }, start| {
-                // Only a phrase of words alone lies in the stream as it does in the text.
-                let words = &tokens[start..at.max(start + focus.end)];
-                if words.iter().all(|&id| roles[id as usize].column < SKIP) {
-                    let first_row = windows.words.len() + phrase as usize * windows.folds;
-                    let row = first_row + folds.of(start);
-                    matches.push((row as u32, position + focus.start as u32 - (at - start) as u32));
-                }
+        while start < block.end {
+            let repeat = repeats.next().filter(|repeat| repeat.start < block.end);
+            let stretch = start..repeat.map_or(block.end, |repeat| repeat.start.max(start));
+            let (mut at, candidates) = (start, &mut candidates[..]);
+            let of_stretch = tokens[stretch].iter().map(|&id| roles[id as usize]);
+            text.extend_noting(of_stretch, |role, position| {
+                prefetch_index(roles, tokens.get(at + ROLES_AHEAD).map_or(0, |&id| id as usize));
+                candidates[count] = ((at - block.start) as u32, position as u32);
+                count += usize::from(role.is_anchor | (lot(at) <= role.kept));
+                at += 1;
             });
-            occurrences[n_occurrences] = (role.row, position);
-            n_occurrences += usize::from((role.row != STOP) & (lot(at) <= role.kept));
-            text.push(role);
+            text.extend(repeat.map(|_| Role::STOP).into_iter());
+            start = repeat.map_or(block.end, |repeat| repeat.end);
         }
         own.end = text.length;
-        (block.end..tokens.len()).filter_map(placed).take(reach).for_each(|role| text.push(role));
+        text.extend((block.end..tokens.len()).filter_map(placed).take(reach));
         text.columns.truncate(text.length);
         text.columns.push(STOP);
-        occurrences.truncate(n_occurrences);
-        occurrences.append(&mut matches);
+        candidates.truncate(count);
     }
 
     /// Adds what was read to the totals, and moves it into `block`, whose memory is used again.
-    pub fn fill(&mut self, block: &mut Block, sizes: &[usize]) {
-        self.text.add_content_around(&self.own, sizes, &mut self.feature_totals);
+    pub fn fill(&mut self, block: &mut Block, windows: &Windows) {
+        if windows.totals && windows.most.is_none() {
+            self.text.add_content_around(&self.own, &windows.sizes, &mut self.feature_totals);
+        }
         let Block { stream, offsets, positions } = block;
         std::mem::swap(stream, &mut self.text.columns);
         // A counting sort, in which each row's offset moves from its end down to its start.
@@ -213,13 +250,28 @@ impl Stream {
         self.length = 1;
     }
 
-    /// Punctuation is written and then overwritten, which is cheaper than a branch.
+    fn extend(&mut self, roles: impl Iterator<Item = Role>) {
+        self.extend_noting(roles, |_, _| {});
+    }
+
+    /// Shows `note` each role with its position. Punctuation is written and then overwritten,
+    /// which is cheaper than a branch.
     #[inline]
-    fn push(&mut self, role: Role) {
-        self.columns[self.length] = role.column;
-        self.content_before[self.length + 1] =
-            self.content_before[self.length] + u32::from(role.is_content);
-        self.length += usize::from(role.column != SKIP);
+    fn extend_noting(
+        &mut self,
+        roles: impl Iterator<Item = Role>,
+        mut note: impl FnMut(Role, usize),
+    ) {
+        // As locals, these stay in registers.
+        let (columns, content_before) = (&mut self.columns[..], &mut self.content_before[..]);
+        let (mut length, mut content) = (self.length, content_before[self.length]);
+        for role in roles {
+            note(role, length);
+            content += u32::from(role.is_content);
+            (columns[length], content_before[length + 1]) = (role.column, content);
+            length += usize::from(role.column != SKIP);
+        }
+        self.length = length;
     }
 
     /// Adds to each column's total the content words around its occurrences within `own`.
@@ -227,15 +279,15 @@ impl Stream {
         let mut start = 0;
         for paragraph in self.columns.split(|&column| column == STOP) {
             let end = start + paragraph.len();
-            for &size in sizes {
-                for at in start.max(own.start)..end.min(own.end) {
-                    let content = |from: usize, to: usize| {
-                        self.content_before[to] - self.content_before[from]
-                    };
-                    let around = content(at.saturating_sub(size).max(start), at)
-                        + content(at + 1, end.min(at + 1 + size));
-                    totals[self.columns[at] as usize] += u64::from(around);
-                }
+            let content =
+                |from: usize, to: usize| self.content_before[to] - self.content_before[from];
+            for at in start.max(own.start)..end.min(own.end) {
+                let around = |&size: &usize| {
+                    content(at.saturating_sub(size).max(start), at)
+                        + content(at + 1, end.min(at + 1 + size))
+                };
+                totals[self.columns[at] as usize] +=
+                    u64::from(sizes.iter().map(around).sum::<u32>());
             }
             start = end + 1;
         }
@@ -243,28 +295,32 @@ impl Stream {
 }
 
 impl Block {
-    pub fn add_windows(
-        &self,
-        row: usize,
-        length: usize,
-        weights: &[u64],
-        sided: bool,
-        sums: &mut RowSums,
-    ) {
-        let step = u32::from(sided);
+    /// The stream, and a position in it, for each of a row's occurrences.
+    pub fn places(&self, row: usize) -> impl Iterator<Item = (&[u32], usize)> + Clone {
         let positions = &self.positions[self.offsets[row] as usize..self.offsets[row + 1] as usize];
-        for positions in positions.chunks(FETCHED_TOGETHER) {
-            // Touching the windows first lets their cache misses overlap.
-            let ends = |&at: &u32| {
-                [(at as usize).saturating_sub(weights.len()), at as usize + weights.len()]
-            };
-            let touched = positions.iter().flat_map(ends).filter_map(|at| self.stream.get(at));
-            std::hint::black_box(touched.fold(0, |all, column| all ^ column));
-            for &position in positions {
-                let (before, rest) = self.stream.split_at(position as usize);
-                sums.add_until_stop(before.iter().rev(), weights, |column| column << step);
-                sums.add_until_stop(rest[length..].iter(), weights, |column| column << step | step);
-            }
-        }
+        positions.iter().map(|&position| (&self.stream[..], position as usize))
     }
+}
+
+/// Adds the windows around targets of this `length`.
+pub(super) fn add_windows<'a>(
+    places: impl Iterator<Item = (&'a [u32], usize)> + Clone,
+    length: usize,
+    weights: &[u64],
+    sided: bool,
+    sums: &mut RowSums,
+) {
+    let step = u32::from(sided);
+    let fetch = |(stream, position): (&[u32], usize)| {
+        let (first, last) = (position.saturating_sub(weights.len()), position + weights.len());
+        (first..last).step_by(LANES).chain([last]).for_each(|at| prefetch_index(stream, at));
+    };
+    let mut ahead = places.clone();
+    ahead.by_ref().take(WINDOWS_AHEAD).for_each(fetch);
+    places.for_each(|(stream, position)| {
+        ahead.next().into_iter().for_each(fetch);
+        let (before, rest) = stream.split_at(position);
+        sums.add_until_stop(before.iter().rev(), weights, |column| column << step);
+        sums.add_until_stop(rest[length..].iter(), weights, |column| column << step | step);
+    });
 }

@@ -11,7 +11,7 @@ use crate::error::require;
 use crate::index::{Index, Matcher, PARAGRAPH_END, Phrase, SENTENCE_END, Share};
 use crate::runtime::pieces;
 use crate::{Matrix, Pos, Result, Runtime};
-use block::{Block, Layout, Role, SKIP, STOP, Workspace};
+use block::{Block, Layout, Role, SKIP, STOP, Targets, Workspace, add_windows};
 pub use nearby::Nearby;
 pub(crate) use row_sums::RowSums;
 
@@ -45,6 +45,8 @@ pub struct Windows {
     pub sided: bool,
     /// Of a more frequent one of `words`, count only about so many occurrences, from all over.
     pub most: Option<u64>,
+    /// Whether the `feature_totals` are wanted.
+    pub totals: bool,
 }
 
 impl Default for Windows {
@@ -61,6 +63,7 @@ impl Default for Windows {
             once,
             sided,
             most,
+            totals: true,
         }
     }
 }
@@ -80,8 +83,7 @@ pub struct WindowCounts {
 impl Windows {
     /// Counts in a share of the corpus.
     pub fn count(&self, index: &Index, share: Share, runtime: &Runtime) -> Result<WindowCounts> {
-        let roles = self.roles(index)?;
-        let matcher = Matcher::new(&self.phrases, index)?;
+        let targets = self.targets(index)?;
         let blocks = index.sentence_blocks(share, runtime)?;
         let repeats = if self.once { index.repeated_contexts(runtime)? } else { &[] };
         let documents = if self.folds > 1 { index.resampling_units()? } else { None };
@@ -99,9 +101,9 @@ impl Windows {
             let tasks = batch.iter().zip(&mut prepared);
             let workspaces = runtime.deal(tasks, start, |workspace, (range, block)| {
                 index.with_tokens(range.clone(), |tokens| {
-                    workspace.read(self, tokens, range.clone(), &roles, layout, &matcher);
+                    workspace.read(self, tokens, range.clone(), &targets, layout);
                 });
-                workspace.fill(block, if self.most.is_none() { &self.sizes } else { &[] });
+                workspace.fill(block, self);
                 runtime.progress.advance(1)
             })?;
             for workspace in workspaces {
@@ -116,9 +118,8 @@ impl Windows {
                 summed.clear();
                 for (offset, row) in rows.enumerate() {
                     part.entries(offset).for_each(|(column, count)| sums.add(column, count as u64));
-                    for block in &prepared[..batch.len()] {
-                        block.add_windows(row, self.target_length(row), &weights, self.sided, sums);
-                    }
+                    let places = prepared[..batch.len()].iter().flat_map(|block| block.places(row));
+                    add_windows(places, self.target_length(row), &weights, self.sided, sums);
                     sums.move_into(summed);
                     runtime.progress.check()?;
                 }
@@ -155,14 +156,14 @@ impl Windows {
         Ok(())
     }
 
-    fn roles(&self, index: &Index) -> Result<Vec<Role>> {
+    fn targets(&self, index: &Index) -> Result<Targets<'_>> {
         self.check()?;
         let spare = self.features.len() as u32;
         let role = |&pos: &Pos| Role {
             column: if pos == Pos::Punctuation { SKIP } else { spare },
-            row: STOP,
-            kept: u16::MAX,
+            kept: 0,
             is_content: pos.is_content(),
+            is_anchor: false,
         };
         let mut words: Vec<_> = index.word_pos().iter().map(role).collect();
         require!(
@@ -173,17 +174,21 @@ impl Windows {
             "targets and features must be words of the index"
         );
         (0..).zip(&self.features).for_each(|(column, &word)| words[word as usize].column = column);
+        let mut rows = vec![STOP; words.len()];
         for (row, &word) in (0..).zip(&self.words) {
             let count = index.word_counts()[word as usize];
             let share = self.most.map_or(1.0, |most| most as f64 / count as f64);
-            let role = &mut words[word as usize];
-            (role.row, role.kept) = (row, (share * f64::from(u16::MAX)) as u16);
+            (rows[word as usize], words[word as usize].kept) =
+                (row, (share * f64::from(u16::MAX)) as u16);
         }
-        let mut roles: Vec<_> =
-            index.type_words().iter().map(|&word| words[word as usize]).collect();
+        let matcher = Matcher::new(&self.phrases, index)?;
+        let of_type = |(id, &word): (u32, &u32)| {
+            (Role { is_anchor: matcher.is_anchor(id), ..words[word as usize] }, rows[word as usize])
+        };
+        let (mut roles, rows): (Vec<_>, _) = (0..).zip(index.type_words()).map(of_type).unzip();
         roles[PARAGRAPH_END as usize].column = STOP;
         roles[SENTENCE_END as usize].column = if self.within_sentence { STOP } else { SKIP };
-        Ok(roles)
+        Ok(Targets { roles, rows, matcher })
     }
 }
 

@@ -48,8 +48,10 @@ impl<P: Precision> Panels<P> {
     }
 
     fn fill(panel: &mut [Line<P::Cell>], vectors: &[&[f32]], unit: f32) {
+        let mut cells = vec![Default::default(); panel.len()];
         for (lane, vector) in vectors.iter().enumerate() {
-            P::cells(vector, unit).enumerate().for_each(|(at, cell)| panel[at].0[lane] = cell);
+            P::encode(vector, unit, &mut cells);
+            panel.iter_mut().zip(&cells).for_each(|(line, &cell)| line.0[lane] = cell);
         }
     }
 
@@ -61,10 +63,11 @@ impl<P: Precision> Panels<P> {
     ) -> Result<()> {
         let units: Vec<_> = queries.chunks(1).map(P::unit).collect();
         let mut tiles = vec![Default::default(); queries.len().div_ceil(TILE) * self.width];
+        let mut cells = vec![Default::default(); self.width];
         for (query, vector) in queries.iter().enumerate() {
             let tile: &mut [[P::Cell; TILE]] = &mut tiles[query / TILE * self.width..];
-            let cells = P::cells(vector, units[query]).enumerate();
-            cells.for_each(|(at, cell)| tile[at][query % TILE] = cell);
+            P::encode(vector, units[query], &mut cells);
+            tile.iter_mut().zip(&cells).for_each(|(values, &cell)| values[query % TILE] = cell);
         }
         dispatch!(runtime.level, simd => self.compare_tiles(simd, &tiles, &units, receiver));
         runtime.progress.check()

@@ -15,7 +15,7 @@ pub(super) trait Precision {
 
     /// What a cell's 1 stands for among these vectors.
     fn unit(vectors: &[&[f32]]) -> f32;
-    fn cells(vector: &[f32], unit: f32) -> impl Iterator<Item = Self::Cell>;
+    fn encode(vector: &[f32], unit: f32, cells: &mut [Self::Cell]);
     fn zeros<S: Simd>(simd: S) -> Self::Sums<S>;
     fn products<S: Simd>(simd: S, line: &Line<Self::Cell>, cell: Self::Cell) -> Self::Sums<S>;
     fn finish<S: Simd>(sums: Self::Sums<S>, unit: f32) -> f32x16<S>;
@@ -32,8 +32,8 @@ impl Precision for Single {
         1.0
     }
 
-    fn cells(vector: &[f32], _: f32) -> impl Iterator<Item = f32> {
-        vector.iter().copied()
+    fn encode(vector: &[f32], _: f32, cells: &mut [f32]) {
+        cells.copy_from_slice(vector);
     }
 
     #[inline(always)]
@@ -71,14 +71,16 @@ impl Precision for Rounded {
         squares.fold(f32::MIN_POSITIVE, f32::max).sqrt() / f32::from(i16::MAX - 1)
     }
 
-    fn cells(vector: &[f32], unit: f32) -> impl Iterator<Item = u32> {
+    fn encode(vector: &[f32], unit: f32, cells: &mut [u32]) {
         // Added to this, a number is rounded and stands in the lowest bits.
         const SHIFT: f32 = (3 << 22) as f32;
         let scale = unit.recip();
         let rounded = move |value: f32| (value * scale + SHIFT).to_bits() & 0xffff;
         let (pairs, last) = vector.as_chunks();
-        let cells = pairs.iter().map(move |&[low, high]| rounded(low) | rounded(high) << 16);
-        cells.chain(last.iter().map(move |&low| rounded(low)))
+        for (cell, &[low, high]) in cells.iter_mut().zip(pairs) {
+            *cell = rounded(low) | rounded(high) << 16;
+        }
+        last.iter().for_each(|&low| cells[pairs.len()] = rounded(low));
     }
 
     #[inline(always)]

@@ -4,7 +4,11 @@ use super::panels::Panels;
 use super::precision::Rounded;
 use super::{Cells, Dense, dot};
 use crate::error::require;
+use crate::lanes::LANES;
 use crate::{Matrix, Result, Runtime};
+
+/// In place of the cosine with oneself, or with a group that is closed.
+const NO_CANDIDATE: f32 = f32::MIN;
 
 /// How partners are grouped.
 #[derive(Clone, Copy, Debug)]
@@ -136,14 +140,14 @@ fn groups(mut cosines: Vec<f32>, mut weights: Vec<f32>, least: f32) -> Vec<Vec<u
     let n = weights.len();
     let mut groups: Vec<_> = (0..n).map(|member| vec![member]).collect();
     let (mut open, mut chain): (Vec<_>, _) = ((0..n).collect(), Vec::new());
+    (0..n).for_each(|own| cosines[own * n + own] = NO_CANDIDATE);
     while let Some(&last) = chain.last().or(open.first()) {
         let (row, previous) =
             (&cosines[last * n..][..n], chain.len().checked_sub(2).map(|at| chain[at]));
+        let best = largest(row);
         // In a tie the previous wins, or the chain would go round in circles.
-        let others =
-            previous.into_iter().chain(open.iter().copied().filter(|&other| other != last));
-        let nearest =
-            others.reduce(|best, other| if row[other] > row[best] { other } else { best });
+        let nearest = previous.filter(|&other| row[other] == best);
+        let nearest = nearest.or_else(|| row.iter().position(|&cosine| cosine == best));
         match nearest.filter(|&other| row[other] >= least) {
             Some(other) if Some(other) != previous => {
                 chain.extend(chain.is_empty().then_some(last).into_iter().chain([other]));
@@ -156,6 +160,7 @@ fn groups(mut cosines: Vec<f32>, mut weights: Vec<f32>, least: f32) -> Vec<Vec<u
                         + cosines[last * n + third] * share;
                     (cosines[other * n + third], cosines[third * n + other]) = (mean, mean);
                 }
+                cosines[other * n + other] = NO_CANDIDATE;
                 weights[other] += weights[last];
                 let members = std::mem::take(&mut groups[last]);
                 groups[other].extend(members);
@@ -164,6 +169,17 @@ fn groups(mut cosines: Vec<f32>, mut weights: Vec<f32>, least: f32) -> Vec<Vec<u
         }
         chain.truncate(chain.len().saturating_sub(2));
         open.retain(|&other| other != last);
+        open.iter().for_each(|&other| cosines[other * n + last] = NO_CANDIDATE);
     }
     groups
+}
+
+/// Lane by lane, this compiles to vector instructions.
+fn largest(values: &[f32]) -> f32 {
+    let larger = |a: f32, b: f32| if a > b { a } else { b };
+    let (lines, rest) = values.as_chunks::<LANES>();
+    let lanes = lines.iter().fold([NO_CANDIDATE; LANES], |best, line| {
+        std::array::from_fn(|lane| larger(best[lane], line[lane]))
+    });
+    lanes.iter().chain(rest).copied().fold(NO_CANDIDATE, larger)
 }
