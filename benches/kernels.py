@@ -131,7 +131,7 @@ def tomotopy_peer(matrix, topics, sweeps):
 
 def lsc(study):
     counted = CorpusContexts(study.corpus("de")).vocabulary(1500, Window())[1]
-    real = counted.select(np.arange(1500 - 686, 1500)).weights()
+    real = counted.weights()[1500 - 686 : 1500]
     shapes = [(real, 20, "25x"), (real, 200, "2x"), (zipfian(50_000, 50_000, 1_000_000), 20, "2x")]
     for weights, classes, target in shapes:
 

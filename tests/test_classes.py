@@ -233,7 +233,7 @@ def test_a_model_of_one_sentence_answers_everything(method):
 def test_a_rare_sense_joins_a_class_that_its_word_is_coordinated_with(
     coordinated, partners, joins_tastes
 ):
-    words = "scharf spitz stumpf süß sauer bitter rot blau gelb".split()
+    words = ["scharf", "spitz", "stumpf", "süß", "sauer", "bitter", "rot", "blau", "gelb"]
     labels, counts = np.arange(9) // 3, np.kron(np.eye(3), np.full((3, 3), 50.0))
     counts[0, 3:6] = 45
     links = np.zeros((9, 9))

@@ -98,6 +98,24 @@ def test_a_name_with_a_suffix_is_no_compound():
     assert "Salzburger" in found() and "Salzburger" not in found(Salzburg=40)
 
 
+def test_a_compound_with_a_suffix_is_none_if_it_is_far_rarer():
+    def found(base):
+        corpus = with_words(Stein=900, Bau=900, Bauer=900, Steinbauer=20, Steinbau=base)
+        return wortfeld.compositionality(corpus, all=True)["expression"]
+
+    assert "Steinbauer" in found(100) and {*found(300)} & {"Steinbau", "Steinbauer"} == {"Steinbau"}
+
+
+@pytest.mark.parametrize(("before", "is_found"), [("alte/ADJA", True), ("Herr/NN", False)])
+def test_an_unlisted_word_after_a_title_is_a_name(before, is_found):
+    def sentence(*words):
+        return [(word, word, tag) for word, tag in (own.split("/") for own in words)]
+
+    uses = [sentence(opener, "Zahnbaum/NN", "Garten/NN") for opener in ("der/ART", before) * 9]
+    corpus = wortfeld.index([*compound_corpus(), *uses, sentence("der/ART", "Blattbaum/NN")])
+    assert ("Zahnbaum" in wortfeld.compositionality(corpus, all=True)["expression"]) == is_found
+
+
 def test_percentiles_rank_the_scores_that_are_shown():
     corpus = with_words(Blattbaum=30, Zahnbaum=1, Gartenbaum=8)
     listed = wortfeld.compositionality(corpus, ["Zahnbaum"])["percentile"]

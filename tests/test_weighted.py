@@ -10,6 +10,7 @@ import wortfeld
 from toy import random_matrix
 from wortfeld.attributes import embedding, evidence
 from wortfeld.numeric import vectors
+from wortfeld.numeric.sparse import strongest_in_rows
 from wortfeld.space.senses import Grouping
 
 
@@ -158,3 +159,40 @@ def test_compositionality_matches_the_twin(seed, pos):
     assert wortfeld.compositionality(table, items)["head_score"] == pytest.approx(
         expected, abs=3e-3
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("pos", ["noun", "verb"])
+def test_scores_with_pretrained_vectors_match_the_twin(seed, pos, write):
+    counts = random_matrix(12, 40, 0.5, seed).toarray()
+    words, features = [f"w{letter}" for letter in "abcdefghijkl"], [f"f{n}" for n in range(40)]
+    given = unit(np.random.default_rng(seed).normal(size=(52, 20)))
+    lines = (" ".join([w, *map(str, v)]) for w, v in zip(words + features, given, strict=True))
+    outside = unit(given - given[12:].sum(axis=0) / 41)
+    weights = pmi(counts, counts.sum(axis=0)) * counts / (counts + 2)
+    surroundings, frequencies = unit(weights @ outside[12:]), counts.sum(axis=1)
+
+    def twin(first, second):
+        own, n = plain_score(counts, first, second, pos == "verb"), frequencies[first]
+        cosine, share = outside[first] @ outside[second], 0.75 * n / (n + 5)
+        if pos == "verb":
+            return (own + cosine) / 2
+        around = surroundings[first] @ outside[second] * (1 + 10 / n) ** 0.5
+        log = np.log((frequencies[second] + 1) / (counts.sum() * 50e-6 + 1))
+        return 0.4 * (own + cosine) + 0.2 * (share * around + (1 - share) * 0.2) + 0.015 * log
+
+    table = wortfeld.Counts(sparse.csr_array(counts), words, features)
+    items = [(words[n], words[11], words[n + 1], pos) for n in range(10)]
+    found = wortfeld.compositionality(table, items, pretrained=write("own.vec", "\n".join(lines)))
+    assert found["head_score"] == pytest.approx([twin(n, n + 1) for n in range(10)], abs=3e-3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_strongest_of_each_row_match_a_sort(seed):
+    matrix = random_matrix(9, 12, 0.25, seed)
+    matrix.data -= 2
+    expected = [
+        [*(at for at in np.argsort(-row, kind="stable") if row[at] > 0), -1, -1, -1][:3]
+        for row in matrix.toarray()
+    ]
+    assert strongest_in_rows(matrix, 3).tolist() == expected

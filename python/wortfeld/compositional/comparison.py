@@ -44,13 +44,16 @@ class Pairs:
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[Target, Target]]) -> "Pairs":
-        # In a fixed order, so that shuffling a list changes no fit.
-        targets = sorted({target for pair in pairs for target in pair}, key=repr)
+        targets, numbers = cls.numbered([target for pair in pairs for target in pair])
+        return cls(targets, numbers[::2], numbers[1::2])
+
+    @staticmethod
+    def numbered(listed: Sequence[Target]) -> tuple[list[Target], Ints]:
+        """The distinct ones in a fixed order, so that shuffling a list changes no fit, and each
+        one's place among them."""
+        targets = sorted(set(listed), key=repr)
         number = {target: at for at, target in enumerate(targets)}
-        first, second = (
-            np.array([number[pair[side]] for pair in pairs], dtype=np.int64) for side in (0, 1)
-        )
-        return cls(targets, first, second)
+        return targets, np.fromiter(map(number.__getitem__, listed), np.int64, len(listed))
 
     def products(self, weights: Csr) -> Csr:
         """Pairs x features: the product of the two rows."""

@@ -7,14 +7,13 @@ from typing import Any
 
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import beside
-from wortfeld.compositional.items import Item
+from wortfeld.compositional.items import Item, targets_of
 from wortfeld.compositional.lexicon import Lexicon
 from wortfeld.compositional.method import Method
 from wortfeld.compositional.scoring import scored
 from wortfeld.corpus.groups import Groups
 from wortfeld.languages.spelling import Spelling
 from wortfeld.space.contexts import Contexts
-from wortfeld.space.space import Space
 
 
 @dataclass(frozen=True)
@@ -53,10 +52,17 @@ def discovered(
     least = method.least_occurrences(contexts.n_words)
     # The user's limits choose the rows, and change no score.
     lowest = min(least, method.least_occurrences(contexts.n_words, by_default=True))
-    with beside(lambda: Lexicon.of(contexts, lowest)) as lexicon:
-        if method.method == "weighted":
-            Space.of(contexts, method.counting, method.seed)
-        items = wanted.among(lexicon(), contexts.spelling, least, most or math.inf)
+
+    def listed() -> list[Item]:
+        items = wanted.among(
+            Lexicon.of(contexts, lowest), contexts.spelling, least, most or math.inf
+        )
+        contexts.occurrences(targets_of(items))  # Looking them up is slow, and is remembered.
+        return items
+
+    with beside(listed) as awaited:
+        method.prepare(contexts)
+        items = awaited()
     rows = scored(items, contexts, method.with_least(lowest), groups)
 
     def opacity(own: list[dict[str, Any]]) -> float:

@@ -1,7 +1,8 @@
 """Expressions as users list them, each with its constituents."""
 
+import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,10 +34,14 @@ class Item:
         """A particle has too many uses to have a meaning here."""
         return ("head",) if self.has_particle else PARTS
 
-    @property
+    @functools.cached_property
     def constituents(self) -> dict[str, Target]:
         """Those that the expression is compared with."""
         return {part: own for part in self.scored_parts if (own := getattr(self, part))}
+
+
+def targets_of(items: Iterable[Item]) -> list[Target]:
+    return [target for item in items for target in (item.expression, *item.constituents.values())]
 
 
 def resolve(table: Table, contexts: Contexts) -> list[Item]:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import zlib
 from collections.abc import Mapping, Sequence, Set
 
@@ -11,6 +12,7 @@ from wortfeld.compositional.items import Item
 from wortfeld.compositional.splitting import Split, splits
 from wortfeld.io.snapshots import Postponed
 from wortfeld.io.tables.table import Table
+from wortfeld.languages.profiles import Profile
 from wortfeld.numeric.word_column import WordColumn
 from wortfeld.space.contexts import Contexts, Target
 
@@ -20,6 +22,9 @@ _PART_SHARE = 0.3
 """How frequent a part must be, relative to the corpus and to its compound."""
 _COMMON_PART = 200
 """So many occurrences suffice in any case."""
+_LEAD_OF_COMPOUND = {"adjective": 2, "noun": 10}
+"""A word is derived from a compound only if that is so many times as frequent, since many a word
+can be read either way: *Bau|arbeiter*, *Bauarbeit-er*."""
 _FAMILY = 12
 """The most frequent of its members stand for a family."""
 _REFERENCE = 1000
@@ -44,11 +49,8 @@ class Lexicon:
         cut = {word: split for word, split in found if split.head}
         likely = _likely(cut, frequencies, _least_part(contexts))
         sure = contexts.without_names(likely)
-        # *nachteilig* and *Salzburger* are made of a word that is no compound, and a suffix.
-        compounds = set(sure)
-        bases = {w.text.lower(): frequencies[w] for w in reversed(words) if w not in compounds}
-        suffixes = set(contexts.spelling.profile.suffixes)
-        sure = [w for w in sure if not _is_derived(w, cut[w], frequencies[w], bases, suffixes)]
+        derivations = _Derivations(words, set(sure), frequencies, contexts.spelling.profile)
+        sure = [word for word in sure if not derivations.has(word, cut[word])]
         unlikely = sorted(cut.keys() - likely, key=lambda word: (frequencies[word], repr(word)))
         self.doubtful = Postponed({w.text: f"{cut[w].modifier}|{cut[w].head}" for w in unlikely})
         """Each word that may be a compound, with the parts that it would have."""
@@ -116,18 +118,36 @@ def _likely(
     return [word for word, split in cut.items() if is_likely(word, split)]
 
 
-def _is_derived(
-    word: Target,
-    split: Split,
-    frequency: float,
-    bases: Mapping[str, float],
-    suffixes: Set[str],
-) -> bool:
-    text = word.text.lower()
-    cuts = range(len(text) - len(split.head or "") + 1, len(text))
-    return split.pos != "verb" and any(
-        bases.get(text[:at], 0) >= _PART_SHARE * frequency for at in cuts if text[at:] in suffixes
-    )
+class _Derivations:
+    """Words that consist of another word and a suffix: *Salzburg-er*, *steinzeit-lich*."""
+
+    def __init__(
+        self,
+        words: Sequence[Target],
+        compounds: Set[Target],
+        frequencies: Mapping[Target, float],
+        profile: Profile,
+    ) -> None:
+        self._frequencies, self._suffixes = frequencies, set(profile.suffixes)
+        self._feminine = tuple(profile.feminine_endings)
+        self._simple, self._compound = (
+            {w.text.lower(): frequencies[w] for w in reversed(words) if (w in compounds) == are}
+            for are in (False, True)
+        )
+
+    def has(self, word: Target, split: Split) -> bool:
+        if split.pos == "verb":
+            return False
+        text, frequency = word.text.lower(), self._frequencies[word]
+        cuts = range(len(text) - len(split.head or "") + 1, len(text))
+        bases = [text[:at] for at in cuts if text[at:] in self._suffixes]
+        # A feminine form has the parts of its base.
+        lead = math.inf if text.endswith(self._feminine) else _LEAD_OF_COMPOUND[split.pos]
+        return any(
+            self._simple.get(base, 0) >= _PART_SHARE * frequency
+            or self._compound.get(base, 0) >= lead * frequency
+            for base in bases
+        )
 
 
 def _least_part(contexts: Contexts) -> float:

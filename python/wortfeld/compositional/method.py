@@ -19,6 +19,7 @@ from wortfeld.compositional.comparison import (
     Pairs,
     by_window,
 )
+from wortfeld.compositional.outside import Outside
 from wortfeld.compositional.signals import measure
 from wortfeld.compositional.weighted import Request
 from wortfeld.corpus.indexing import indexed
@@ -129,6 +130,11 @@ class Method:
         object.__setattr__(changed, "min_occurrences", occurrences)
         return changed
 
+    def prepare(self, contexts: Contexts) -> None:
+        """Makes what any comparison will need."""
+        if self.method == "weighted":
+            Space.of(contexts, self.counting, self.seed)
+
     def compare(
         self, contexts: Contexts, requests: Sequence[Request], n_explained: int | None = None
     ) -> list[Comparison]:
@@ -161,32 +167,31 @@ class Method:
     ) -> list[Comparison]:
         pairs, families = weighted.pairs_for(requests)
         first, second = pairs.first[: len(requests)], pairs.second[: len(requests)]
-        cosines = np.full(len(requests), np.nan)
-        if self.outside:
-            cosines = weighted.outside_cosines(self.outside, contexts, pairs)[: len(requests)]
         occurrences, witnesses = contexts.spread(pairs.targets)
-        space = Space.of(contexts, self.counting, self.seed)
-        found = measure(contexts, space, pairs, occurrences, n_explained)
-        scores = weighted.scores(requests, pairs, families, found, contexts.n_words)
-        witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
-        errors = weighted.errors(requests, witnesses[first], witnesses[second])
+        space, outside = Space.of(contexts, self.counting, self.seed), None
         if self.outside:
-            scores = weighted.with_pretrained(requests, scores, cosines)
-            errors *= weighted.CORPUS_SHARE
+            outside = Outside.of(
+                self.outside, pairs.targets, space.features, contexts.spelling.lang
+            )
+        found = measure(contexts, space, outside, pairs, occurrences, n_explained)
+        weights = weighted.mixes(requests, has_pretrained=outside is not None)
+        scores = weighted.scores(weights, pairs, families, found, contexts.n_words).tolist()
+        witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
+        errors = weighted.errors(weights, witnesses[first], witnesses[second]).tolist()
+        has_vectors = (~np.isnan(found.outside_cosines)).tolist()
         lacks = self._lacks(
             pairs, found.frequencies, found.has_contexts, contexts.n_words, contexts.absence
         )
 
         def comparison(at: int, expression: int, constituent: int) -> Comparison:
             reason = lacks[expression] or lacks[constituent]
-            if not np.isnan(cosines[at]):
+            if has_vectors[at]:
                 # Vectors from outside have a bound stem too: the *beraumen* of *anberaumen*.
                 is_verb = requests[at].mix == weighted.PARTICLE_VERB
                 reason = lacks[constituent] if is_verb or not occurrences[constituent] else None
             if reason:
                 return Comparison(reason=reason)
-            evidence = found.shared[at], found.senses[at], float(errors[at])
-            return Comparison(float(scores[at]), None, *evidence)
+            return Comparison(scores[at], None, found.shared[at], found.senses[at], errors[at])
 
         return list(map(comparison, range(len(requests)), first.tolist(), second.tolist()))
 

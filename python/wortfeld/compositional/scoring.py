@@ -8,7 +8,7 @@ from typing import Any
 
 from wortfeld.compositional import weighted
 from wortfeld.compositional.comparison import Comparison
-from wortfeld.compositional.items import PARTS, Item
+from wortfeld.compositional.items import PARTS, Item, targets_of
 from wortfeld.compositional.lexicon import Lexicon
 from wortfeld.compositional.method import Method
 from wortfeld.compositional.weighted import Request
@@ -50,10 +50,7 @@ def _rows(
     items: Sequence[Item], contexts: Contexts, method: Method, lexicon: Lexicon | None
 ) -> list[dict[str, Any]]:
     found = _compared(items, contexts, method, lexicon)
-    targets = [
-        target for item in items for target in (item.expression, *item.constituents.values())
-    ]
-    frequencies = contexts.occurrences(targets)
+    frequencies = contexts.occurrences(targets_of(items))
     examples = contexts.examples([item.expression for item in items])
     return list(map(_row, items, found, repeat(frequencies), examples))
 

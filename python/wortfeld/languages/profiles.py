@@ -18,6 +18,7 @@ class Profile:
     capitalises_nouns: bool
     articles: Sequence[str]
     suffixes: Sequence[str]
+    feminine_endings: Sequence[str]
     declension: Mapping[str, Any] | None
     spelling: Mapping[str, Any] | None
     hanta: Mapping[str, Any] | None

@@ -121,6 +121,20 @@ def strongest(csr: Csr, number: int, count: int) -> Ints:
     return columns[largest(values, count)]
 
 
+def strongest_in_rows(csr: Csr, count: int) -> Ints:
+    """Rows x a small `count`: the columns of the largest positive values, and then -1."""
+    # A positive float's bits rise with it, and the lower half of a key says where it stands.
+    bits = csr.data.astype(np.float32).view(np.int32).astype(np.int64)
+    keys, filled = bits << 32 | csr.nnz - np.arange(csr.nnz), np.flatnonzero(np.diff(csr.indptr))
+    columns = np.full((csr.shape[0], count), -1)
+    for rank in range(count if csr.nnz else 0):
+        best = np.maximum.reduceat(keys, csr.indptr[filled])
+        is_positive = best >> 32 > 0
+        at = csr.nnz - (best[is_positive] & 0xFFFFFFFF)
+        columns[filled[is_positive], rank], keys[at] = csr.indices[at], 0
+    return columns
+
+
 @dataclass(frozen=True)
 class Runs:
     """A list of arrays, held as one, which is saved and opened far sooner than thousands are."""

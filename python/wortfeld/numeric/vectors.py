@@ -16,6 +16,7 @@ _SPARE_DIMENSIONS = 28
 _ITERATIONS = 3
 _MOST_LINKED = 10_000
 """Linking takes the square of the words, so any further ones are grafted on."""
+_PAIRS_AT_A_TIME = 1000
 _SAMPLE_PER_DIMENSION = 4
 """A smaller sample does not show which dimensions are the main ones."""
 _NEGLIGIBLE = 1e-5
@@ -40,6 +41,13 @@ def dot_rows(left: Floats, right: Floats) -> Floats:
     if not (left.size and right.size):
         return np.zeros((len(left), len(right)), dtype=np.float32)
     return _core.dot_rows(job(), _single(left), _single(right)).reshape(len(left), len(right))
+
+
+def paired_dots(left: Floats, rows: Ints, right: Floats, other_rows: Ints) -> Floats:
+    """The dot product of each of the `rows` of `left` with its one of `right`."""
+    runs = (slice(at, at + _PAIRS_AT_A_TIME) for at in range(0, len(rows), _PAIRS_AT_A_TIME))
+    dots = [(left[rows[run]] * right[other_rows[run]]).sum(axis=1) for run in runs]
+    return np.concatenate([np.zeros(0), *dots])
 
 
 def project(matrix: Csr, basis: Floats) -> Floats:

@@ -22,7 +22,7 @@ FEATURE_SETS = {
 }
 ASSOCIATIONS: dict[str, Callable[[Csr, Floats], Csr]] = {"lmi": lmi, "ppmi": ppmi}
 
-_BATCH_ENTRIES = 16e6
+_BATCH_ENTRIES = 12e6
 
 Result = TypeVar("Result")
 
@@ -75,9 +75,6 @@ class Rows:
     counts: Csr
     frequencies: Floats
     features: Features
-
-    def select(self, rows: Ints) -> "Rows":
-        return Rows(self.counts[rows], self.frequencies[rows], self.features)
 
     def with_features(self, name: str) -> "Rows":
         """Just one of the `FEATURE_SETS`."""

@@ -33,10 +33,12 @@ from wortfeld.space.occurrences import TargetFinder
 
 _FEW_PHRASES = 200
 """It is quicker to visit the hits of so many than to pass over the text."""
-_OPENING_ADJECTIVES = 3000
+_OPENING_ADJECTIVES, _TITLING_NOUNS = 3000, 50_000
 _TELLING_OCCURRENCES = 200
 _LEAST_OPENED = 0.15
 """The share of a common noun's uses that follow an article or an adjective."""
+_MOST_TITLED, _TITLED_BY_CHANCE = 0.7, 3
+"""Beside those uses: how often it follows a noun, as a name follows its title or a first name."""
 _FOLDS = 8
 _COMMON = 2000
 _TEXT_CORRELATION = 0.2
@@ -61,6 +63,7 @@ class CorpusContexts(Contexts):
         self.n_words = corpus.n_words if within is None else int(within.sizes.sum())
         self._finder = TargetFinder(corpus)
         self._spreads: dict[Target, tuple[float, float]] = {}
+        self._counted: dict[Window, Features] = {}
 
     def keep(self, name: str, make: Callable[[], Result], *settings: object) -> Result:
         return kept(self.corpus, name, make, *settings)
@@ -112,11 +115,11 @@ class CorpusContexts(Contexts):
         numbers = self.corpus.numbers([noun.text for noun in nouns], NOUN)
         is_name = self.corpus.are_names(numbers)
         if self.spelling.profile.capitalises_nouns:
-            is_name |= self._stand_bare(numbers)
+            is_name |= self._stand_like_names(numbers)
         names = set(compress(nouns, is_name))
         return [word for word in words if word not in names]
 
-    def _stand_bare(self, nouns: Ints) -> NDArray[np.bool_]:
+    def _stand_like_names(self, nouns: Ints) -> NDArray[np.bool_]:
         """Where a capital shows nothing, taggers take *Lauterbach* for a common noun."""
         corpus = self.corpus
         found = corpus.find(self.spelling.profile.articles).values()
@@ -124,9 +127,15 @@ class CorpusContexts(Contexts):
         if not len(articles := np.unique(corpus.type_words[types])):
             return np.zeros(len(nouns), dtype=bool)
         openers = np.concatenate([articles, corpus.words_of([ADJECTIVE])[:_OPENING_ADJECTIVES]])
-        counted = corpus.windows([1], openers, nouns, sided=True, most=_TELLING_OCCURRENCES)
-        opened = counted.counts[:, ::2].sum(axis=1)
-        return opened + 1 < _LEAST_OPENED * counted.frequencies
+        neighbours = np.concatenate([openers, corpus.words_of([NOUN])[:_TITLING_NOUNS]])
+        counted = corpus.windows([1], neighbours, nouns, sided=True, most=_TELLING_OCCURRENCES)
+        before = counted.counts[:, ::2]
+        opened = before[:, : len(openers)].sum(axis=1)
+        titled = before.sum(axis=1) - opened
+        is_titled = titled >= np.maximum(_MOST_TITLED * opened, _TITLED_BY_CHANCE + 1)
+        listed = map(self.spelling.annotator().lemma, corpus.lemmas(nouns[is_titled]))
+        is_titled[is_titled] = [lemma is None for lemma in listed]
+        return is_titled | (opened + 1 < _LEAST_OPENED * counted.frequencies)
 
     def _phrases(self, targets: Sequence[Target]) -> tuple[list[Phrase], Csr]:
         """What is to be counted, and targets x those: which to add up and which to subtract."""
@@ -235,10 +244,12 @@ class CorpusContexts(Contexts):
             folds=folds,
             within_sentence=window.within_sentence,
             once=window.once,
+            totals=window not in self._counted and len(columns) > 0,
         )
-        return counted, Features(
-            self.corpus.lemmas(columns), self._pos_names(columns), counted.feature_totals
-        )
+        if window not in self._counted:
+            names = self.corpus.lemmas(columns), self._pos_names(columns)
+            self._counted[window] = Features(*names, counted.feature_totals)
+        return counted, self._counted[window]
 
 
 def _witnesses(by_fold: Floats) -> Floats:

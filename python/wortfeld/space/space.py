@@ -82,6 +82,10 @@ class Space:
         """Unit vectors, or zero for a row with no evidence."""
         return self._centred(project(attraction.discounted(_DOUBT), self._basis))
 
+    def surroundings(self, attraction: Attraction, feature_vectors: Floats) -> Floats:
+        """Where each row's typical features lie in another space."""
+        return unit(project(attraction.discounted(_DOUBT), feature_vectors))
+
     def _centred(self, vectors: Floats) -> Floats:
         return unit(unit(vectors) - self._mean) * vectors.any(axis=-1, keepdims=True)
 
