@@ -143,8 +143,9 @@ impl<'a> Token<'a> {
 
 /// Where a reader puts what it reads.
 pub(crate) trait Sink {
-    /// Announces a piece of text, whose lemmas are still to be respelled as of `era`.
-    fn begin(&mut self, _era: Era) {}
+    /// Announces a piece of text, whose lemmas are still to be respelled as of `era`, and whose
+    /// readings are numbered as in any other of this `generation`.
+    fn begin(&mut self, _era: Era, _generation: usize) {}
     fn sentence(&mut self, tokens: &[Token]);
     fn end_paragraph(&mut self) {}
     /// Opens a document. With `may_continue`, one with the same fields as the last is that one.
@@ -190,5 +191,11 @@ pub(crate) fn is_superscript(letter: char) -> bool {
 
 /// Whether a token only highlights or annotates words, and so may stand inside a phrase.
 pub(crate) fn is_highlighting(form: &str) -> bool {
-    form.chars().all(|mark| "\"'„“”‚‘’»«›‹_*#".contains(mark) || is_superscript(mark))
+    let is_quote = |mark| {
+        matches!(mark, '"' | '\'' | '„' | '“' | '”' | '‚' | '‘' | '’' | '»' | '«' | '›' | '‹')
+    };
+    !form.as_bytes().first().is_some_and(u8::is_ascii_alphabetic)
+        && form
+            .chars()
+            .all(|mark| is_quote(mark) || matches!(mark, '_' | '*' | '#') || is_superscript(mark))
 }

@@ -16,7 +16,6 @@ struct Tags {
     count: usize,
 }
 
-#[derive(Default)]
 pub(super) struct Decoder {
     /// Of the last token but one, and of the last.
     last: [Tags; 2],
@@ -24,13 +23,14 @@ pub(super) struct Decoder {
     scores: [Grid<f32>; 2],
     /// For each token, the reading of the token before those two on that way.
     ways: Vec<Grid<u8>>,
+    done: usize,
 }
 
 impl Decoder {
-    pub fn restart(&mut self) {
-        self.last = [Tags { count: 1, ..Tags::default() }; 2];
-        self.scores[0][0][0] = 0.0;
-        self.ways.clear();
+    /// For a sentence of so many tokens.
+    pub fn new(length: usize) -> Self {
+        let last = [Tags { count: 1, ..Tags::default() }; 2];
+        Self { last, scores: Default::default(), ways: vec![Grid::default(); length], done: 0 }
     }
 
     #[inline]
@@ -38,9 +38,8 @@ impl Decoder {
         let ([first, second], mut third) =
             (self.last, Tags { count: readings.len(), ..Tags::default() });
         let [even, odd] = &mut self.scores;
-        let (before, after) =
-            if self.ways.len().is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        let mut ways = Grid::default();
+        let (before, after) = if self.done.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+        let ways = &mut self.ways[self.done];
         for (c, reading) in readings.iter().enumerate() {
             third.tags[c] = reading.model_tag;
             let own = reading.scores[usize::from(case_counts)];
@@ -52,12 +51,12 @@ impl Decoder {
                 {
                     let score = score + trigrams[earliest as usize] + own;
                     way = std::hint::select_unpredictable(score > best, a, way);
-                    best = best.max(score);
+                    best = if score > best { score } else { best };
                 }
                 (after[c][b], ways[c][b]) = (best, way);
             }
         }
-        self.ways.push(ways);
+        self.done += 1;
         self.last = [second, third];
     }
 

@@ -1,14 +1,23 @@
 //! The choice among the readings of a sentence's forms.
 
+use std::sync::Arc;
+
+use prefetch_index::prefetch_index;
+
 use super::decoder::Decoder;
-use super::met::Met;
-use super::tagger::{MAX_NUMBER, Tagger};
+use super::known::Known;
+use super::readings::Reading;
+use super::tagger::Tagger;
 use super::{Annotator, Era};
 use crate::token::{Token, capitalise, is_capitalised, is_highlighting};
 use crate::{Pos, Profile, Tag};
 
-/// More forms would push a thread's own table out of the processor's cache.
-const MAX_MET_FORMS: usize = 60_000;
+/// A form, with its readings.
+#[derive(Clone, Copy)]
+pub(crate) struct Met<'a> {
+    form: &'a str,
+    readings: &'a [Reading],
+}
 
 /// Whether the capitals of a sentence say anything of its words.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,15 +30,16 @@ enum Case {
 }
 
 impl Case {
-    fn of(forms: &[&str], language: &Profile) -> Self {
+    fn of(sentence: &[Met], language: &Profile) -> Self {
         const LEAST_WORDS: usize = 3;
-        let is_lower = |form: &&str| form.starts_with(char::is_lowercase);
+        let forms = || sentence.iter().map(|met| met.form);
+        let is_lower = |form: &str| form.starts_with(char::is_lowercase);
         let words =
-            || forms.iter().filter(|form| form.len() > 3 && form.starts_with(char::is_alphabetic));
+            || forms().filter(|form| form.len() > 3 && form.starts_with(char::is_alphabetic));
         let is_long = || words().nth(LEAST_WORDS - 1).is_some();
         match language.capitalises_nouns {
-            true if !forms.iter().any(|form| is_capitalised(form)) && is_long() => Self::Lower,
-            true if !forms.iter().any(|form| form.contains(|c: char| c.is_ascii_lowercase())) => {
+            true if !forms().any(is_capitalised) && is_long() => Self::Lower,
+            true if !forms().any(|form| form.contains(|c: char| c.is_ascii_lowercase())) => {
                 Self::Upper
             }
             false if !words().any(is_lower) && is_long() => Self::Upper,
@@ -38,117 +48,110 @@ impl Case {
     }
 }
 
-/// One thread's use of the tagger. It keeps the forms that it meets, to spare the shared cache.
+/// The use of a tagger on a piece of text.
 pub(crate) struct Tagging<'a> {
     annotator: &'a Annotator,
     tagger: &'a Tagger,
     era: Era,
-    met: Met,
-    decoder: Decoder,
-}
-
-impl Drop for Tagging<'_> {
-    fn drop(&mut self) {
-        if self.met.len() < MAX_MET_FORMS
-            && let Ok(mut idle) = self.tagger.idle[self.era as usize].lock()
-        {
-            idle.push(std::mem::take(&mut self.met));
-        }
-    }
+    known: Arc<Known>,
 }
 
 impl<'a> Tagging<'a> {
     pub(super) fn new(annotator: &'a Annotator, tagger: &'a Tagger, era: Era) -> Self {
-        let met = tagger.idle[era as usize].lock().ok().and_then(|mut idle| idle.pop());
-        Self { annotator, tagger, era, met: met.unwrap_or_default(), decoder: Decoder::default() }
+        Self { annotator, tagger, era, known: tagger.known() }
     }
 
-    fn look_up(&mut self, form: &str) -> usize {
-        self.met.number(form, || self.tagger.readings(form, self.era, self.annotator))
+    /// The numbers of readings hold while this stays the same.
+    pub fn generation(&self) -> usize {
+        self.known.generation
     }
 
-    /// The lemma of a form out of context, if a tag that is `wanted` is among its likely ones.
-    pub fn lemma_as(&mut self, form: &str, wanted: impl Fn(Tag) -> bool) -> Option<String> {
-        let id = self.look_up(form);
-        let mut likely = self.met.readings[id].iter().take_while(|reading| {
-            // Function words have stray readings as names and adjectives.
-            reading.tag.pos().is_content()
-        });
-        likely.find(|reading| wanted(reading.tag)).map(|reading| reading.lemma.to_string())
+    fn readings(&self, forms: &[&str]) -> impl Iterator<Item = &[Reading]> {
+        self.known.readings(forms, self.era, |form| self.tagger.analyse(form, self.annotator))
+    }
+
+    /// It is far quicker to meet some thousand forms at a time than a sentence's.
+    pub fn meet<'b>(&'b self, forms: &[&'b str]) -> Vec<Met<'b>> {
+        self.readings(forms).zip(forms).map(|(readings, form)| Met { form, readings }).collect()
     }
 
     /// The tokens of a sentence that stands among the forms `around`. Marks between its words,
     /// which the model would take for the edge of a phrase, are hidden from it.
-    pub fn tag<'b>(&'b mut self, forms: &[&'b str], around: &[&str]) -> Vec<Token<'b>> {
+    pub fn tag<'b>(&'b self, sentence: &[Met<'b>], around: &[Met]) -> Vec<Token<'b>> {
         let is_word =
-            |form: Option<&&str>| form.is_some_and(|f| f.starts_with(char::is_alphanumeric));
-        let shows = |form: &&&str| {
-            form.starts_with(|c: char| c.is_ascii_alphabetic()) || !is_highlighting(form)
-        };
+            |met: Option<&Met>| met.is_some_and(|m| m.form.starts_with(char::is_alphanumeric));
+        let shows = |met: &&Met| !is_highlighting(met.form);
         let is_hidden = |&at: &usize| {
-            let (before, after) = forms.split_at(at);
-            !shows(&&forms[at])
-                && (matches!(forms[at], "_" | "*" | "#")
+            let (before, after) = sentence.split_at(at);
+            !shows(&&sentence[at])
+                && (matches!(sentence[at].form, "_" | "*" | "#")
                     || is_word(before.iter().rev().take(3).find(shows))
                         && is_word(after.iter().take(3).find(shows)))
         };
-        let hidden: Vec<_> = (0..forms.len()).filter(is_hidden).collect();
+        sentence.iter().for_each(|met| prefetch_index(met.readings, 0));
+        let hidden: Vec<_> = (0..sentence.len()).filter(is_hidden).collect();
         if hidden.is_empty() {
-            return self.tag_all(forms, around);
+            return self.tag_all(sentence, around);
         }
         let is_shown = |at: &usize| hidden.binary_search(at).is_err();
-        let shown: Vec<_> = (0..forms.len()).filter(is_shown).map(|at| forms[at]).collect();
+        let shown: Vec<_> = (0..sentence.len()).filter(is_shown).map(|at| sentence[at]).collect();
         let mut tokens = self.tag_all(&shown, around);
         for at in hidden {
-            tokens.insert(at, Token::new(forms[at], forms[at], Tag::Punctuation));
+            tokens.insert(at, Token::new(sentence[at].form, sentence[at].form, Tag::Punctuation));
         }
         tokens
     }
 
-    fn tag_all<'b>(&'b mut self, forms: &[&'b str], around: &[&str]) -> Vec<Token<'b>> {
-        let case = Case::of(forms, self.annotator.language);
-        let look_up = |form: &&str| match case {
-            Case::Lower => self.look_up(&capitalise(form)),
-            _ => self.look_up(form),
-        };
-        let ids: Vec<_> = forms.iter().map(look_up).collect();
-        let Self { annotator, tagger, era, met, decoder } = self;
-        let mut may_open = true;
-        decoder.restart();
-        for (form, &id) in forms.iter().zip(&ids) {
+    fn tag_all<'b>(&'b self, sentence: &[Met<'b>], around: &[Met]) -> Vec<Token<'b>> {
+        let case = Case::of(sentence, self.annotator.language);
+        let capitalised = (case == Case::Lower).then(|| self.with_capitals(sentence));
+        let sentence = capitalised.as_deref().unwrap_or(sentence);
+        let (mut decoder, mut may_open) = (Decoder::new(sentence.len()), true);
+        for &Met { form, readings } in sentence {
             let case_counts = case == Case::Telling && !(may_open && is_capitalised(form));
-            decoder.advance(&met.readings[id], case_counts, tagger);
-            may_open = *form == ":" || (may_open && !form.starts_with(char::is_alphanumeric));
+            decoder.advance(readings, case_counts, self.tagger);
+            may_open = form == ":" || (may_open && !form.starts_with(char::is_alphanumeric));
         }
-        let mut doubts = Vec::new();
-        let mut tokens: Vec<_> = decoder
-            .backwards(tagger)
-            .zip(forms.iter().zip(ids).enumerate().rev())
-            .map(|(chosen, (at, (form, id)))| {
-                let reading = &met.readings[id][chosen];
-                doubts.extend(reading.doubt.as_deref().map(|doubt| (at, doubt)));
-                let number = Some(reading.number)
-                    .filter(|&n| (n as usize) < MAX_NUMBER && case != Case::Lower);
-                Token { reading: number, ..Token::new(form, &reading.lemma, reading.tag) }
-            })
-            .collect();
-        tokens.reverse();
+        let (mut tokens, mut doubts) = (vec![Token::GAP; sentence.len()], Vec::new());
+        for (at, chosen) in (0..sentence.len()).rev().zip(decoder.backwards(self.tagger)) {
+            let (form, reading) = (sentence[at].form, &sentence[at].readings[chosen]);
+            doubts.extend(reading.doubt.as_deref().map(|doubt| (at, doubt)));
+            let number = (case != Case::Lower).then_some(reading.number);
+            tokens[at] = Token { reading: number, ..Token::new(form, &reading.lemma, reading.tag) };
+        }
         for (at, doubt) in doubts {
             let token = &tokens[at];
             let is_attested = |lemma: &str, tag: Tag| {
-                let alike =
-                    around.iter().filter(|form| may_be_of(form, lemma) && **form != token.form);
-                let mut witnesses = alike.map(|form| tagger.readings(form, *era, annotator));
-                witnesses.any(|readings| readings[0].is_surely(lemma, tag))
+                let mut alike = around.iter().filter(|met| may_be_of(met.form, lemma));
+                alike.any(|met| met.form != token.form && met.readings[0].is_surely(lemma, tag))
             };
-            if let Some((lemma, tag)) = doubt.settled(&tokens, at, annotator, is_attested)
+            if let Some((lemma, tag)) = doubt.settled(&tokens, at, self.annotator, is_attested)
                 && (lemma != token.lemma || tag.pos() == Pos::Verb && tag != token.tag)
             {
                 tokens[at] = Token::new(token.form, lemma, tag);
             }
         }
-        retag_adjectives(&mut tokens, annotator.language);
+        retag_adjectives(&mut tokens, self.annotator.language);
         tokens
+    }
+
+    /// The same forms, with the readings that a capital would give them.
+    fn with_capitals<'b>(&'b self, sentence: &[Met<'b>]) -> Vec<Met<'b>> {
+        let forms = Vec::from_iter(sentence.iter().map(|met| capitalise(met.form)));
+        let forms = Vec::from_iter(forms.iter().map(String::as_str));
+        self.readings(&forms)
+            .zip(sentence)
+            .map(|(readings, &met)| Met { readings, ..met })
+            .collect()
+    }
+}
+
+impl<'a> Met<'a> {
+    /// Its lemma out of context, if a tag that is `wanted` is among its likely ones.
+    pub fn lemma_as(self, wanted: impl Fn(Tag) -> bool) -> Option<&'a str> {
+        // Function words have stray readings as names and adjectives.
+        let mut likely = self.readings.iter().take_while(|reading| reading.tag.pos().is_content());
+        likely.find(|reading| wanted(reading.tag)).map(|reading| &*reading.lemma)
     }
 }
 

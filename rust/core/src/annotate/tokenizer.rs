@@ -19,6 +19,13 @@ pub fn tokenize<'a>(
     let mut rest = paragraph.trim_start_matches(is_space);
     let (mut may_end, mut is_quoted) = (false, false);
     while let Some(first) = rest.chars().next() {
+        if sentence.len() + 1 < MAX_SENTENCE_TOKENS
+            && let Some((word, after)) = plain_word(rest)
+        {
+            sentence.push(word);
+            (rest, may_end) = (after, false);
+            continue;
+        }
         let length = match first {
             _ if first.is_alphanumeric() => {
                 let before = Before { token: sentence.last().unwrap_or(&""), is_quoted };
@@ -51,6 +58,24 @@ pub fn tokenize<'a>(
         may_end &= !spaced;
     }
     Ok(())
+}
+
+/// The usual case, which needs no rule: Latin letters, and then a comma or a space and a letter.
+#[inline]
+fn plain_word(text: &str) -> Option<(&str, &str)> {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    loop {
+        match bytes[end..] {
+            [letter, ..] if letter.is_ascii_alphabetic() => end += 1,
+            // The letters of Latin-1, among which stand × and ÷.
+            [0xc3, second, ..] if second & 0xdf != 0x97 => end += 2,
+            [b' ', next, ..] if end > 0 && next.is_ascii_graphic() => {
+                return Some((&text[..end], &text[end + 1..]));
+            }
+            [b',', ..] if end > 0 => return Some(text.split_at(end)),
+            _ => return None,
+        }
+    }
 }
 
 /// What stands before a word.

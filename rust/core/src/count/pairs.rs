@@ -112,7 +112,7 @@ impl Tally {
 }
 
 impl Sink for Tally {
-    fn begin(&mut self, era: Era) {
+    fn begin(&mut self, era: Era, _: usize) {
         self.era = era;
     }
 
@@ -159,20 +159,13 @@ fn add_ngrams(
     let mut lemmatise = |forms: &Interner, role: Tag| -> Result<(u32, Vec<bool>)> {
         let fits = |tag: Tag| tag == role || (tag.pos(), role.pos()) == (Pos::Noun, Pos::Noun);
         let batch = |forms: &[&str]| {
-            let mut tagging = annotator.tagging(Era::Unknown)?;
-            let settle = |form: &&str| {
-                let lemma = tagging.lemma_as(form, fits);
-                (
-                    annotator.settle_lemma(
-                        form,
-                        lemma.as_deref().unwrap_or(""),
-                        role,
-                        Era::Unknown,
-                    ),
-                    lemma.is_some(),
-                )
+            let tagging = annotator.tagging(Era::Unknown)?;
+            let lemmas = tagging.meet(forms).into_iter().map(|met| met.lemma_as(fits));
+            let settle = |(form, lemma): (&&str, Option<&str>)| {
+                let settled = annotator.settle_lemma(form, lemma.unwrap_or(""), role, Era::Unknown);
+                (settled, lemma.is_some())
             };
-            runtime.progress.check().map(|()| forms.iter().map(settle).collect::<Vec<_>>())
+            runtime.progress.check().map(|()| Vec::from_iter(forms.iter().zip(lemmas).map(settle)))
         };
         let forms: Vec<_> = forms.strings.iter().collect();
         let batches: Vec<_> =

@@ -122,6 +122,7 @@ struct Encoder<'a> {
     types: Counter,
     /// The type of each of the tagger's readings that has been met, which spares hashing it.
     of_reading: Vec<u32>,
+    generation: usize,
     ids: Vec<u32>,
     key: String,
     era: Era,
@@ -141,6 +142,7 @@ impl<'a> Encoder<'a> {
             pieces,
             types: vocabulary(),
             of_reading: Vec::new(),
+            generation: 0,
             ids,
             key,
             era,
@@ -199,8 +201,11 @@ impl<'a> Encoder<'a> {
 }
 
 impl Sink for Encoder<'_> {
-    fn begin(&mut self, era: Era) {
+    fn begin(&mut self, era: Era, generation: usize) {
         self.era = era;
+        if std::mem::replace(&mut self.generation, generation) != generation {
+            self.of_reading.clear();
+        }
     }
 
     fn sentence(&mut self, tokens: &[Token]) {

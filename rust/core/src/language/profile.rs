@@ -7,6 +7,7 @@ use include_dir::include_dir;
 use serde::{Deserialize, Serialize};
 
 use super::Nouns;
+use crate::lanes::set_bits;
 
 /// A language's word lists, word order and rules. What a profile leaves out does not apply.
 #[derive(Debug, Default, Deserialize, Serialize)]
@@ -172,8 +173,8 @@ pub struct SpellingRules {
     /// The stems that lost the *h* of their *th*, each as what stands before it and after it.
     #[serde(deserialize_with = "around_th")]
     pub th_stems: Vec<(String, String)>,
-    /// Old, new, and what must follow (anything, if nothing is listed).
-    pub rules: Vec<(String, String, Words)>,
+    /// What is replaced anywhere in a word.
+    pub rules: Replacements,
     /// Old and new, at the start of a word.
     pub initials: Vec<(String, String)>,
     /// The stems with a long vowel before *ß*.
@@ -194,6 +195,45 @@ pub struct SpellingRules {
     pub noun_endings: Words,
     /// How derived nouns end, and names do not.
     pub noun_suffixes: Words,
+}
+
+/// Old, new, and what must follow (anything, if nothing is listed).
+type Replacement = (String, String, Words);
+
+/// Up to 64 of them.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(from = "Vec<Replacement>")]
+pub struct Replacements {
+    all: Vec<Replacement>,
+    /// By byte, a bit for each whose old spelling may have it in the first place, and the second.
+    #[serde(skip)]
+    by_byte: [Vec<u64>; 2],
+}
+
+impl From<Vec<Replacement>> for Replacements {
+    fn from(all: Vec<Replacement>) -> Self {
+        let by_byte = [0, 1].map(|place| {
+            let has = |(old, ..): &Replacement, byte| {
+                old.as_bytes().get(place).is_none_or(|&own| own == byte)
+            };
+            let bits =
+                |byte| (0..).zip(&all).map(|(bit, own)| u64::from(has(own, byte)) << bit).sum();
+            (0..=u8::MAX).map(bits).collect()
+        });
+        Self { all, by_byte }
+    }
+}
+
+impl Replacements {
+    /// Those that may apply in a word, each with where. Few pass that do not.
+    pub(crate) fn candidates(&self, word: &str) -> impl Iterator<Item = (usize, &Replacement)> {
+        let ([first, second], bytes) = (&self.by_byte, word.as_bytes());
+        (0..bytes.len()).flat_map(move |at| {
+            let next = bytes.get(at + 1).copied().unwrap_or(0);
+            let bits = first[usize::from(bytes[at])] & second[usize::from(next)];
+            set_bits(bits).map(move |number| (at, &self.all[number]))
+        })
+    }
 }
 
 fn around_th<'de, D: serde::Deserializer<'de>>(

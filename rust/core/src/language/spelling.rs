@@ -176,16 +176,11 @@ impl Speller<'_> {
         let mut sites: Vec<_> = self.th_sites(word).filter(|site| !is_joint(site)).collect();
         let initial = self.rules.initials.iter().filter(|(old, _)| word.starts_with(old));
         sites.extend(initial.map(|(old, new)| Site { at: 0, old, new }));
-        for (old, new, before) in &self.rules.rules {
-            // Looking for first bytes spares nearly every call to compare strings.
-            let places = memchr::memchr_iter(old.as_bytes()[0], word.as_bytes());
-            let fits = |&at: &usize| {
-                let after = word[at..].strip_prefix(old);
-                after.is_some_and(|after| {
-                    before.is_empty() || before.iter().any(|next| after.starts_with(next))
-                })
-            };
-            sites.extend(places.filter(fits).map(|at| Site { at, old, new }));
+        for (at, (old, new, before)) in self.rules.rules.candidates(word) {
+            let fits = word[at..].strip_prefix(old).is_some_and(|after| {
+                before.is_empty() || before.iter().any(|next| after.starts_with(next))
+            });
+            sites.extend(fits.then_some(Site { at, old, new }));
         }
         for at in memchr::memchr2_iter(b's', "ß".as_bytes()[0], word.as_bytes()) {
             let rest = &word[at..];

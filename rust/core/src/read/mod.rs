@@ -12,6 +12,7 @@ mod fields;
 mod marked;
 mod member;
 pub(crate) mod ngrams;
+mod passage;
 mod sinks;
 mod source;
 pub mod table;
@@ -170,18 +171,19 @@ impl<'a> Piece<'a> {
             return Err(self.error(0, "n-grams are not running text; count their pairs"));
         }
         let era = annotator.era(self.text);
-        // The tagger respells, and leaves nothing for the sink to do.
-        sink.begin(if format.has_tags() { era } else { Era::Unknown });
-        match format {
-            _ if format.has_tags() => self.tokens(annotator, sink),
-            _ if format.has_tokens() => {
-                self.tokens(annotator, &mut sinks::tagged(annotator.tagging(era)?, sink))
-            }
-            _ => {
-                let tagging = annotator.tagging(era)?;
-                self.prose(&mut text::Tagger { piece: self, tagging, annotator, sink })
-            }
+        if format.has_tags() {
+            sink.begin(era, 0);
+            return self.tokens(annotator, sink);
         }
+        let tagging = annotator.tagging(era)?;
+        // The tagger respells, and leaves nothing for the sink to do.
+        sink.begin(Era::Unknown, tagging.generation());
+        if format.has_tokens() {
+            return self.tokens(annotator, &mut sinks::tagged(tagging, sink));
+        }
+        let mut passage = passage::Passage::new(annotator);
+        self.prose(&mut passage)?;
+        passage.tag(self, &tagging, sink)
     }
 
     fn tokens(&self, annotator: &Annotator, sink: &mut impl Sink) -> Result<()> {

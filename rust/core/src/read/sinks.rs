@@ -10,8 +10,8 @@ use crate::{Fields, Result};
 struct Revised<'a, S, F>(&'a mut S, F);
 
 impl<S: Sink, F: FnMut(&[Token], &mut S)> Sink for Revised<'_, S, F> {
-    fn begin(&mut self, era: Era) {
-        self.0.begin(era);
+    fn begin(&mut self, era: Era, generation: usize) {
+        self.0.begin(era, generation);
     }
 
     fn sentence(&mut self, tokens: &[Token]) {
@@ -32,11 +32,12 @@ impl<S: Sink, F: FnMut(&[Token], &mut S)> Sink for Revised<'_, S, F> {
 }
 
 /// Tags the tokens of a corpus that has no tags. Its own lemmas and its parse are kept.
-pub(super) fn tagged<S: Sink>(mut tagging: Tagging, sink: &mut S) -> impl Sink {
+pub(super) fn tagged<S: Sink>(tagging: Tagging, sink: &mut S) -> impl Sink {
     Revised(sink, move |tokens: &[Token], sink: &mut S| {
         let forms: Vec<_> = tokens.iter().map(|token| crate::token::composed(token.form)).collect();
         let forms: Vec<_> = forms.iter().map(|form| &**form).collect();
-        let mut tagged = tagging.tag(&forms, &forms);
+        let sentence = tagging.meet(&forms);
+        let mut tagged = tagging.tag(&sentence, &sentence);
         for (token, given) in tagged.iter_mut().zip(tokens) {
             (token.link, token.reading) = (given.link, None);
             if crate::annotate::stated::lemma(given.form, given.lemma, token.tag).is_some() {

@@ -1,54 +1,13 @@
-//! Untagged text: its paragraphs, and their way through the tagger.
+//! The paragraphs of untagged text.
 
 use std::iter::repeat_n;
 
+use super::Piece;
 use super::source::after_last_line;
-use super::{Piece, Prose};
-use crate::annotate::cleaning::cleaned;
-use crate::annotate::{Annotator, Tagging, tokenize};
-use crate::token::Sink;
-use crate::{Fields, Profile, Result};
+use crate::{Profile, Result};
 
 /// What breaks a word at the margin: in typed text, PDFs, OCR and Fraktur.
 pub(super) const HYPHENS: [char; 4] = ['-', '\u{2010}', '¬', '⸗'];
-
-/// How many tokens of its paragraph, to each side, may settle a sentence's lemmas.
-const REACH: usize = 300;
-
-/// Tags prose, and passes it on to a sink.
-pub(super) struct Tagger<'a, S> {
-    pub piece: &'a Piece<'a>,
-    pub tagging: Tagging<'a>,
-    pub annotator: &'a Annotator,
-    pub sink: &'a mut S,
-}
-
-impl<S: Sink> Prose for Tagger<'_, S> {
-    fn paragraph(&mut self, text: &str, line: usize) -> Result<()> {
-        let cleaned = cleaned(text);
-        let text = self.annotator.rejoined(&cleaned);
-        let (mut forms, mut sentences) = (Vec::with_capacity(text.len() / 4), Vec::new());
-        tokenize(&text, self.annotator.language(), |sentence| {
-            let longest = sentence.iter().max_by_key(|form| form.len()).unwrap_or(&"");
-            if self.piece.admits(longest, line)? {
-                sentences.push(forms.len()..forms.len() + sentence.len());
-                forms.extend(sentence);
-            }
-            self.piece.runtime.progress.check()
-        })?;
-        for own in sentences {
-            let around = own.start.saturating_sub(REACH)..forms.len().min(own.end + REACH);
-            self.sink.sentence(&self.tagging.tag(&forms[own], &forms[around]));
-            self.piece.runtime.progress.check()?;
-        }
-        self.sink.end_paragraph();
-        Ok(())
-    }
-
-    fn opening(&mut self, fields: Fields, may_continue: bool) {
-        self.sink.document(fields, may_continue);
-    }
-}
 
 pub(super) fn line_paragraphs(
     text: &str,

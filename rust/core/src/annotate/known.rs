@@ -1,0 +1,97 @@
+//! The readings of the forms that have been met, which all threads share.
+
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+
+use super::Era;
+use super::readings::Reading;
+use super::word_map::WordMap;
+
+/// So many forms are looked up, or added, before another thread gets the lock.
+const FORMS_PER_TURN: usize = 2048;
+
+/// A form's readings, and those in an old text if they differ.
+pub(super) type Analysis = (Vec<Reading>, Option<Vec<Reading>>);
+
+#[derive(Default)]
+pub(super) struct Known {
+    /// Readings are numbered anew in each.
+    pub generation: usize,
+    places: RwLock<WordMap<Place>>,
+    batches: boxcar::Vec<Box<[Reading]>>,
+    n_forms: AtomicUsize,
+    n_readings: AtomicU32,
+}
+
+/// Where a form's readings stand in a batch.
+#[derive(Clone, Copy)]
+struct Place {
+    batch: u32,
+    start: u16,
+    usual: u8,
+    /// Those of an old text follow, unless they are the same.
+    old: u8,
+}
+
+impl Known {
+    /// An empty one to take this one's place.
+    pub fn successor(&self) -> Self {
+        Self { generation: self.generation + 1, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.n_forms.load(Relaxed)
+    }
+
+    /// Each form's readings. The new forms are analysed together, after all have been looked up,
+    /// so that each step has the processor's caches to itself.
+    pub fn readings(
+        &self,
+        forms: &[&str],
+        era: Era,
+        analyse: impl Fn(&str) -> Analysis,
+    ) -> impl Iterator<Item = &[Reading]> {
+        let mut places = self.places(forms);
+        let missing = Vec::from_iter((0..forms.len()).filter(|&at| places[at].is_none()));
+        let lacking = Vec::from_iter(missing.iter().map(|&at| forms[at]));
+        let mut new = lacking.clone();
+        new.sort_unstable();
+        new.dedup();
+        new.chunks(FORMS_PER_TURN).for_each(|forms| self.add(forms, &analyse));
+        missing.into_iter().zip(self.places(&lacking)).for_each(|(at, place)| places[at] = place);
+        places.into_iter().map(move |place| self.at(place.expect("all have been added"), era))
+    }
+
+    fn places(&self, forms: &[&str]) -> Vec<Option<Place>> {
+        let mut found = Vec::with_capacity(forms.len());
+        for forms in forms.chunks(FORMS_PER_TURN) {
+            let places = self.places.read().expect("no thread panics");
+            found.extend(forms.iter().map(|form| places.get(form).copied()));
+        }
+        found
+    }
+
+    #[inline]
+    fn at(&self, Place { batch, start, usual, old }: Place, era: Era) -> &[Reading] {
+        let (skipped, count) = if era == Era::Old && old > 0 { (usual, old) } else { (0, usual) };
+        &self.batches[batch as usize][usize::from(start) + usize::from(skipped)..][..count.into()]
+    }
+
+    fn add(&self, forms: &[&str], analyse: impl Fn(&str) -> Analysis) {
+        let (mut readings, mut added) = (Vec::new(), Vec::new());
+        for form in forms {
+            let (usual, old) = analyse(form);
+            let old = old.unwrap_or_default();
+            added.push((readings.len() as u16, usual.len() as u8, old.len() as u8));
+            readings.extend(usual.into_iter().chain(old));
+        }
+        let first = self.n_readings.fetch_add(readings.len() as u32, Relaxed);
+        (first..).zip(&mut readings).for_each(|(number, reading)| reading.number = number);
+        let batch = self.batches.push(readings.into()) as u32;
+        let mut places = self.places.write().expect("no thread panics");
+        for (form, (start, usual, old)) in forms.iter().zip(added) {
+            places.get_or(form, Place { batch, start, usual, old });
+        }
+        self.n_forms.fetch_add(forms.len(), Relaxed);
+    }
+}
