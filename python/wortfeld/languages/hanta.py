@@ -46,7 +46,9 @@ def core_model(lang: str) -> tuple[str, NDArray[np.float32]]:
 
     hanta = tagger(lang)
     edge = dict.fromkeys([EMPTY, START, END], 0)
-    tags = sorted(hanta.LP_wtag)
+    first, *others = sorted(hanta.LP_wtag)
+    # With the common tags together, their trigrams stay in the processor's cache.
+    tags = [first, *sorted(others, key=hanta.LP_wtag.__getitem__, reverse=True)]
     classes = sorted(number for number in hanta.LP_m_t if number > 0 and number not in edge)
     tag_id = edge | {tag: at for at, tag in enumerate(tags, start=1)}
     class_id = edge | {number: at for at, number in enumerate(classes, start=1)}

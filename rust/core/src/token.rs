@@ -179,10 +179,13 @@ pub(crate) fn is_capitalised(word: &str) -> bool {
 }
 
 pub(crate) fn capitalise(word: &str) -> String {
+    if word.as_bytes().first().is_some_and(u8::is_ascii) {
+        let mut capitalised = word.to_owned();
+        capitalised[..1].make_ascii_uppercase();
+        return capitalised;
+    }
     let mut letters = word.chars();
-    let mut capitalised = String::with_capacity(word.len());
-    capitalised.extend(letters.next().into_iter().flat_map(char::to_uppercase));
-    capitalised + letters.as_str()
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub(crate) fn is_superscript(letter: char) -> bool {
@@ -190,6 +193,7 @@ pub(crate) fn is_superscript(letter: char) -> bool {
 }
 
 /// Whether a token only highlights or annotates words, and so may stand inside a phrase.
+#[inline]
 pub(crate) fn is_highlighting(form: &str) -> bool {
     let is_quote = |mark| {
         matches!(mark, '"' | '\'' | '„' | '“' | '”' | '‚' | '‘' | '’' | '»' | '«' | '›' | '‹')

@@ -108,6 +108,7 @@ impl Annotator {
         let endings = &self.language.feminine_endings;
         let stem = match form.rsplit_once(GENDER_MARKS) {
             Some((stem, ending)) if self.language.is_gender_ending(ending) => stem,
+            _ if !form.chars().skip(1).any(char::is_uppercase) => return None,
             _ => endings.iter().find_map(|ending| form.strip_suffix(&capitalise(ending)))?,
         };
         if !(is_capitalised(stem) && stem.ends_with(char::is_lowercase)) {

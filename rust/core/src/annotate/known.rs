@@ -3,6 +3,8 @@
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
+use prefetch_index::prefetch_index;
+
 use super::Era;
 use super::readings::Reading;
 use super::word_map::WordMap;
@@ -45,21 +47,28 @@ impl Known {
 
     /// Each form's readings. The new forms are analysed together, after all have been looked up,
     /// so that each step has the processor's caches to itself.
-    pub fn readings(
+    pub fn readings<'f>(
         &self,
-        forms: &[&str],
+        forms: &[&'f str],
         era: Era,
         analyse: impl Fn(&str) -> Analysis,
     ) -> impl Iterator<Item = &[Reading]> {
-        let mut places = self.places(forms);
-        let missing = Vec::from_iter((0..forms.len()).filter(|&at| places[at].is_none()));
-        let lacking = Vec::from_iter(missing.iter().map(|&at| forms[at]));
-        let mut new = lacking.clone();
-        new.sort_unstable();
-        new.dedup();
-        new.chunks(FORMS_PER_TURN).for_each(|forms| self.add(forms, &analyse));
-        missing.into_iter().zip(self.places(&lacking)).for_each(|(at, place)| places[at] = place);
-        places.into_iter().map(move |place| self.at(place.expect("all have been added"), era))
+        // The frequent forms lie far apart in the table of all, so each is looked up only once.
+        let (mut numbers, mut distinct) = (WordMap::with_capacity(forms.len() / 3), Vec::new());
+        let number = |form: &&'f str| {
+            let number = *numbers.get_or(form, distinct.len() as u32) as usize;
+            distinct.extend((number == distinct.len()).then_some(*form));
+            number
+        };
+        let numbers = Vec::from_iter(forms.iter().map(number));
+        let places = self.places(&distinct);
+        let new = distinct.iter().zip(&places).filter(|(_, place)| place.is_none());
+        let new = Vec::from_iter(new.map(|(&form, _)| form));
+        let mut added = new.chunks(FORMS_PER_TURN).flat_map(|forms| self.add(forms, &analyse));
+        let places = places.into_iter().flat_map(|place| place.or_else(|| added.next()));
+        let readings = Vec::from_iter(places.map(|place| self.at(place, era)));
+        readings.iter().for_each(|readings| prefetch_index(readings, 0));
+        numbers.into_iter().map(move |number| readings[number])
     }
 
     fn places(&self, forms: &[&str]) -> Vec<Option<Place>> {
@@ -77,7 +86,7 @@ impl Known {
         &self.batches[batch as usize][usize::from(start) + usize::from(skipped)..][..count.into()]
     }
 
-    fn add(&self, forms: &[&str], analyse: impl Fn(&str) -> Analysis) {
+    fn add(&self, forms: &[&str], analyse: impl Fn(&str) -> Analysis) -> Vec<Place> {
         let (mut readings, mut added) = (Vec::new(), Vec::new());
         for form in forms {
             let (usual, old) = analyse(form);
@@ -88,10 +97,11 @@ impl Known {
         let first = self.n_readings.fetch_add(readings.len() as u32, Relaxed);
         (first..).zip(&mut readings).for_each(|(number, reading)| reading.number = number);
         let batch = self.batches.push(readings.into()) as u32;
+        let place = |(start, usual, old)| Place { batch, start, usual, old };
+        let added = Vec::from_iter(added.into_iter().map(place));
         let mut places = self.places.write().expect("no thread panics");
-        for (form, (start, usual, old)) in forms.iter().zip(added) {
-            places.get_or(form, Place { batch, start, usual, old });
-        }
+        forms.iter().zip(&added).for_each(|(form, &place)| _ = places.get_or(form, place));
         self.n_forms.fetch_add(forms.len(), Relaxed);
+        added
     }
 }

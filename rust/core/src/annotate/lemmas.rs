@@ -212,12 +212,12 @@ fn cited_adjective(form: &str, declension: &Declension, annotator: &Annotator) -
     }
     let restored = annotator.full_stem(stem);
     let stem = restored.as_deref().unwrap_or(stem);
-    let [dative, accusative] =
-        [own, shared].map(|end| by_head(&[stem, end].concat(), Pos::Adjective, annotator));
+    let cited = |end: &str| by_head(&[stem, end].concat(), Pos::Adjective, annotator);
+    let dative = cited(own);
     // Where it lacks the adjective, it has taken the second form for an infinitive.
     let is_spurious =
         |lemma: &str| lemma.strip_prefix(stem).is_some_and(|rest| rest.ends_with(shared));
-    let lemma = dative.as_deref().filter(|lemma| dative == accusative && !is_spurious(lemma));
+    let lemma = dative.as_deref().filter(|lemma| !is_spurious(lemma) && dative == cited(shared));
     let Some(lemma) = lemma else { return restored };
     // It cites *ander* as *anderer*, but *leise* has its ending by right.
     let lemma = if declension.stem(lemma) == Some(stem) && lemma.len() > stem.len() + 1 {

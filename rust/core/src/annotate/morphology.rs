@@ -1,8 +1,10 @@
 //! A model of the morphemes in a word, laid out for the search in a [`Lattice`](super::lattice).
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
-use super::model::{TaggerModel, WordTag};
+use super::model::{MorphemeClass, TaggerModel, WordTag};
 use super::word_map::WordMap;
 use crate::Result;
 use crate::error::require;
@@ -10,6 +12,7 @@ use crate::error::require;
 pub(super) const IMPOSSIBLE: f32 = -1e6;
 const MAX_ENDING_LETTERS: usize = 4;
 const MIN_UNSEEN_LETTERS: usize = 3;
+const SHORT_BYTES: usize = 3;
 const MAX_OPEN_CLASSES: usize = 16;
 
 /// The last two morpheme classes.
@@ -34,7 +37,10 @@ pub(super) struct Morphology {
     pub open_classes: Vec<u8>,
     /// For each class, the stems of its variants.
     stems: Vec<HashMap<String, String>>,
-    morphemes: WordMap<Vec<(u8, f32)>>,
+    /// Where their classes stand among the `emissions`. The short ones, which are found in every
+    /// word, have a table of their own, so that they lie close together.
+    morphemes: [WordMap<Range<u32>>; 2],
+    emissions: Vec<(u8, f32)>,
     /// By the letters of an unseen morpheme.
     lengths: Vec<Open>,
     endings: WordMap<Open>,
@@ -62,12 +68,7 @@ impl Morphology {
             let scores = by_class(&open, |c| ends().find_map(|e| c.unseen_endings.get(e).copied()));
             endings.get_or(ending, scores);
         }
-        let mut morphemes = WordMap::default();
-        for (id, class) in (0..).zip(&classes) {
-            for (morpheme, &score) in &class.morphemes {
-                morphemes.get_or(morpheme, Vec::new()).push((id, score));
-            }
-        }
+        let (morphemes, emissions) = morphemes(&classes);
         let (states, continuations) = continuations(model, &open_classes);
         Ok(Self {
             lengths: lengths.collect(),
@@ -75,6 +76,7 @@ impl Morphology {
             unanalysed: model.unanalysed,
             open_classes,
             morphemes,
+            emissions,
             endings,
             states,
             continuations,
@@ -87,7 +89,8 @@ impl Morphology {
 
     /// The classes in which a morpheme was seen, each with its score.
     pub fn seen(&self, morpheme: &str) -> &[(u8, f32)] {
-        self.morphemes.get(morpheme).map_or(&[], Vec::as_slice)
+        let span = self.morphemes[usize::from(morpheme.len() > SHORT_BYTES)].get(morpheme);
+        span.map_or(&[], |span| &self.emissions[span.start as usize..span.end as usize])
     }
 
     /// For a word up to the last of `cuts`, which are where its letters start and end.
@@ -140,6 +143,19 @@ impl Morphology {
         marked.remove(0);
         Some(marked + ending.map_or("", String::as_str))
     }
+}
+
+fn morphemes(classes: &[MorphemeClass]) -> ([WordMap<Range<u32>>; 2], Vec<(u8, f32)>) {
+    let mut all = Vec::new();
+    for (id, class) in (0..).zip(classes) {
+        all.extend(class.morphemes.iter().map(|(morpheme, &score)| (&**morpheme, (id, score))));
+    }
+    all.sort_unstable_by_key(|&(morpheme, (class, _))| (morpheme.len(), morpheme, class));
+    let mut spans: [WordMap<_>; 2] = Default::default();
+    for (at, (morpheme, _)) in (0..).zip(&all) {
+        spans[usize::from(morpheme.len() > SHORT_BYTES)].get_or(morpheme, at..at).end += 1;
+    }
+    (spans, all.into_iter().map(|(_, emission)| emission).collect())
 }
 
 fn by_class<C>(open: &[C], score: impl Fn(&C) -> Option<f32>) -> Open {

@@ -28,17 +28,26 @@ pub(crate) fn separated(tokens: &[Token], annotator: &Annotator) -> Vec<(usize, 
         Link::ParticleOf(verb) => {
             Some(verb as usize).filter(|&verb| tokens.get(verb).is_some_and(is_verb))
         }
-        Link::Unparsed => verb_in_clause(tokens, at, annotator),
+        Link::Unparsed if may_be_particle(tokens, at) => verb_in_clause(tokens, at, annotator),
         _ => None,
     };
     (0..tokens.len()).filter_map(|at| Some((verb_of(at)?, at))).collect()
 }
 
+/// A preposition with nothing after it is a particle that the tagger missed.
+#[inline]
+fn may_be_particle(tokens: &[Token], at: usize) -> bool {
+    let is_before_word = tokens
+        .get(at + 1)
+        .is_some_and(|next| !matches!(next.tag, Tag::Punctuation | Tag::Comma | Tag::Coordinator));
+    let may_be_stranded = (tokens[at].tag == Tag::Adposition) & !is_before_word;
+    tokens[at].tag == Tag::Particle || may_be_stranded && closes_clause(tokens, at)
+}
+
+#[inline(never)]
 fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<usize> {
     let (particle, language) = (&tokens[at], annotator.language);
-    // A preposition with nothing after it is a particle that the tagger missed.
-    let is_stranded = particle.tag == Tag::Adposition && closes_clause(tokens, at);
-    if !(particle.tag == Tag::Particle || is_stranded) || is_adverbial(tokens, at, language) {
+    if is_adverbial(tokens, at, language) {
         return None;
     }
     let lower = particle.form.to_lowercase();

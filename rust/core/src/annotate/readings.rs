@@ -42,7 +42,7 @@ impl Reading {
             && self.doubt.as_deref().is_none_or(Doubt::is_slight)
     }
 
-    fn only(model_tag: u8, tag: Tag, (lemma, doubt): doubts::Lemma) -> Vec<Self> {
+    pub fn only(model_tag: u8, tag: Tag, (lemma, doubt): doubts::Lemma) -> Vec<Self> {
         vec![Self { model_tag, tag, scores: [0.0; 2], lemma, doubt, number: 0 }]
     }
 }
@@ -143,8 +143,7 @@ impl Analyser {
         }
         let unchanged = self.analyse(form, annotator);
         let is_name = |reading: &&Reading| reading.tag == Tag::Name;
-        // Today a *Wirth* is likelier a name than a slip, so its modern spelling gets no head start.
-        if era != Era::Old && form.matches('h').count() > modern.matches('h').count() {
+        if era != Era::Old && may_be_name_today(form, modern) {
             let noun = respelled.iter().find(|reading| reading.tag == Tag::Noun);
             let with_modern_lemma = |reading: &Reading| match (reading.tag, noun) {
                 (Tag::Noun, Some(noun)) => Reading { lemma: noun.lemma.clone(), ..reading.clone() },
@@ -269,6 +268,13 @@ impl Analyser {
         };
         joint.into_iter().map(reading).collect()
     }
+}
+
+/// Today a *Wirth* is likelier a name than a slip, so its modern spelling gets no head start.
+pub(super) fn may_be_name_today(form: &str, modern: &str) -> bool {
+    form != modern
+        && is_capitalised(form)
+        && form.matches('h').count() > modern.matches('h').count()
 }
 
 /// Whether a form lacks a noun's capital, and that is no slip: it is a word as it stands (*mir*),

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::known::{Analysis, Known};
 use super::model::TaggerModel;
-use super::readings::Analyser;
+use super::readings::{Analyser, may_be_name_today};
 use super::{Annotator, Era};
 use crate::Result;
 use crate::error::require;
@@ -57,11 +57,9 @@ impl Tagger {
         let form = &*annotator.ordinary(form);
         let readings = |modern: &str, era| self.analyser.readings(form, modern, era, annotator);
         // What an old text does not respell, no text does.
-        match annotator.normalise_in(form, Era::Old) {
-            old if old == form => (readings(form, Era::Unknown), None),
-            old => {
-                (readings(&annotator.normalise(form), Era::Unknown), Some(readings(&old, Era::Old)))
-            }
-        }
+        let old = annotator.normalise_in(form, Era::Old);
+        let modern = if old == form { old.clone() } else { annotator.normalise(form) };
+        let differs = old != modern || may_be_name_today(form, &modern);
+        (readings(&modern, Era::Unknown), differs.then(|| readings(&old, Era::Old)))
     }
 }

@@ -81,15 +81,20 @@ impl<'a> Tagging<'a> {
         let is_word =
             |met: Option<&Met>| met.is_some_and(|m| m.form.starts_with(char::is_alphanumeric));
         let shows = |met: &&Met| !is_highlighting(met.form);
-        let is_hidden = |&at: &usize| {
+        let is_hidden = |at: usize| {
             let (before, after) = sentence.split_at(at);
-            !shows(&&sentence[at])
-                && (matches!(sentence[at].form, "_" | "*" | "#")
-                    || is_word(before.iter().rev().take(3).find(shows))
-                        && is_word(after.iter().take(3).find(shows)))
+            matches!(sentence[at].form, "_" | "*" | "#")
+                || is_word(before.iter().rev().take(3).find(shows))
+                    && is_word(after.iter().take(3).find(shows))
         };
-        sentence.iter().for_each(|met| prefetch_index(met.readings, 0));
-        let hidden: Vec<_> = (0..sentence.len()).filter(is_hidden).collect();
+        let mut hidden = Vec::new();
+        for (at, met) in sentence.iter().enumerate() {
+            prefetch_index(met.readings, 0);
+            prefetch_index(met.readings, met.readings.len());
+            if !shows(&met) && is_hidden(at) {
+                hidden.push(at);
+            }
+        }
         if hidden.is_empty() {
             return self.tag_all(sentence, around);
         }
@@ -163,9 +168,12 @@ fn may_be_of(form: &str, lemma: &str) -> bool {
 /// Some models tag *the flooded valley* with a verb and *the same day* with a determiner; we want
 /// the adjectives.
 fn retag_adjectives(tokens: &mut [Token], language: &Profile) {
+    if language.participle_endings.is_empty() && language.attributive_words.is_empty() {
+        return;
+    }
     let past = language.participle_endings.iter().next();
     for at in 0..tokens.len().saturating_sub(1) {
-        let (Token { form, lemma, tag, .. }, next) = (tokens[at].clone(), tokens[at + 1].tag);
+        let (&Token { form, lemma, tag, .. }, next) = (&tokens[at], tokens[at + 1].tag);
         if next.pos() != Pos::Noun || tag == Tag::Attributive {
             continue;
         }

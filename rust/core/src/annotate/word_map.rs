@@ -1,6 +1,6 @@
 //! A map from words, for the look-ups that tagging makes for each token and each piece of a word.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 /// A word of fewer bytes is its own key, so that finding it follows no pointer.
 const KEY_BYTES: usize = 16;
@@ -17,6 +17,10 @@ impl<V> Default for WordMap<V> {
 }
 
 impl<V> WordMap<V> {
+    pub fn with_capacity(words: usize) -> Self {
+        Self { short: HashMap::with_capacity(words), long: HashMap::default() }
+    }
+
     #[inline]
     pub fn get(&self, word: &str) -> Option<&V> {
         match word.len() < KEY_BYTES {

@@ -128,35 +128,50 @@ fn write_text(
 ) -> Result<[Output; 2]> {
     let (mut file, mut postings) =
         (Output::create(folder, TOKENS_FILE)?, PostingsWriter::new(is_word.len()));
-    let mut flush = |ids: &mut Vec<u32>| {
-        let (written, ()) =
-            rayon::join(|| file.write(bytemuck::cast_slice(ids)), || postings.add(ids));
+    let mut reader = PartReader { parts, open: None };
+    let mut pending = stretches(drafts).into_iter();
+    let mut fill = |ids: &mut Vec<u32>| {
         ids.clear();
-        written.and(runtime.progress.check())
-    };
-    let (mut reader, mut ids) = (PartReader { parts, open: None }, Vec::new());
-    for Draft { document, segments } in drafts {
-        (document.tokens, document.words) = (0, 0);
-        for segment in segments {
-            let Segment::Ids { part, ids: range } = segment else {
-                ids.push(PARAGRAPH_END);
-                document.tokens += 1;
-                continue;
-            };
-            for block in blocks(range.clone()) {
-                let added = reader.append(*part, block, &mut ids)?;
-                document.tokens += added.len();
-                document.words += added.iter().filter(|&&id| is_word[id as usize]).count() as u64;
-                if ids.len() >= BLOCK_TOKENS {
-                    flush(&mut ids)?;
-                }
+        while let Some((number, segment)) =
+            (ids.len() < BLOCK_TOKENS).then(|| pending.next()).flatten()
+        {
+            let start = ids.len();
+            match segment {
+                Segment::Ids { part, ids: range } => reader.append(part, range, ids)?,
+                Segment::ParagraphEnd => ids.push(PARAGRAPH_END),
             }
+            let (document, added) = (&mut drafts[number].document, &ids[start..]);
+            document.tokens += added.len();
+            document.words += added.iter().filter(|&&id| is_word[id as usize]).count() as u64;
         }
+        file.write(bytemuck::cast_slice(ids)).and(runtime.progress.check())
+    };
+    let (mut ids, mut next) = (Vec::new(), Vec::new());
+    fill(&mut ids)?;
+    while !ids.is_empty() {
+        rayon::join(|| fill(&mut next), || postings.add(&ids)).0?;
+        std::mem::swap(&mut ids, &mut next);
     }
-    flush(&mut ids)?;
     let mut lists = Output::create(folder, POSTINGS_FILE)?;
     postings.write(|bytes| lists.write(bytes))?;
     Ok([file, lists])
+}
+
+/// The segments in blocks, each with its draft's number. The drafts are left empty.
+fn stretches(drafts: &mut [Draft]) -> Vec<(usize, Segment)> {
+    let mut stretches = Vec::new();
+    for (number, Draft { document, segments }) in drafts.iter_mut().enumerate() {
+        (document.tokens, document.words) = (0, 0);
+        for segment in segments.drain(..) {
+            match segment {
+                Segment::Ids { part, ids } => stretches.extend(
+                    blocks(ids).into_iter().map(|ids| (number, Segment::Ids { part, ids })),
+                ),
+                Segment::ParagraphEnd => stretches.push((number, segment)),
+            }
+        }
+    }
+    stretches
 }
 
 /// Puts the manifest's sources in the order of their documents, and gives them their lengths.
@@ -201,13 +216,8 @@ struct PartReader<'a> {
 }
 
 impl PartReader<'_> {
-    /// Appends the common ids of a stretch of a part, and returns them.
-    fn append<'b>(
-        &mut self,
-        part: usize,
-        range: Range<usize>,
-        ids: &'b mut Vec<u32>,
-    ) -> Result<&'b [u32]> {
+    /// Appends the common ids of a stretch of a part.
+    fn append(&mut self, part: usize, range: Range<usize>, ids: &mut Vec<u32>) -> Result<()> {
         let ((path, new_ids), start) = (&self.parts[part], ids.len());
         let (_, file) = match self.open.take_if(|(open, _)| *open == part) {
             Some(open) => self.open.insert(open),
@@ -217,7 +227,7 @@ impl PartReader<'_> {
         file.seek(SeekFrom::Start(range.start as u64 * 4)).map_err(Error::io(path))?;
         file.read_exact(bytemuck::cast_slice_mut(&mut ids[start..])).map_err(Error::io(path))?;
         ids[start..].iter_mut().for_each(|id| *id = new_ids[*id as usize]);
-        Ok(&ids[start..])
+        Ok(())
     }
 }
 

@@ -52,10 +52,14 @@ pub fn build(
         entries.push(SourceEntry { name, places, bytes, tokens: 0, checksum, is_partial: false });
         drafts.extend(documents(number, &source.file.fields, own));
     }
-    let (mut texts, mut scratch) = (Texts::default(), Vec::new());
-    for encoder in encoders {
-        scratch.push(encoder.path.clone());
-        texts.add(encoder.into_part(runtime)?, runtime)?;
+    let scratch = Vec::from_iter(encoders.iter().map(|encoder| encoder.path.clone()));
+    let (mut texts, mut last) = (Texts::default(), None);
+    for encoder in encoders.into_iter().map(Some).chain([None]) {
+        // Adding takes one thread, so the next part is made meanwhile.
+        let add = || last.take().map_or(Ok(()), |part| texts.add(part, runtime));
+        let make = || encoder.map(|encoder| encoder.into_part(runtime)).transpose();
+        let (added, next) = runtime.install(|| rayon::join(add, make));
+        last = added.and(next)?;
     }
     assemble(texts, drafts, Manifest::new(settings, entries, skipped), folder, runtime)?;
     scratch.iter().try_for_each(|path| fs::remove_file(path).map_err(Error::io(path)))
