@@ -171,6 +171,15 @@ def test_average_linkage_matches_scipy(n, width, seed):
     np.testing.assert_allclose(np.sort(found.distances), expected[expected < 1], atol=1e-5)
 
 
+@given(st.integers(5, 100), st.integers(1, 41), st.sampled_from([1e-6, 1, 1e6]), seeds)
+def test_the_nearest_vectors_match_numpy(n, width, scale, seed):
+    points, queries = np.random.default_rng(seed).normal(size=(2, n, width))
+    rows, products = vectors.nearest(points, queries * scale, 5)
+    exact = queries @ points.T
+    np.testing.assert_allclose(products / scale, np.take_along_axis(exact, rows, 1), atol=1e-4)
+    np.testing.assert_allclose(products / scale, -np.sort(-exact)[:, :5], atol=5e-3)
+
+
 def test_a_weight_counts_like_repeated_vectors():
     points, weights = vectors.unit(np.random.default_rng(0).random((30, 5))), np.arange(30) % 4 + 1
     repeated = vectors.average_linkage(np.repeat(points, weights, axis=0), np.ones(weights.sum()))

@@ -90,6 +90,14 @@ def test_frames_examples_hierarchy_and_heat_map(show, corpus):
     expect(page.locator("main")).to_contain_text("No typical pairs")
 
 
+def test_an_example_with_brackets_of_its_own_is_shown_unmarked(show, corpus):
+    model, sentence = wortfeld.cluster(corpus), "Er [sic] aß die [heiße Suppe] nicht. (a.txt)"
+    model.nouns.examples["Suppe"] = [sentence]
+    find(page := show(model), "Suppe")
+    expect(shown := page.locator(".example", has_text="[sic]")).to_have_text(sentence)
+    assert shown.locator("mark").count() == 0
+
+
 def test_words_stay_text(show):
     page = show(
         wortfeld.cluster(

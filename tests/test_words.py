@@ -271,6 +271,7 @@ def test_gender_and_plurals_are_learned_from_articles():
 
 def test_gender_tells_a_head_from_a_suffix():
     assert parts("Hühnerei", "Bäckerei", "Realismus") == ["Huhn|Ei", "-", "-"]
+    assert parts("Pflaumenmus", "Humanismus") == ["Pflaume|Mus", "-"]
 
 
 def test_a_modifier_is_not_taken_for_the_stump_of_another_word():
@@ -283,3 +284,16 @@ def test_a_control_character_is_a_space(control):
     assert pairs_of(wortfeld.texts([f"Das ist ein altes{control} Haus."]), lang="de") == {
         "alt Haus": 1
     }
+
+
+@given(st.lists(st.text("abÄß×1.,-’", min_size=1, max_size=5), max_size=12))
+def test_a_second_space_between_words_changes_no_token(words):
+    """Words before a single space take a shortcut."""
+    tokenize = Spelling("de").annotator().tokenize
+    assert tokenize(" ".join(words)) == tokenize("  ".join(words))
+
+
+def test_a_paragraph_of_many_runs_is_tagged_like_its_sentences():
+    sentences = [f"Sie ruft den {number}. Gast am kalten Abend an." for number in range(1, 999)] * 4
+    apart, joined = (wortfeld.texts(own) for own in (sentences, [" ".join(sentences)]))
+    assert words_of(joined, lang="de") == words_of(apart, lang="de")

@@ -24,7 +24,7 @@ from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Csr, Ints
 from wortfeld.base.errors import InputError, UnknownWordError, require_choice
 from wortfeld.base.keywords import keywords
-from wortfeld.base.options import refuse_idle, typed
+from wortfeld.base.options import on_own_behalf, refuse_idle
 from wortfeld.base.runtime import log
 from wortfeld.io import schemas
 from wortfeld.io.files import FileKeywords, FileOptions
@@ -288,7 +288,7 @@ class Model:
 
     def summary(self, classes: int = 8) -> str:
         """What was kept, why the run stopped, and the most frequent classes."""
-        with typed(()):  # It tells of the default cut, whichever a command is for.
+        with on_own_behalf():  # It tells of the default cut, whichever a command is for.
             adjectives, nouns = (self.partition(side=side) for side in SIDES)
         lines = [
             *self._account,

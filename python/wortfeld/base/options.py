@@ -1,7 +1,7 @@
 """Options: their way into the dataclasses that hold them, and the refusal of idle ones."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import MISSING, fields
 from typing import Any, TypeVar
@@ -61,3 +61,8 @@ def typed(names: Iterable[str]) -> Iterator[None]:
         yield
     finally:
         _typed.reset(token)
+
+
+def on_own_behalf() -> AbstractContextManager[None]:
+    """For calls that Wortfeld makes itself, and that a user's typed options were not meant for."""
+    return typed(())

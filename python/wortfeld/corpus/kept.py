@@ -6,7 +6,7 @@ The index itself is never written to, so it may be read-only or shared.
 from collections.abc import Callable
 from typing import TypeVar
 
-from wortfeld.base.options import typed
+from wortfeld.base.options import on_own_behalf
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.io.cache import Shelf, digest
 from wortfeld.io.paths import is_scratch, real
@@ -19,7 +19,7 @@ def kept(corpus: Corpus, name: str, make: Callable[[], Result], *settings: objec
     key = _key(name, settings)
     if at_hand(corpus, name, *settings) is None:
         # The options that a user typed were for the corpus, not for what is made of it here.
-        with typed(()):
+        with on_own_behalf():
             corpus.derived[key] = make()
         if not is_scratch(corpus.path):
             _shelf(corpus).put(key, corpus.derived[key])

@@ -8,7 +8,7 @@ from typing import Any
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError
-from wortfeld.base.options import typed
+from wortfeld.base.options import on_own_behalf
 from wortfeld.base.runtime import distribute, log
 from wortfeld.corpus.corpus import Corpus, read_manifest
 from wortfeld.corpus.indexing import index, indexed
@@ -50,7 +50,7 @@ class Workspace:
         if len(missing) < len(tasks):
             log.info("resuming: %d of %d steps are done", len(tasks) - len(missing), len(tasks))
         # A step has settings of its own, whatever the command's options are called.
-        with typed(()):
+        with on_own_behalf():
             results = distribute(function, [tasks[path] for path in missing], label)
             for path, result in zip(missing, results, strict=True):
                 write_text(path, json.dumps(result))

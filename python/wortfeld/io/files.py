@@ -13,7 +13,7 @@ from typing import IO, Any, TypedDict
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError, require_choice
-from wortfeld.base.options import departures, refuse_idle, typed
+from wortfeld.base.options import departures, on_own_behalf, refuse_idle
 from wortfeld.base.runtime import job
 from wortfeld.io import numbers, schemas, workbooks
 from wortfeld.io.paths import StrPath, is_model, printable, scratch_path
@@ -62,7 +62,7 @@ class FileOptions:
     def refuse_unused(self) -> None:
         """To be called once all files are open."""
         # A command may read its tables with several of these, so only this one's values count.
-        with typed(()):
+        with on_own_behalf():
             for option, scope in _SCOPES.items():
                 if option not in self._used:
                     refuse_idle(scope, **departures(self, option))

@@ -15,7 +15,7 @@ from wortfeld.attributes.kept_model import (
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.partition import NO_CLASS
 from wortfeld.base.keywords import keywords
-from wortfeld.base.options import made_of, refuse_idle, typed
+from wortfeld.base.options import made_of, on_own_behalf, refuse_idle
 from wortfeld.compositional.method import Method, VectorKeywords, open_contexts
 from wortfeld.compositional.words import described, named
 from wortfeld.corpus.reading import Reading
@@ -65,7 +65,7 @@ def senses(
         if pretrained is None:
             model = kept_model(contexts.corpus, method.seed)
         else:
-            with typed(()):  # The options that a user typed were for reading the corpus.
+            with on_own_behalf():
                 model = cluster(contexts.corpus, seed=method.seed, pretrained=pretrained)
         side, number = model.find(target.text, ["adjectives"])
     return _in_model(curated(model, table), side, number)

@@ -110,6 +110,16 @@ impl Pattern {
         sizes
     }
 
+    /// Each row's number, with its part of a list that has a place for each entry.
+    pub(crate) fn parts_of<'a, T>(
+        &self,
+        mut list: &'a mut [T],
+    ) -> impl Iterator<Item = (usize, &'a mut [T])> {
+        (0..self.n_rows()).map(move |row| {
+            (row, list.split_off_mut(..self.span(row).len()).expect("each entry has a place"))
+        })
+    }
+
     /// The given rows, in the given order.
     pub(crate) fn select(&self, rows: &[u32]) -> Self {
         let mut selection = Self::empty(self.n_columns);

@@ -54,7 +54,9 @@ impl Known {
         analyse: impl Fn(&str) -> Analysis,
     ) -> impl Iterator<Item = &[Reading]> {
         // The frequent forms lie far apart in the table of all, so each is looked up only once.
-        let (mut numbers, mut distinct) = (WordMap::with_capacity(forms.len() / 3), Vec::new());
+        let expected = forms.len() / 3;
+        let (mut numbers, mut distinct) =
+            (WordMap::with_capacity(expected), Vec::with_capacity(expected));
         let number = |form: &&'f str| {
             let number = *numbers.get_or(form, distinct.len() as u32) as usize;
             distinct.extend((number == distinct.len()).then_some(*form));
@@ -103,5 +105,37 @@ impl Known {
         forms.iter().zip(&added).for_each(|(form, &place)| _ = places.get_or(form, place));
         self.n_forms.fetch_add(forms.len(), Relaxed);
         added
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Tag;
+    use crate::random::Random;
+
+    fn analysis(form: &str) -> Analysis {
+        let reading = |lemma: String| Reading::only(1, Tag::Other, (lemma.into(), None));
+        let usual = (0..=form.len() % 3).flat_map(|n| reading(format!("{form}/{n}"))).collect();
+        (usual, form.ends_with('7').then(|| reading(format!("old {form}"))))
+    }
+
+    #[test]
+    fn each_form_gets_its_own_readings_and_each_reading_one_number() {
+        let (known, mut random) = (Known::default(), Random::new(1));
+        let mut numbered = foldhash::HashMap::default();
+        for era in [Era::Unknown, Era::Old, Era::Unknown] {
+            let form = |_| random.below(5000).to_string().repeat(1 + random.below(6));
+            let forms = Vec::from_iter((0..3 * FORMS_PER_TURN).map(form));
+            let forms = Vec::from_iter(forms.iter().map(String::as_str));
+            for (form, found) in forms.iter().zip(known.readings(&forms, era, analysis)) {
+                let (usual, old) = analysis(form);
+                let expected = old.filter(|_| era == Era::Old).unwrap_or(usual);
+                assert!(found.iter().map(|r| &r.lemma).eq(expected.iter().map(|r| &r.lemma)));
+                for Reading { number, lemma, .. } in found {
+                    assert_eq!(*numbered.entry(number).or_insert(lemma), lemma);
+                }
+            }
+        }
     }
 }

@@ -23,6 +23,10 @@ pub(super) const NONE_OPEN: Open = [IMPOSSIBLE; MAX_OPEN_CLASSES];
 /// The scores of an unseen morpheme's end, by how many of its last letters may be looked at.
 pub(super) type Endings<'a> = [&'a Open; MAX_ENDING_LETTERS + 1];
 
+/// Where each morpheme's classes stand among the emissions. The short ones, which are found in
+/// every word, have a table of their own, so that they lie close together.
+type Spans = [WordMap<Range<u32>>; 2];
+
 /// What may follow a state.
 #[derive(Clone)]
 pub(super) struct Continuations {
@@ -37,9 +41,7 @@ pub(super) struct Morphology {
     pub open_classes: Vec<u8>,
     /// For each class, the stems of its variants.
     stems: Vec<HashMap<String, String>>,
-    /// Where their classes stand among the `emissions`. The short ones, which are found in every
-    /// word, have a table of their own, so that they lie close together.
-    morphemes: [WordMap<Range<u32>>; 2],
+    morphemes: Spans,
     emissions: Vec<(u8, f32)>,
     /// By the letters of an unseen morpheme.
     lengths: Vec<Open>,
@@ -145,13 +147,13 @@ impl Morphology {
     }
 }
 
-fn morphemes(classes: &[MorphemeClass]) -> ([WordMap<Range<u32>>; 2], Vec<(u8, f32)>) {
+fn morphemes(classes: &[MorphemeClass]) -> (Spans, Vec<(u8, f32)>) {
     let mut all = Vec::new();
     for (id, class) in (0..).zip(classes) {
         all.extend(class.morphemes.iter().map(|(morpheme, &score)| (&**morpheme, (id, score))));
     }
     all.sort_unstable_by_key(|&(morpheme, (class, _))| (morpheme.len(), morpheme, class));
-    let mut spans: [WordMap<_>; 2] = Default::default();
+    let mut spans = Spans::default();
     for (at, (morpheme, _)) in (0..).zip(&all) {
         spans[usize::from(morpheme.len() > SHORT_BYTES)].get_or(morpheme, at..at).end += 1;
     }

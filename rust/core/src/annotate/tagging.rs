@@ -115,7 +115,8 @@ impl<'a> Tagging<'a> {
         for &Met { form, readings } in sentence {
             let case_counts = case == Case::Telling && !(may_open && is_capitalised(form));
             decoder.advance(readings, case_counts, self.tagger);
-            may_open = form == ":" || (may_open && !form.starts_with(char::is_alphanumeric));
+            may_open = matches!(form.as_bytes(), [b':'])
+                || (may_open && !form.starts_with(char::is_alphanumeric));
         }
         let (mut tokens, mut doubts) = (vec![Token::GAP; sentence.len()], Vec::new());
         for (at, chosen) in (0..sentence.len()).rev().zip(decoder.backwards(self.tagger)) {

@@ -15,7 +15,7 @@ pub fn tokenize<'a>(
 ) -> Result<()> {
     let is_space =
         |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
-    let mut sentence = Vec::<&str>::new();
+    let mut sentence = Vec::<&str>::with_capacity(64);
     let mut rest = paragraph.trim_start_matches(is_space);
     let (mut may_end, mut is_quoted) = (false, false);
     while let Some(first) = rest.chars().next() {

@@ -189,7 +189,7 @@ impl<'a> Encoder<'a> {
                 lemma.insert_str(0, &self.annotator.normalise_in(particle, era));
             }
             let lemma = lemma.replace(['\t', '\n'], " ");
-            let mut line = String::new();
+            let mut line = String::with_capacity(key.len() + 8);
             Type { form: &composed(token.form), lemma: &lemma, ..token }.write(&mut line);
             line
         };

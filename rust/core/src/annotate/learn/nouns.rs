@@ -4,6 +4,7 @@
 //! by expectation maximisation. Then each such unit is dropped that no use calls for: *zu Hause*
 //! needs no noun *Hause*, but *das Weinen* is no form of *Wein*.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
@@ -13,7 +14,7 @@ use super::{MIN_COUNT, is_word, joint};
 use crate::annotate::agreement::{Agreement, NAME, dot};
 use crate::annotate::{Annotator, Era};
 use crate::language::Nouns;
-use crate::language::inflection::PLURAL;
+use crate::language::inflection::{PLURAL, Shares};
 use crate::language::vocabulary::{Kind, Line, Vocabulary};
 use crate::token::{Token, is_capitalised};
 use crate::{Pos, Profile};
@@ -25,6 +26,10 @@ const SERIOUS_RIVAL: f32 = 0.1;
 /// How often each form was seen with each evidence.
 #[derive(Default)]
 pub(super) struct Uses<'a>(HashMap<(&'a str, Agreement), f32>);
+
+type ByForm<'a> = BTreeMap<Cow<'a, str>, BTreeMap<Agreement, f32>>;
+/// A way to read a form: the unit's word and kind, its row of the tables, and its cases' shares.
+type Way<'a> = (&'a str, Kind, usize, Shares);
 
 /// Uses that are alike, and the units that they may be of.
 struct Group {
@@ -89,7 +94,7 @@ impl<'a> Uses<'a> {
 
     /// The singulars, plurals and names that these uses are of.
     pub fn explained(self, nouns: &Nouns, annotator: &Annotator) -> Vec<Line> {
-        let (units, groups) = self.units(nouns, annotator);
+        let (units, groups) = units(&self.by_form(annotator), nouns, annotator);
         let mut counts = shared_out(vec![1.0; units.len()], &groups);
         drop_needless(&units, &groups, &mut counts);
         let counted =
@@ -111,70 +116,74 @@ impl<'a> Uses<'a> {
         lines
     }
 
-    fn units(self, nouns: &Nouns, annotator: &Annotator) -> (Vec<Unit>, Vec<Group>) {
-        let mut by_form = BTreeMap::<_, BTreeMap<_, _>>::new();
+    /// The uses of each word, in its ordinary form.
+    fn by_form(self, annotator: &Annotator) -> ByForm<'a> {
+        let mut by_form = ByForm::new();
         for ((form, agreement), count) in self.0.into_iter().filter(|((form, _), _)| is_word(form))
         {
-            *by_form
-                .entry(annotator.ordinary(form))
-                .or_default()
-                .entry(agreement)
-                .or_insert(0.0) += count;
+            let uses = by_form.entry(annotator.ordinary(form)).or_default();
+            *uses.entry(agreement).or_default() += count;
         }
-        let modern: Vec<_> =
-            by_form.keys().map(|typed| annotator.normalise_in(typed, Era::Old)).collect();
-        let seen: HashSet<&str> = modern.iter().chain(by_form.keys()).map(|form| &**form).collect();
-        let uses_of = |form: &str| by_form.get(form).map_or(0.0, |uses| uses.values().sum::<f32>());
-        let (mut numbers, mut units, mut groups) =
-            (HashMap::default(), Vec::<Unit>::new(), Vec::new());
-        for ((typed, uses), form) in by_form.iter().zip(&modern) {
-            let singulars = nouns.singulars(form).map(|(lemma, class, shares)| {
-                (lemma, Kind::Singular(class as u8), nouns.classes[class].gender, shares)
-            });
-            let plurals = nouns
-                .plurals(form)
-                .into_iter()
-                .map(|(plural, shares)| (plural, Kind::Plural, PLURAL, shares));
-            // *Europas* is a genitive and *Andreas* is none, since a name is commoner than its genitive.
-            let is_genitive =
-                nouns.name.stems(typed).any(|(name, _)| uses_of(name) > uses_of(typed));
-            let is_own = !is_genitive || annotator.lexicon.is_lemma(typed);
-            let is_possible =
-                |(name, _): &(&str, _)| if name == typed { is_own } else { is_genitive };
-            let names = nouns
-                .name
-                .stems(typed)
-                .filter(is_possible)
-                .map(|(name, shares)| (name, Kind::Name, NAME, shares));
-            let mut own = Vec::new();
-            for (word, kind, row, shares) in singulars.chain(plurals).chain(names) {
-                let number = *numbers.entry((word, kind)).or_insert_with(|| {
-                    (seen.contains(word) || annotator.lexicon.has(word)).then_some(())?;
-                    let standing = standing(word, kind, nouns, annotator)?;
-                    units.push(Unit { word: word.into(), kind, standing, of_form: 0.0 });
-                    Some(units.len() - 1)
-                });
-                if let Some(number) = number {
-                    units[number].of_form = units[number].of_form.max(if word == form {
-                        uses.values().sum()
-                    } else {
-                        0.0
-                    });
-                    own.push((number, row, shares));
-                }
-            }
-            groups.extend(uses.iter().map(|(agreement, &count)| {
-                let likelihoods = agreement.likelihoods(nouns);
-                let candidate = |&(unit, row, ref shares)| Candidate {
-                    unit,
-                    likelihood: dot(shares, &likelihoods[row]),
-                    fits: agreement.allows(row, shares),
-                };
-                Group { count, units: own.iter().map(candidate).collect() }
-            }));
-        }
-        (units, groups)
+        by_form
     }
+}
+
+/// All units that some form could be of, and the uses in groups.
+fn units(by_form: &ByForm, nouns: &Nouns, annotator: &Annotator) -> (Vec<Unit>, Vec<Group>) {
+    let modern =
+        Vec::from_iter(by_form.keys().map(|typed| annotator.normalise_in(typed, Era::Old)));
+    let seen: HashSet<&str> = modern.iter().chain(by_form.keys()).map(|form| &**form).collect();
+    let (mut numbers, mut units, mut groups) = (HashMap::default(), Vec::<Unit>::new(), Vec::new());
+    for ((typed, uses), form) in by_form.iter().zip(&modern) {
+        let mut own = Vec::new();
+        let ways = as_common_noun(form, nouns).chain(as_name(typed, by_form, nouns, annotator));
+        for (word, kind, row, shares) in ways {
+            let number = *numbers.entry((word, kind)).or_insert_with(|| {
+                let exists = seen.contains(word) || annotator.lexicon.has(word);
+                let standing = exists.then(|| standing(word, kind, nouns, annotator))??;
+                units.push(Unit { word: word.into(), kind, standing, of_form: 0.0 });
+                Some(units.len() - 1)
+            });
+            let Some(number) = number else { continue };
+            if word == form {
+                units[number].of_form = units[number].of_form.max(uses.values().sum());
+            }
+            own.push((number, row, shares));
+        }
+        groups.extend(uses.iter().map(|(agreement, &count)| {
+            let likelihoods = agreement.likelihoods(nouns);
+            let candidate = |&(unit, row, ref shares)| Candidate {
+                unit,
+                likelihood: dot(shares, &likelihoods[row]),
+                fits: agreement.allows(row, shares),
+            };
+            Group { count, units: own.iter().map(candidate).collect() }
+        }));
+    }
+    (units, groups)
+}
+
+fn as_common_noun<'a>(form: &'a str, nouns: &Nouns) -> impl Iterator<Item = Way<'a>> {
+    let singulars = nouns.singulars(form).map(|(lemma, class, shares)| {
+        (lemma, Kind::Singular(class as u8), nouns.classes[class].gender, shares)
+    });
+    let plurals = nouns.plurals(form).into_iter();
+    singulars.chain(plurals.map(|(plural, shares)| (plural, Kind::Plural, PLURAL, shares)))
+}
+
+/// *Europas* is a genitive and *Andreas* is none, since a name is commoner than its genitive.
+fn as_name<'a>(
+    form: &'a str,
+    by_form: &ByForm,
+    nouns: &Nouns,
+    annotator: &Annotator,
+) -> impl Iterator<Item = Way<'a>> {
+    let uses_of = |form: &str| by_form.get(form).map_or(0.0, |uses| uses.values().sum::<f32>());
+    let is_genitive = nouns.name.stems(form).any(|(name, _)| uses_of(name) > uses_of(form));
+    let is_own = !is_genitive || annotator.lexicon.is_lemma(form);
+    let is_possible = move |&(name, _): &(&str, _)| if name == form { is_own } else { is_genitive };
+    let names = nouns.name.stems(form).filter(is_possible);
+    names.map(|(name, shares)| (name, Kind::Name, NAME, shares))
 }
 
 /// `None` if there can be no such unit.

@@ -46,13 +46,10 @@ impl Senses {
         let pattern = partners.pattern();
         require!(pattern.n_columns() == vectors.n_rows(), "each partner needs a vector");
         let mut found = vec![Belonging::default(); pattern.n_entries()];
-        let mut rest = &mut found[..];
-        let rows =
-            (0..pattern.n_rows()).map(|row| (row, rest.split_off_mut(..pattern.span(row).len())));
         runtime.progress.start(pattern.n_rows());
-        runtime.for_each(rows, |(row, found)| {
+        runtime.for_each(pattern.parts_of(&mut found), |(row, found)| {
             let centres = self.centres(partners, row, vectors, runtime)?;
-            if let Some(found) = found.filter(|_| centres.len() > 1) {
+            if centres.len() > 1 {
                 let (columns, centres) =
                     (pattern.row(row), Vec::from_iter(centres.iter().map(Vec::as_slice)));
                 let own: Vec<_> =

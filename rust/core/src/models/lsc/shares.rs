@@ -30,11 +30,8 @@ impl Mixing {
         let (pattern, columns) = (weights.pattern(), padded(weights, columns)?);
         let shares = self.fit(weights, &columns, runtime)?;
         let mut mixed = vec![0.0; pattern.n_entries()];
-        let mut rest = &mut mixed[..];
-        let rows =
-            (0..pattern.n_rows()).map(|row| (row, rest.split_off_mut(..pattern.span(row).len())));
-        runtime.for_each(rows, |(row, mixed)| {
-            let entries = mixed.into_iter().flatten().zip(pattern.row(row));
+        runtime.for_each(pattern.parts_of(&mut mixed), |(row, mixed)| {
+            let entries = mixed.iter_mut().zip(pattern.row(row));
             dispatch!(runtime.level, simd => for (mixed, &column) in entries {
                 *mixed = dot(simd, shares.row(row), columns.row(column as usize));
             });
