@@ -14,6 +14,6 @@ pub use inflection::Nouns;
 pub use lexicon::Lexicon;
 pub(crate) use lexicon::cuts;
 pub(crate) use profile::without_end;
-pub use profile::{Declension, HanTa, Profile, Side, SpellingRules, Verbs, Words};
+pub use profile::{Declension, HanTa, Profile, Replacements, Side, SpellingRules, Verbs, Words};
 pub use spelling::Era;
 pub use vocabulary::Vocabulary;
