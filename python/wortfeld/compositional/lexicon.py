@@ -22,7 +22,7 @@ _PART_SHARE = 0.3
 """How frequent a part must be, relative to the corpus and to its compound."""
 _COMMON_PART = 200
 """So many occurrences suffice in any case."""
-_LEAD_OF_COMPOUND = {"adjective": 2, "noun": 10}
+_LEAD_OVER_ADJECTIVE, _LEAD_OVER_NOUN = 2, 10
 """A word is derived from a compound only if that is so many times as frequent, since many a word
 can be read either way: *Bau|arbeiter*, *Bauarbeit-er*."""
 _FAMILY = 12
@@ -141,8 +141,9 @@ class _Derivations:
         text, frequency = word.text.lower(), self._frequencies[word]
         cuts = range(len(text) - len(split.head or "") + 1, len(text))
         bases = [text[:at] for at in cuts if text[at:] in self._suffixes]
-        # A feminine form has the parts of its base.
-        lead = math.inf if text.endswith(self._feminine) else _LEAD_OF_COMPOUND[split.pos]
+        lead: float = _LEAD_OVER_ADJECTIVE if split.pos == "adjective" else _LEAD_OVER_NOUN
+        if text.endswith(self._feminine):
+            lead = math.inf  # It has the parts of its base.
         return any(
             self._simple.get(base, 0) >= _PART_SHARE * frequency
             or self._compound.get(base, 0) >= lead * frequency
