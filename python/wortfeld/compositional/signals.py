@@ -137,8 +137,8 @@ class _Measuring:
         found = self._space.senses(self._space.typical(typical[own], texts))
         for target, senses in zip(targets[own].tolist(), found, strict=True):
             names = [self._names(s.features[:FEATURES_IN_NAME].tolist(), "/") for s in senses]
-            vectors = np.array([sense.vector for sense in senses], dtype=np.float32)
-            self._senses[target] = vectors.reshape(-1, self._space.dimensions), names
+            centres = np.array([sense.vector for sense in senses], dtype=np.float32)
+            self._senses[target] = centres.reshape(-1, self._space.dimensions), names
 
     def _compare(self, expressions: _Described) -> None:
         own = self._pairs_of[expressions.targets]

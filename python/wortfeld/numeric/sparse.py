@@ -115,12 +115,6 @@ def largest(values: NDArray[Any], count: int) -> Ints:
     return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
 
 
-def strongest(csr: Csr, number: int, count: int) -> Ints:
-    """The columns of a row's largest values."""
-    columns, values = row(csr, number)
-    return columns[largest(values, count)]
-
-
 def strongest_in_rows(csr: Csr, count: int) -> Ints:
     """Rows x a small `count`: the columns of the largest positive values, and then -1."""
     # A positive float's bits rise with it, and the lower half of a key says where it stands.

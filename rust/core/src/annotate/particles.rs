@@ -37,11 +37,8 @@ pub(crate) fn separated(tokens: &[Token], annotator: &Annotator) -> Vec<(usize, 
 /// A preposition with nothing after it is a particle that the tagger missed.
 #[inline]
 fn may_be_particle(tokens: &[Token], at: usize) -> bool {
-    let is_before_word = tokens
-        .get(at + 1)
-        .is_some_and(|next| !matches!(next.tag, Tag::Punctuation | Tag::Comma | Tag::Coordinator));
-    let may_be_stranded = (tokens[at].tag == Tag::Adposition) & !is_before_word;
-    tokens[at].tag == Tag::Particle || may_be_stranded && closes_clause(tokens, at)
+    let tag = tokens[at].tag;
+    tag == Tag::Particle || tag == Tag::Adposition && closes_clause(tokens, at)
 }
 
 #[inline(never)]

@@ -169,9 +169,6 @@ fn may_be_of(form: &str, lemma: &str) -> bool {
 /// Some models tag *the flooded valley* with a verb and *the same day* with a determiner; we want
 /// the adjectives.
 fn retag_adjectives(tokens: &mut [Token], language: &Profile) {
-    if language.participle_endings.is_empty() && language.attributive_words.is_empty() {
-        return;
-    }
     let past = language.participle_endings.iter().next();
     for at in 0..tokens.len().saturating_sub(1) {
         let (&Token { form, lemma, tag, .. }, next) = (&tokens[at], tokens[at + 1].tag);

@@ -60,7 +60,7 @@ pub fn tokenize<'a>(
     Ok(())
 }
 
-/// The usual case, which needs no rule: Latin letters, and then a comma or a space and a letter.
+/// The usual case, which needs no rule: Latin letters, and then a comma, or a space before a token.
 #[inline]
 fn plain_word(text: &str) -> Option<(&str, &str)> {
     let (bytes, mut end) = (text.as_bytes(), 0);
