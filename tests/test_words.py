@@ -265,7 +265,7 @@ def test_gender_and_plurals_are_learned_from_articles():
         ("Zwumpen", "plural", "Zwumpe"),
         ("Zwumpen", "n"),
     }
-    knowledge = Knowledge(None, None, _core.Vocabulary(table.encode(), "de"), None)
+    knowledge = Knowledge(None, None, _core.Vocabulary(_core.packed_vocabulary(table, "de")), None)
     assert _core.Annotator("de", knowledge, False, {}, ()).is_lemma("Zwumpe")
 
 

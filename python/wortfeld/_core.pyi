@@ -26,7 +26,7 @@ __all__ = [
     "Vocabulary",
     "average_linkage",
     "bicluster",
-    "build_index",
+    "build_shard",
     "checksums",
     "count_files",
     "crc32_from",
@@ -40,6 +40,10 @@ __all__ = [
     "head",
     "language_name",
     "mean_jaccard",
+    "is_sound_shard",
+    "packed_lexicon",
+    "packed_vocabulary",
+    "ranks",
     "merge_indexes",
     "mix_classes",
     "nearest_partners",
@@ -80,7 +84,7 @@ class Job:
 
 @final
 class Lexicon:
-    def __new__(cls, dictionary: bytes) -> Lexicon: ...
+    def __new__(cls, packed: NDArray[np.uint8]) -> Lexicon: ...
 
 @final
 class TaggerModel:
@@ -88,7 +92,7 @@ class TaggerModel:
 
 @final
 class Vocabulary:
-    def __new__(cls, table: bytes, language: str) -> Vocabulary: ...
+    def __new__(cls, packed: NDArray[np.uint8]) -> Vocabulary: ...
 
 @final
 class Annotator:
@@ -218,13 +222,17 @@ def detect_language(text: str) -> tuple[str, bool] | None: ...
 def language_name(code: str) -> str | None: ...
 def profiles() -> list[dict[str, Any]]: ...
 def tokenize(text: str, language: str) -> list[str]: ...
+def packed_lexicon(dictionary: bytes) -> NDArray[np.uint8]: ...
+def packed_vocabulary(table: str, language: str) -> NDArray[np.uint8]: ...
+def ranks(job: Job, words: Sequence[str]) -> NDArray[np.uint32]: ...
 def split_line(line: str, delimiter: str) -> list[str]: ...
 def read_table(
     job: Job, file: _Data, delimiter: str, first_line: int, width: int
 ) -> tuple[list[tuple[list[str], _U32]], _U64]: ...
-def build_index(
+def build_shard(
     job: Job, sources: Sequence[_Data], annotator: Annotator, settings: _Data, folder: Path
 ) -> None: ...
+def is_sound_shard(job: Job, folder: Path) -> bool: ...
 def merge_indexes(job: Job, indexes: Sequence[Path], folder: Path) -> None: ...
 def deduplicate_index(job: Job, index: Path, folder: Path) -> None: ...
 def select_documents(

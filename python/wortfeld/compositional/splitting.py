@@ -79,4 +79,4 @@ def _vocabulary(contexts: Contexts) -> _core.Vocabulary:
         for pos, count in by_pos.items()
         if pos != "other"
     )
-    return _core.Vocabulary("".join(lines).encode(), contexts.spelling.lang)
+    return _core.Vocabulary(_core.packed_vocabulary("".join(lines), contexts.spelling.lang))

@@ -240,9 +240,12 @@ class Corpus:
     def pairs(self, relation: str = "adjacent") -> Counts:
         """Adjective-noun counts."""
         pairs = self.word_pairs(relation)[0].tocoo()
-        sides = (np.unique(words, return_inverse=True) for words in (pairs.row, pairs.col))
-        rows, columns = ((self.lemmas(words), codes) for words, codes in sides)
-        return Counts.from_codes(rows, columns, pairs.data)
+
+        def coded(words: Ints) -> tuple[list[str], Ints]:
+            is_used = np.bincount(words) > 0
+            return self.lemmas(np.flatnonzero(is_used)), (np.cumsum(is_used) - 1)[words]
+
+        return Counts.from_codes(coded(pairs.row), coded(pairs.col), pairs.data)
 
     def windows(
         self,

@@ -127,7 +127,7 @@ def _build(given: Inputs, output: Path, *, add: bool = False, replace: bool = Fa
         bool(old) and read_manifest(old[0]).settings.get("deduplicate", False)
     )
     shards = [(group, settings, work / _shard_name(group, settings)) for group in _groups(sources)]
-    pending = [shard for shard in shards if not is_index(shard[2])]
+    pending = [shard for shard in shards if not _is_done(shard[2])]
     if len(pending) < len(shards):
         log.info("resuming: %d of %d shards are done", len(shards) - len(pending), len(shards))
     work.mkdir(exist_ok=True)
@@ -139,8 +139,7 @@ def _build(given: Inputs, output: Path, *, add: bool = False, replace: bool = Fa
         partial = held.held_in_part(old) if len(old + parts) > 1 else set()
         is_revised = given.reading.revises_documents or bool(partial)
         is_copied = deduplicate or is_revised
-        is_one = len(old + parts) == 1 and (is_copied or parts)
-        whole = (old + parts)[0] if is_one else _merged(old + parts, work)
+        whole = old[0] if len(old) == 1 and not parts and is_copied else _merged(old + parts, work)
         if is_revised:
             whole = _revised(whole, given, old[0] if add else None, partial, work)
         _install(_deduplicated(whole, work) if deduplicate else whole, output)
@@ -233,8 +232,7 @@ def _build_shard(task: tuple[list[Source], dict[str, Any], Path]) -> None:
     draft = folder.parent / f"draft-{uuid.uuid4().hex}" / "index"
     draft.mkdir(parents=True)
     try:
-        _core.build_index(job("indexing"), described, annotator, settings, draft)
-        _sync(draft)
+        _core.build_shard(job("indexing"), described, annotator, settings, draft)
         # A worker that was given up for lost may have finished this shard meanwhile.
         if not is_index(folder):
             draft.rename(folder)
@@ -242,8 +240,15 @@ def _build_shard(task: tuple[list[Source], dict[str, Any], Path]) -> None:
         shutil.rmtree(draft.parent, ignore_errors=True)
 
 
+def _is_done(shard: Path) -> bool:
+    """Shards are not synced, so one that a power cut has damaged is cleared away."""
+    if shard.exists() and not _core.is_sound_shard(job("checking shards"), shard):
+        shutil.rmtree(shard)
+    return shard.exists()
+
+
 def _merged(parts: list[Path], work: Path) -> Path:
-    return _made(work / "merged", lambda to: _core.merge_indexes(job("merging shards"), parts, to))
+    return _made(work / "merged", lambda to: _core.merge_indexes(job("writing the index"), parts, to))
 
 
 def _revised(

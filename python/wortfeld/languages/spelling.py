@@ -123,13 +123,14 @@ def _lexicon(lang: str) -> _core.Lexicon | None:
     package = importlib.util.find_spec("simplemma")
     assert package is not None and package.origin is not None
     path = Path(package.origin).parent / "strategies" / "dictionaries" / "data" / f"{lang}.plzma"
-    return _core.Lexicon(_unpacked(path)) if path.is_file() else None
+    return _core.Lexicon(_packed(path, _core.packed_lexicon)) if path.is_file() else None
 
 
 @functools.cache
 def vocabulary_of(lang: str) -> _core.Vocabulary | None:
-    path = VOCABULARIES / f"{lang}.tsv.xz"
-    return _core.Vocabulary(_unpacked(path), lang) if path.is_file() else None
+    if not (path := VOCABULARIES / f"{lang}.tsv.xz").is_file():
+        return None
+    return _core.Vocabulary(_packed(path, lambda table: _core.packed_vocabulary(table.decode(), lang)))
 
 
 def _tagger(lang: str) -> _core.TaggerModel:
@@ -138,9 +139,6 @@ def _tagger(lang: str) -> _core.TaggerModel:
     return _core.TaggerModel(*installed(f"tagger-{lang}", lambda: hanta.core_model(lang)))
 
 
-def _unpacked(path: Path) -> bytes:
-    def unpack() -> NDArray[np.uint8]:
-        return np.frombuffer(lzma.decompress(path.read_bytes()), np.uint8)
-
-    # An array opens from the cache sooner than bytes do.
-    return installed(f"{path.name}-{path.stat().st_mtime_ns}", unpack).tobytes()
+def _packed(path: Path, pack: Callable[[bytes], NDArray[np.uint8]]) -> NDArray[np.uint8]:
+    key = f"{path.name}-{path.stat().st_mtime_ns}"
+    return installed(key, lambda: pack(lzma.decompress(path.read_bytes())))

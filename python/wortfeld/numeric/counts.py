@@ -10,8 +10,10 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
+from wortfeld.base.runtime import job
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables import writing
 from wortfeld.io.tables.table import Table
@@ -191,7 +193,8 @@ def numbered(words: Sequence[str], among: Sequence[str]) -> Ints:
 def _sorted_codes(words: Sequence[str], codes: Ints) -> tuple[list[str], Ints]:
     used = np.flatnonzero(np.bincount(codes, minlength=len(words)))
     used_words = list(map(words.__getitem__, used.tolist()))
-    distinct = sorted(set(used_words))
     recoded = np.zeros(len(words), dtype=np.int32)
-    recoded[used] = numbered(used_words, distinct)
-    return distinct, recoded[codes]
+    recoded[used] = ranks = _core.ranks(job(), used_words)
+    distinct = np.empty(int(ranks.max()) + 1 if len(ranks) else 0, dtype=object)
+    distinct[ranks] = used_words
+    return distinct.tolist(), recoded[codes]

@@ -13,7 +13,7 @@ use crate::shapes::{PairArrays, pair_arrays};
 use crate::text::PyAnnotator;
 
 #[pyfunction]
-pub fn build_index(
+pub fn build_shard(
     py: Python,
     job: &Job,
     sources: Data,
@@ -22,7 +22,12 @@ pub fn build_index(
     folder: PathBuf,
 ) -> PyResult<()> {
     let (sources, settings): (Vec<Source>, _) = (sources.read()?, settings.read()?);
-    job.run(py, |runtime| index::build(&sources, &annotator.0, settings, &folder, runtime))
+    job.run(py, |runtime| index::build_shard(&sources, &annotator.0, settings, &folder, runtime))
+}
+
+#[pyfunction]
+pub fn is_sound_shard(py: Python, job: &Job, folder: PathBuf) -> PyResult<bool> {
+    job.run(py, |runtime| Ok(index::is_sound_shard(&folder, runtime)))
 }
 
 #[pyfunction]

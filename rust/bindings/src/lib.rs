@@ -22,7 +22,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 mod _core {
     #[pymodule_export]
     use crate::building::{
-        build_index, count_files, deduplicate_index, merge_indexes, select_documents,
+        build_shard, count_files, deduplicate_index, is_sound_shard, merge_indexes,
+        select_documents,
     };
     #[pymodule_export]
     use crate::corpus::PyIndex;
@@ -39,8 +40,8 @@ mod _core {
     #[pymodule_export]
     use crate::text::{
         Paragraphs, PyAnnotator, PyLexicon, PyTaggerModel, PyVocabulary, checksums,
-        detect_language, first_bytes, head, language_name, profiles, read_table, resemblances,
-        split_line, tag_pos, tokenize, unpack,
+        detect_language, first_bytes, head, language_name, packed_lexicon, packed_vocabulary,
+        profiles, ranks, read_table, resemblances, split_line, tag_pos, tokenize, unpack,
     };
     #[pymodule_export]
     use crate::vectors::{

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
 use wortfeld::annotate::splitting::{Request, Split, Splitter};
 use wortfeld::annotate::{self, Annotator, Era, Lexicon, TaggerModel, Vocabulary};
 use wortfeld::read::{Source, TextFile, table};
-use wortfeld::{Error, Profile, TagSet};
+use wortfeld::{Profile, TagSet};
 
 use crate::convert::{Array, Data, from_json, from_name, raise};
 use crate::job::Job;
@@ -87,6 +88,16 @@ pub fn tokenize<'a>(text: &'a str, language: &str) -> PyResult<Vec<&'a str>> {
     Ok(tokens)
 }
 
+/// Each word's place in the alphabetical list of the distinct ones.
+#[pyfunction]
+pub fn ranks<'py>(
+    py: Python<'py>,
+    job: &Job,
+    words: Vec<PyBackedStr>,
+) -> PyResult<Array<'py, u32>> {
+    Ok(job.run(py, |runtime| Ok(wortfeld::ranks(&words, runtime)))?.into_pyarray(py))
+}
+
 #[pyfunction]
 pub fn split_line(line: &str, delimiter: char) -> Vec<String> {
     table::split_line(line, delimiter).map(String::from).collect()
@@ -126,15 +137,33 @@ impl Paragraphs {
     }
 }
 
+/// From a dictionary of simplemma.
+#[pyfunction]
+pub fn packed_lexicon<'py>(py: Python<'py>, dictionary: &[u8]) -> PyResult<Array<'py, u8>> {
+    let packed = py.detach(|| Lexicon::from_simplemma(dictionary).map(|lexicon| lexicon.pack()));
+    Ok(packed.map_err(raise)?.into_pyarray(py))
+}
+
+#[pyfunction]
+pub fn packed_vocabulary<'py>(
+    py: Python<'py>,
+    table: &str,
+    language: &str,
+) -> PyResult<Array<'py, u8>> {
+    let packed =
+        py.detach(|| Vocabulary::parse(table, Profile::of(language)).map(|words| words.pack()));
+    Ok(packed.map_err(raise)?.into_pyarray(py))
+}
+
 #[pyclass(frozen, name = "Lexicon", module = "wortfeld._core")]
 pub struct PyLexicon(Arc<Lexicon>);
 
 #[pymethods]
 impl PyLexicon {
-    /// From a dictionary of simplemma.
     #[new]
-    fn new(py: Python, dictionary: &[u8]) -> PyResult<Self> {
-        Ok(Self(py.detach(|| Lexicon::from_simplemma(dictionary)).map_err(raise)?.into()))
+    fn new(py: Python, packed: PyReadonlyArray1<u8>) -> PyResult<Self> {
+        let bytes = packed.as_slice()?;
+        Ok(Self(py.detach(|| Lexicon::unpack(bytes)).map_err(raise)?.into()))
     }
 }
 
@@ -144,10 +173,9 @@ pub struct PyVocabulary(Arc<Vocabulary>);
 #[pymethods]
 impl PyVocabulary {
     #[new]
-    fn new(py: Python, table: &[u8], language: &str) -> PyResult<Self> {
-        let text = || str::from_utf8(table).map_err(|cause| Error::Invalid(cause.to_string()));
-        let parse = || Vocabulary::parse(text()?, Profile::of(language));
-        Ok(Self(py.detach(parse).map_err(raise)?.into()))
+    fn new(py: Python, packed: PyReadonlyArray1<u8>) -> PyResult<Self> {
+        let bytes = packed.as_slice()?;
+        Ok(Self(py.detach(|| Vocabulary::unpack(bytes)).map_err(raise)?.into()))
     }
 }
 
@@ -158,7 +186,7 @@ pub struct PyTaggerModel(Mutex<Option<TaggerModel>>);
 #[pymethods]
 impl PyTaggerModel {
     #[new]
-    fn new(py: Python, json: &str, tag_trigrams: numpy::PyReadonlyArray1<f32>) -> PyResult<Self> {
+    fn new(py: Python, json: &str, tag_trigrams: PyReadonlyArray1<f32>) -> PyResult<Self> {
         let model: TaggerModel = py.detach(|| from_json(json))?;
         Ok(Self(Mutex::new(Some(model.with_tag_trigrams(tag_trigrams.as_slice()?.to_vec())))))
     }

@@ -13,12 +13,6 @@ pub(crate) struct Strings {
 }
 
 impl Strings {
-    /// From their bytes end to end, unless one is no text.
-    pub fn of_bytes(bytes: Vec<u8>, ends: Vec<usize>) -> Option<Self> {
-        let text = String::from_utf8(bytes).ok()?;
-        ends.iter().all(|&end| text.is_char_boundary(end)).then_some(Self { text, ends })
-    }
-
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -40,6 +34,14 @@ impl Strings {
     }
 }
 
+impl<'a> FromIterator<&'a str> for Strings {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(texts: I) -> Self {
+        let mut strings = Self::default();
+        texts.into_iter().for_each(|text| _ = strings.push(text));
+        strings
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Interner {
     pub strings: Strings,
@@ -54,16 +56,6 @@ fn widen(hash: u32) -> u64 {
 }
 
 impl Interner {
-    /// Of strings that are distinct. With none to compare, their cache misses overlap.
-    pub fn of_distinct(strings: Strings) -> Self {
-        let Self { mut table, hasher, .. } = Self::with_capacity(strings.len());
-        let hashes: Vec<_> = strings.iter().map(|text| hasher.hash_one(text) as u32).collect();
-        for (id, hash) in (0..).zip(hashes) {
-            table.insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
-        }
-        Self { strings, table, hasher }
-    }
-
     pub fn with_capacity(capacity: usize) -> Self {
         Self { table: HashTable::with_capacity(capacity), ..Self::default() }
     }
@@ -101,10 +93,14 @@ impl Counter {
     #[inline]
     pub fn add(&mut self, key: &str, count: u64) -> u32 {
         let id = self.keys.intern(key);
-        match self.counts.get_mut(id as usize) {
-            Some(total) => *total = total.saturating_add(count),
-            None => self.counts.push(count),
-        }
+        self.counts.resize(self.keys.strings.len(), 0);
+        self.add_to(id, count)
+    }
+
+    #[inline]
+    pub fn add_to(&mut self, id: u32, count: u64) -> u32 {
+        let total = &mut self.counts[id as usize];
+        *total = total.saturating_add(count);
         id
     }
 

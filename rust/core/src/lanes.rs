@@ -110,3 +110,11 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         lowest
     })
 }
+
+/// A bit for each byte, which is 0 or 1.
+#[inline]
+pub(crate) fn as_bits(marks: &[u8; 64]) -> u64 {
+    // The product has the low bits of eight bytes side by side in its highest byte.
+    let gathered = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    marks.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gathered(eight))
+}

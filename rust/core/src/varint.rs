@@ -8,6 +8,7 @@ pub(crate) fn write(mut value: u32, bytes: &mut Vec<u8>) {
     bytes.push(value as u8);
 }
 
+#[inline]
 pub(crate) fn read(bytes: &mut &[u8]) -> Option<usize> {
     let mut value = 0;
     for shift in (0..32).step_by(7) {
@@ -18,4 +19,16 @@ pub(crate) fn read(bytes: &mut &[u8]) -> Option<usize> {
         }
     }
     None
+}
+
+pub(crate) fn write_counted(part: &[u8], bytes: &mut Vec<u8>) {
+    write(part.len() as u32, bytes);
+    bytes.extend_from_slice(part);
+}
+
+/// Bytes that follow their length.
+#[inline]
+pub(crate) fn counted<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = read(bytes)?;
+    bytes.split_off(..length)
 }

@@ -85,8 +85,7 @@ impl Annotator {
     /// With *ß* where the rules cannot tell, but the corpus nearly always has it: *Massnahmen*.
     fn unswissed(&self, form: &str) -> Option<String> {
         const RARER: f32 = 30.0;
-        let uses =
-            |word: &str| self.vocabulary.entries(word).iter().map(|entry| entry.count).sum::<f32>();
+        let uses = |word: &str| self.vocabulary.entries(word).map(|entry| entry.count).sum::<f32>();
         let sharp = (self.modernise && form.contains("ss")).then(|| form.replacen("ss", "ß", 1))?;
         (uses(&sharp) > RARER * (uses(form) + 1.0) && self.normalise(&sharp) == sharp)
             .then_some(sharp)

@@ -108,8 +108,8 @@ impl Annotator {
 
     /// Whether a noun is nothing but a plural, as far as is known.
     pub fn is_plural(&self, word: &str) -> bool {
-        let is_singular = |entry: &Entry| matches!(entry.kind, Kind::Singular(_));
-        !self.vocabulary.entries(word).iter().any(is_singular)
+        let is_singular = |entry: Entry| matches!(entry.kind, Kind::Singular(_));
+        !self.vocabulary.entries(word).any(is_singular)
     }
 
     /// Whether a stem takes the endings of an adjective.

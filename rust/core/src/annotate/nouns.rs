@@ -122,20 +122,18 @@ impl Annotator {
                 _ => 0.0,
             };
             lemmas.add(lemma, own.gender, shares, unseen);
-            for entry in words
-                .entries(lemma)
-                .iter()
-                .filter(|entry| entry.kind == Kind::Singular(class as u8))
+            for entry in
+                words.entries(lemma).filter(|entry| entry.kind == Kind::Singular(class as u8))
             {
-                let lemma = self.declined_from(nouns, lemma, class).unwrap_or(words.lemma(entry));
+                let lemma = self.declined_from(nouns, lemma, class).unwrap_or(entry.lemma());
                 lemmas.add(lemma, own.gender, shares, entry.count);
             }
             // The plural of an adjective has the endings of its singular.
             lemmas.add(lemma, PLURAL, ANY_CASE, if own.is_adjectival { unseen } else { 0.0 });
         }
         for (plural, shares) in nouns.plurals(form) {
-            match words.entries(plural).iter().find(|entry| entry.kind == Kind::Plural) {
-                Some(entry) => lemmas.add(words.lemma(entry), PLURAL, shares, entry.count),
+            match words.entry(plural, Kind::Plural) {
+                Some(entry) => lemmas.add(entry.lemma(), PLURAL, shares, entry.count),
                 None => {
                     let lack_plural =
                         |lemma: &str| words.noun_count(lemma) > 0.0 && words.plurals(lemma) == 0.0;

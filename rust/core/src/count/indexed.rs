@@ -5,10 +5,10 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::relations::Text;
-use super::{Relation, WordPairs};
-use crate::index::{Example, Index, Share, example_rank, sentence_around};
+use super::{RUN_TOKENS, Relation, WordPairs};
+use crate::index::{Example, Index, SENTENCE_END, Share, example_rank, sentence_around};
 use crate::random::lot;
-use crate::{Result, Runtime};
+use crate::{Result, Runtime, Tag};
 
 /// One occurrence of a pair.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,38 +95,70 @@ fn scan<State: Default + Send>(
     runtime: &Runtime,
     found: impl Fn(&mut State, &[u32], (u32, u32), Range<usize>) + Sync,
 ) -> Result<Vec<Vec<State>>> {
-    let (language, blocks) = (index.language(), index.sentence_blocks(share, runtime)?);
-    let words = index.type_words();
+    let blocks = index.sentence_blocks(share, runtime)?;
     runtime.progress.start(blocks.len());
-    let start =
-        || (Vec::from_iter(relations.iter().map(|_| State::default())), Vec::new(), Vec::new());
-    let parts = runtime.deal(blocks.into_iter(), start, |(states, tags, buffer), block| {
+    let start = || Vec::from_iter(relations.iter().map(|_| State::default()));
+    runtime.deal(blocks.into_iter(), start, |states, block| {
         index.with_tokens(block.clone(), |tokens| {
-            let ids = &tokens[block.clone()];
-            tags.clear();
-            tags.extend(ids.iter().map(|&id| index.types.tags[id as usize]));
-            let word = |at: usize| words[ids[at] as usize];
-            let form = |at: usize| index.type_of(ids[at]).form;
-            let head = |at: usize| match index.types.head_offsets[ids[at] as usize] {
-                0 => None,
-                offset => at.checked_add_signed(offset.into()),
-            };
-            for (relation, state) in relations.iter().zip(states) {
-                let starts = relation.starts(tags, buffer);
-                relation.find(
-                    language,
-                    starts,
-                    Text { length: ids.len(), tag: |at: usize| tags[at], form, head },
-                    |a, b| {
-                        let span = block.start + a.min(b)..block.start + a.max(b) + 1;
-                        found(state, tokens, (word(a), word(b)), span);
-                    },
-                );
+            let mut run = Run::default();
+            for span in sentence_runs(tokens, block) {
+                run.read(index, tokens, span);
+                for (&relation, state) in relations.iter().zip(&mut *states) {
+                    let places = run.places(relation, index);
+                    places.for_each(|Place { pair, span }| found(state, tokens, pair, span));
+                }
             }
         });
         runtime.progress.advance(1)
-    })?;
-    Ok(parts.into_iter().map(|(states, ..)| states).collect())
+    })
+}
+
+/// A block in runs of whole sentences.
+fn sentence_runs(tokens: &[u32], block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let from = move |start: usize| {
+        let mut ends =
+            (start + RUN_TOKENS..block.end).filter(|&end| tokens[end - 1] == SENTENCE_END);
+        (start < block.end).then(|| start..ends.next().unwrap_or(block.end))
+    };
+    std::iter::successors(from(block.start), move |last| from(last.end))
+}
+
+/// Tags, positions and words are each fetched in a loop of their own, where cache misses overlap.
+#[derive(Default)]
+struct Run<'a> {
+    start: usize,
+    ids: &'a [u32],
+    tags: Vec<Tag>,
+    marks: Vec<u8>,
+    positions: Vec<(usize, usize)>,
+    words: Vec<(u32, u32)>,
+}
+
+impl<'a> Run<'a> {
+    fn read(&mut self, index: &Index, tokens: &'a [u32], span: Range<usize>) {
+        (self.start, self.ids) = (span.start, &tokens[span]);
+        self.tags.clear();
+        self.tags.extend(self.ids.iter().map(|&id| index.types.tags[id as usize]));
+    }
+
+    fn places(&mut self, relation: Relation, index: &Index) -> impl Iterator<Item = Place> {
+        let Self { start, ids, tags, marks, positions, words } = self;
+        let form = |at: usize| index.type_of(ids[at]).form;
+        let head = |at: usize| match index.types.head_offsets[ids[at] as usize] {
+            0 => None,
+            offset => at.checked_add_signed(offset.into()),
+        };
+        let text = Text { length: ids.len(), tag: |at: usize| tags[at], form, head };
+        positions.clear();
+        let starts = relation.starts(tags, marks);
+        relation.find(index.language(), starts, text, |a, b| positions.push((a, b)));
+        let of_types = index.type_words();
+        let word = |at: usize| of_types[ids[at] as usize];
+        words.clear();
+        words.extend(positions.iter().map(|&(a, b)| (word(a), word(b))));
+        let span = |(a, b): (usize, usize)| *start + a.min(b)..*start + a.max(b) + 1;
+        words.iter().zip(&*positions).map(move |(&pair, &at)| Place { pair, span: span(at) })
+    }
 }
 
 /// The best sentence so far. The lowest rank wins, and ends in the position.

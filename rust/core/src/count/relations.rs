@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::lanes::{as_bits, set_bits};
 use crate::language::Side;
 use crate::token::is_highlighting;
 use crate::{Pos, Profile, Tag};
@@ -47,20 +48,23 @@ impl Relation {
     pub(super) fn starts<'a>(
         self,
         tags: &[Tag],
-        buffer: &'a mut Vec<u32>,
+        marks: &'a mut Vec<u8>,
     ) -> impl Iterator<Item = usize> + use<'a> {
         let is_adjective = |tag: Tag| (tag == Tag::Attributive) | (tag == Tag::Predicative);
         let is_noun = |tag: Tag| (tag == Tag::Noun) | (tag == Tag::Name);
-        let has_twin = |at: usize| tags.get(at + 2) == Some(&tags[at]);
-        buffer.resize(tags.len() + 1, 0);
-        let count = match self {
+        let are_twins = |(&a, &b): (&Tag, &Tag)| (is_adjective(a) | is_noun(a)) & (a == b);
+        marks.clear();
+        match self {
             Self::Coordination | Self::Disjunction => {
-                list(tags, buffer, |at, tag| (is_adjective(tag) | is_noun(tag)) & has_twin(at))
+                let next_but_one = tags.get(2..).unwrap_or_default();
+                marks.extend(tags.iter().zip(next_but_one).map(|two| u8::from(are_twins(two))));
             }
-            Self::Clause => list(tags, buffer, |_, tag| is_noun(tag)),
-            _ => list(tags, buffer, |_, tag| is_adjective(tag)),
-        };
-        buffer[..count].iter().map(|&at| at as usize)
+            Self::Clause => marks.extend(tags.iter().map(|&tag| u8::from(is_noun(tag)))),
+            _ => marks.extend(tags.iter().map(|&tag| u8::from(is_adjective(tag)))),
+        }
+        marks.resize(marks.len().next_multiple_of(64), 0);
+        let groups = (0..).step_by(64).zip(marks.as_chunks().0);
+        groups.flat_map(|(first, marks)| set_bits(as_bits(marks)).map(move |bit| first + bit))
     }
 
     /// Shows `found` the positions of each pair that begins at one of `starts`.
@@ -167,14 +171,6 @@ impl Relation {
             }
         }
     }
-}
-
-/// Writes the positions that are `wanted` to the front of `buffer`, and counts them.
-fn list(tags: &[Tag], buffer: &mut [u32], wanted: impl Fn(usize, Tag) -> bool) -> usize {
-    tags.iter().enumerate().fold(0, |count, (at, &tag)| {
-        buffer[count] = at as u32;
-        count + usize::from(wanted(at, tag))
-    })
 }
 
 /// The verb or the noun that the adjective at `at` says something of.

@@ -1,8 +1,9 @@
 //! How often each part of the text, such as a document, has each item.
 
+use super::RUN_TOKENS;
 use super::windows::RowSums;
 use crate::error::require;
-use crate::index::{BLOCK_TOKENS, Index};
+use crate::index::Index;
 use crate::runtime::pieces;
 use crate::{Matrix, Result, Runtime};
 
@@ -31,12 +32,15 @@ pub fn by_span(
     let tasks = runs.into_iter().zip(&mut parts);
     runtime.deal(
         tasks,
-        || RowSums::new(n_items),
-        |sums, (spans, part)| {
+        || (RowSums::new(n_items), Vec::new()),
+        |(sums, found), (spans, part)| {
             index.visiting(spans, || {
                 for span in spans {
-                    for piece in pieces(span.clone(), BLOCK_TOKENS) {
-                        index.tokens(piece)?.iter().for_each(|&id| sums.add(items[id as usize], 1));
+                    for piece in pieces(span.clone(), RUN_TOKENS) {
+                        // In a loop of their own, the items' cache misses overlap.
+                        found.clear();
+                        found.extend(index.tokens(piece)?.iter().map(|&id| items[id as usize]));
+                        sums.add_each(found);
                         runtime.progress.check()?;
                     }
                     sums.move_into(part);

@@ -2,19 +2,23 @@
 
 use std::cmp::Reverse;
 use std::fs::File;
-use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::documents::DOCUMENTS_FILE;
 use super::files::{COUNTS_FILE, PAGES_FILE, TOKENS_FILE, TYPES_FILE};
-use super::pages::PageSums;
+use super::output::Output;
 use super::postings::{POSTINGS_FILE, PostingsWriter};
 use super::{BLOCK_TOKENS, Document, Manifest, PARAGRAPH_END, Type, blocks};
 use crate::interner::{Counter, Strings};
-use crate::{Error, Pos, Result, Runtime};
+use crate::runtime::pieces;
+use crate::{Error, Pos, Result, Runtime, ordering};
+
+const TYPES_PER_RUN: usize = 1 << 17;
 
 const _: () = assert!(cfg!(target_endian = "little"), "ids are mapped as they are saved");
 
@@ -25,9 +29,16 @@ pub(super) struct Part {
     pub tokens: PathBuf,
 }
 
+#[derive(Deserialize, Serialize)]
 pub(super) enum Segment {
     Ids { part: usize, ids: Range<usize> },
     ParagraphEnd,
+}
+
+impl Segment {
+    pub fn len(&self) -> usize {
+        if let Self::Ids { ids, .. } = self { ids.len() } else { 1 }
+    }
 }
 
 /// A vocabulary that holds the two boundaries, under their fixed ids.
@@ -40,9 +51,23 @@ pub(super) fn vocabulary() -> Counter {
 }
 
 /// A document whose text is still in the parts.
+#[derive(Deserialize, Serialize)]
 pub(super) struct Draft {
     pub document: Document,
     pub segments: Vec<Segment>,
+}
+
+impl Draft {
+    /// As it is once so many other sources and parts stand before its own.
+    pub fn after(mut self, sources: usize, parts: usize) -> Self {
+        self.document.source += sources;
+        for segment in &mut self.segments {
+            if let Segment::Ids { part, .. } = segment {
+                *part += parts;
+            }
+        }
+        self
+    }
 }
 
 /// The parts, with one vocabulary for all.
@@ -59,14 +84,25 @@ impl Default for Texts {
 }
 
 impl Texts {
+    pub fn n_parts(&self) -> usize {
+        self.parts.len()
+    }
+
     /// A type that does not occur is left out.
     pub fn add(&mut self, part: Part, runtime: &Runtime) -> Result<()> {
-        let unify = |(id, (line, count)): (u32, (&str, u64))| {
-            let occurs = count > 0 || id <= PARAGRAPH_END;
-            runtime.progress.check().map(|()| if occurs { self.types.add(line, count) } else { 0 })
-        };
-        let ids =
-            (0..).zip(part.types.iter().zip(part.counts)).map(unify).collect::<Result<_>>()?;
+        let mut ids = Vec::with_capacity(part.counts.len());
+        for run in pieces(0..part.counts.len(), TYPES_PER_RUN) {
+            // Most are known, and all threads can look those up.
+            let line = |id: usize| part.types.get(id as u32);
+            let known = run.clone().into_par_iter().map(|id| self.types.keys.find(line(id)));
+            let known: Vec<_> = runtime.install(|| known.collect());
+            ids.extend(run.zip(known).map(|(id, known)| match (known, part.counts[id]) {
+                (Some(common), count) => self.types.add_to(common, count),
+                (None, 0) => 0,
+                (None, count) => self.types.add(line(id), count),
+            }));
+            runtime.progress.check()?;
+        }
         self.parts.push((part.tokens, ids));
         Ok(())
     }
@@ -130,6 +166,7 @@ fn write_text(
         (Output::create(folder, TOKENS_FILE)?, PostingsWriter::new(is_word.len()));
     let mut reader = PartReader { parts, open: None };
     let mut pending = stretches(drafts).into_iter();
+    runtime.progress.start(pending.as_slice().iter().map(|(_, segment)| segment.len()).sum());
     let mut fill = |ids: &mut Vec<u32>| {
         ids.clear();
         while let Some((number, segment)) =
@@ -144,7 +181,11 @@ fn write_text(
             document.tokens += added.len();
             document.words += added.iter().filter(|&&id| is_word[id as usize]).count() as u64;
         }
-        file.write(bytemuck::cast_slice(ids)).and(runtime.progress.check())
+        file.write(bytemuck::cast_slice(ids))?;
+        if ids.len() >= BLOCK_TOKENS {
+            file.sync_meanwhile()?;
+        }
+        runtime.progress.advance(ids.len())
     };
     let (mut ids, mut next) = (Vec::new(), Vec::new());
     fill(&mut ids)?;
@@ -194,19 +235,10 @@ fn write_documents(drafts: Vec<Draft>, manifest: &mut Manifest, folder: &Path) -
 
 /// The ids of the boundaries, then the others by falling count and by text.
 fn by_frequency(types: &Strings, counts: &[u64], runtime: &Runtime) -> Vec<u32> {
-    // With its first bytes at hand, most comparisons need not fetch the string.
-    let key = |id: u32| {
-        let prefix =
-            std::array::from_fn(|at| types.get(id).as_bytes().get(at).copied().unwrap_or(0));
-        (Reverse(counts[id as usize]), u128::from_be_bytes(prefix), id)
-    };
-    let mut keys: Vec<_> = (0..types.len() as u32).map(key).collect();
-    runtime.install(|| {
-        keys[PARAGRAPH_END as usize + 1..].par_sort_unstable_by(|a, b| {
-            (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| types.get(a.2).cmp(types.get(b.2)))
-        });
-    });
-    keys.into_iter().map(|(.., id)| id).collect()
+    let first = PARAGRAPH_END + 1;
+    let key = |number: u32| (Reverse(counts[(first + number) as usize]), types.get(first + number));
+    let others = ordering::sorted(types.len() - first as usize, key, runtime);
+    (0..first).chain(others.into_iter().map(|number| first + number)).collect()
 }
 
 /// Keeps one part open at a time, since there may be more than a process can open.
@@ -228,42 +260,5 @@ impl PartReader<'_> {
         file.read_exact(bytemuck::cast_slice_mut(&mut ids[start..])).map_err(Error::io(path))?;
         ids[start..].iter_mut().for_each(|id| *id = new_ids[*id as usize]);
         Ok(())
-    }
-}
-
-/// A file of the index, which keeps its own checksum, or one for each of its pages.
-struct Output {
-    name: &'static str,
-    path: PathBuf,
-    file: BufWriter<File>,
-    checksum: crc32fast::Hasher,
-    pages: Option<PageSums>,
-}
-
-impl Output {
-    fn create(folder: &Path, name: &'static str) -> Result<Self> {
-        let path = folder.join(name);
-        let file =
-            BufWriter::with_capacity(1 << 16, File::create_new(&path).map_err(Error::io(&path))?);
-        let pages = [TOKENS_FILE, POSTINGS_FILE].contains(&name).then(PageSums::default);
-        Ok(Self { name, path, file, checksum: crc32fast::Hasher::new(), pages })
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        match &mut self.pages {
-            Some(pages) => pages.update(bytes),
-            None => self.checksum.update(bytes),
-        }
-        self.file.write_all(bytes).map_err(Error::io(&self.path))
-    }
-
-    fn finish_in_pages(mut self) -> Result<Vec<u32>> {
-        self.file.flush().map_err(Error::io(&self.path))?;
-        Ok(self.pages.map(PageSums::finish).unwrap_or_default())
-    }
-
-    fn finish(mut self, manifest: &mut Manifest) -> Result<()> {
-        manifest.record(self.name, self.checksum.finalize());
-        self.file.flush().map_err(Error::io(&self.path))
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::assemble::{Draft, Part, Segment, Texts, assemble, vocabulary};
+use super::shard::{Shard, part_files};
 use super::{Document, Manifest, PARAGRAPH_END, SENTENCE_END, SourceEntry, Type};
 use crate::annotate::{Annotator, Era, particles, stated};
 use crate::interner::{Counter, Strings};
@@ -23,14 +24,41 @@ const PARTICLE_MARK: char = '\0';
 pub fn build(
     sources: &[Source],
     annotator: &Annotator,
-    mut settings: serde_json::Value,
+    settings: serde_json::Value,
     folder: &Path,
     runtime: &Runtime,
 ) -> Result<()> {
+    let Shard { manifest, parts, drafts } = encoded(sources, annotator, settings, folder, runtime)?;
+    let scratch = Vec::from_iter(parts.iter().map(|part| part.tokens.clone()));
+    let mut texts = Texts::default();
+    parts.into_iter().try_for_each(|part| texts.add(part, runtime))?;
+    let manifest = Manifest::new(manifest.settings, manifest.sources, manifest.skipped_lines);
+    assemble(texts, drafts, manifest, folder, runtime)?;
+    scratch.iter().try_for_each(|path| fs::remove_file(path).map_err(Error::io(path)))
+}
+
+/// As [`build`], but the folder gets a shard, of which only [`merge`](super::merge) makes an index.
+pub fn build_shard(
+    sources: &[Source],
+    annotator: &Annotator,
+    settings: serde_json::Value,
+    folder: &Path,
+    runtime: &Runtime,
+) -> Result<()> {
+    encoded(sources, annotator, settings, folder, runtime)?.save(folder)
+}
+
+fn encoded(
+    sources: &[Source],
+    annotator: &Annotator,
+    mut settings: serde_json::Value,
+    folder: &Path,
+    runtime: &Runtime,
+) -> Result<Shard> {
     if settings.is_null() || settings.is_object() && settings.get("lang").is_none() {
         settings["lang"] = annotator.language().code.clone().into();
     }
-    let encoder = |number| Encoder::new(number, folder.join(format!("thread-{number}")), annotator);
+    let encoder = |number| Encoder::new(number, folder, annotator);
     let mut encoders = (0..runtime.threads()).map(encoder).collect::<Result<Vec<_>>>()?;
     let skipped = read::in_parallel(sources, &mut encoders, runtime, Encoder::encode)?;
 
@@ -49,20 +77,20 @@ pub fn build(
             None => (&source.file, checksum.finalize()),
         };
         let (name, places, bytes) = (file.name.clone(), file.places.clone(), file.size()? as u64);
-        entries.push(SourceEntry { name, places, bytes, tokens: 0, checksum, is_partial: false });
-        drafts.extend(documents(number, &source.file.fields, own));
+        let own = documents(number, &source.file.fields, own);
+        let tokens =
+            own.iter().flat_map(|draft| &draft.segments).map(Segment::len).sum::<usize>() as u64;
+        entries.push(SourceEntry { name, places, bytes, tokens, checksum, is_partial: false });
+        drafts.extend(own);
     }
-    let scratch = Vec::from_iter(encoders.iter().map(|encoder| encoder.path.clone()));
-    let (mut texts, mut last) = (Texts::default(), None);
-    for encoder in encoders.into_iter().map(Some).chain([None]) {
-        // Adding takes one thread, so the next part is made meanwhile.
-        let add = || last.take().map_or(Ok(()), |part| texts.add(part, runtime));
-        let make = || encoder.map(|encoder| encoder.into_part(runtime)).transpose();
-        let (added, next) = runtime.install(|| rayon::join(add, make));
-        last = added.and(next)?;
+    let mut manifest = Manifest::new(settings, entries, skipped);
+    for encoder in &encoders {
+        manifest.record(&part_files(encoder.thread)[0], encoder.checksum.clone().finalize());
     }
-    assemble(texts, drafts, Manifest::new(settings, entries, skipped), folder, runtime)?;
-    scratch.iter().try_for_each(|path| fs::remove_file(path).map_err(Error::io(path)))
+    let parts = runtime.install(|| {
+        encoders.into_par_iter().map(|encoder| encoder.into_part(runtime)).collect::<Result<_>>()
+    })?;
+    Ok(Shard { manifest, parts, drafts })
 }
 
 /// Cuts the pieces of one source where its documents open.
@@ -122,6 +150,8 @@ struct Encoder<'a> {
     path: PathBuf,
     file: File,
     written: usize,
+    /// Of what is written.
+    checksum: crc32fast::Hasher,
     pieces: Vec<EncodedPiece>,
     types: Counter,
     /// The type of each of the tagger's readings that has been met, which spares hashing it.
@@ -134,7 +164,8 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    fn new(thread: usize, path: PathBuf, annotator: &'a Annotator) -> Result<Self> {
+    fn new(thread: usize, folder: &Path, annotator: &'a Annotator) -> Result<Self> {
+        let path = folder.join(&part_files(thread)[0]);
         let file = File::create(&path).map_err(Error::io(&path))?;
         let (pieces, ids, key, era, openings) = Default::default();
         Ok(Self {
@@ -143,6 +174,7 @@ impl<'a> Encoder<'a> {
             path,
             file,
             written: 0,
+            checksum: crc32fast::Hasher::new(),
             pieces,
             types: vocabulary(),
             of_reading: Vec::new(),
@@ -160,6 +192,7 @@ impl<'a> Encoder<'a> {
         let tokens = self.ids.iter().map(|&id| (id as usize, u64::from(id > PARAGRAPH_END)));
         tokens.for_each(|(id, count)| self.types.counts[id] += count);
         self.file.write_all(bytemuck::cast_slice(&self.ids)).map_err(Error::io(&self.path))?;
+        self.checksum.update(bytemuck::cast_slice(&self.ids));
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(piece.text.as_bytes());
         let ids = self.written..self.written + self.ids.len();
@@ -196,7 +229,7 @@ impl<'a> Encoder<'a> {
         let mut types = Strings::default();
         for first in (0..raw.len() as u32).step_by(1 << 16) {
             let batch = (first..(raw.len() as u32).min(first + (1 << 16))).into_par_iter();
-            let lines: Vec<_> = runtime.install(|| batch.map(settle).collect());
+            let lines: Vec<_> = batch.map(settle).collect();
             lines.iter().for_each(|line| _ = types.push(line));
             runtime.progress.check()?;
         }

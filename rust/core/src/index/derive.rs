@@ -5,39 +5,43 @@ use std::path::{Path, PathBuf};
 
 use super::assemble::{Draft, Part, Segment, Texts, assemble};
 use super::files::TOKENS_FILE;
+use super::shard::Shard;
 use super::{Document, Index, Manifest, PARAGRAPH_END, Passages};
 use crate::error::require;
 use crate::{Fields, Result, Runtime};
 
-/// Joins indexes into the empty folder `folder`, with the settings of the first.
+/// Joins indexes and shards into the empty folder `folder`, with the settings of the first.
 ///
 /// The result is the index of all their sources, in the order of their names.
 pub fn merge(indexes: &[PathBuf], folder: &Path, runtime: &Runtime) -> Result<()> {
     require!(!indexes.is_empty(), "there is no index to merge");
     let mut manifest = Manifest::new(Manifest::read(&indexes[0])?.settings, Vec::new(), 0);
     let (mut drafts, mut texts) = (Vec::new(), Texts::default());
-    for (part, path) in indexes.iter().enumerate() {
-        let index = Index::open(path, runtime)?;
-        index.check_text(runtime)?;
-        for (document, ids) in index.document_spans()? {
-            let document =
-                Document { source: manifest.sources.len() + document.source, ..document.clone() };
-            drafts.push(Draft { document, segments: vec![Segment::Ids { part, ids }] });
-        }
-        manifest.sources.extend(index.manifest.sources);
+    for path in indexes {
+        let open = if Shard::is_in(path) { Shard::open } else { as_shard };
+        let shard = open(path, runtime)?;
+        let (sources, parts) = (manifest.sources.len(), texts.n_parts());
+        drafts.extend(shard.drafts.into_iter().map(|draft| draft.after(sources, parts)));
+        manifest.sources.extend(shard.manifest.sources);
         manifest.skipped_lines =
-            manifest.skipped_lines.saturating_add(index.manifest.skipped_lines);
-        texts.add(
-            Part {
-                types: index.types.lines(),
-                counts: index.type_counts,
-                tokens: path.join(TOKENS_FILE),
-            },
-            runtime,
-        )?;
+            manifest.skipped_lines.saturating_add(shard.manifest.skipped_lines);
+        shard.parts.into_iter().try_for_each(|part| texts.add(part, runtime))?;
     }
     drafts.sort_by_key(|draft| &manifest.sources[draft.document.source].name);
     assemble(texts, drafts, manifest, folder, runtime)
+}
+
+fn as_shard(path: &Path, runtime: &Runtime) -> Result<Shard> {
+    let index = Index::open(path, runtime)?;
+    index.check_text(runtime)?;
+    let draft = |(document, ids): (&Document, _)| Draft {
+        document: document.clone(),
+        segments: vec![Segment::Ids { part: 0, ids }],
+    };
+    let drafts = index.document_spans()?.into_iter().map(draft).collect();
+    let (types, tokens) = (index.types.lines(), path.join(TOKENS_FILE));
+    let parts = vec![Part { types, counts: index.type_counts, tokens }];
+    Ok(Shard { manifest: index.manifest, parts, drafts })
 }
 
 /// Copies some documents of an index, given by their ascending numbers and each with its fields,

@@ -39,7 +39,7 @@ pub(super) struct Mapped {
     is_text_checked: AtomicBool,
 }
 
-fn read(folder: &Path, name: &str, manifest: &Manifest) -> Result<Vec<u8>> {
+pub(super) fn read(folder: &Path, name: &str, manifest: &Manifest) -> Result<Vec<u8>> {
     let bytes = fs::read(folder.join(name)).map_err(|_| damaged(folder, name))?;
     manifest.verify(folder, name, crc32fast::hash(&bytes)).map(|()| bytes)
 }

@@ -2,7 +2,7 @@
 //!
 //! A *type* is a distinct form with its lemma and tag; a *word* is a lemma with its part of
 //! speech. The text is a sequence of type ids, and everything else follows the vocabulary.
-//! A shard is an index like any other, and [`merge`] joins indexes.
+//! A large corpus is read in shards, and [`merge`] joins shards and indexes.
 
 mod assemble;
 mod build;
@@ -14,11 +14,13 @@ mod files;
 mod finding;
 mod hits;
 mod manifest;
+mod output;
 mod pages;
 mod postings;
 mod repeats;
 mod respellings;
 mod search;
+mod shard;
 mod type_table;
 mod types;
 mod words;
@@ -30,7 +32,7 @@ use std::sync::OnceLock;
 use crate::runtime::pieces;
 use crate::sparse::running_totals;
 use crate::{Error, Pos, Profile, Result, Runtime, Tag};
-pub use build::build;
+pub use build::{build, build_shard};
 pub use derive::{deduplicate, merge, select};
 pub use documents::Document;
 pub use examples::Example;
@@ -42,6 +44,7 @@ pub use manifest::{Manifest, SourceEntry};
 pub(crate) use repeats::Passages;
 pub(crate) use search::Matcher;
 pub use search::Phrase;
+pub use shard::is_sound_shard;
 use type_table::TypeTable;
 pub use types::Type;
 use words::Words;

@@ -90,9 +90,7 @@ impl TypeTable {
     }
 
     pub(super) fn lines(&self) -> Strings {
-        let mut lines = Strings::default();
-        (0..self.len() as u32).for_each(|id| _ = lines.push(self.line(id)));
-        lines
+        (0..self.len() as u32).map(|id| self.line(id)).collect()
     }
 }
 

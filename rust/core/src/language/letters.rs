@@ -9,7 +9,7 @@ const UNTRAINED: f32 = -2.3;
 
 /// Log probabilities, by the two letters before and the letter itself.
 #[derive(Default)]
-pub(crate) struct Letters(Vec<f32>);
+pub(crate) struct Letters(pub(super) Vec<f32>);
 
 fn symbol(letter: char) -> usize {
     match letter {

@@ -1,8 +1,9 @@
 //! A full-form lexicon: which words exist, and their likeliest lemmas.
 
-use crate::interner::{Interner, Strings};
+use super::dictionary::{Dictionary, Records};
 use crate::token::{capitalise, is_capitalised};
-use crate::{Error, Result, varint};
+use crate::varint::{self, counted};
+use crate::{Error, Result};
 
 /// Shorter parts would let nearly any string pass for a compound.
 pub(super) const MIN_PART_LETTERS: usize = 3;
@@ -10,17 +11,27 @@ pub(super) const MIN_PART_LETTERS: usize = 3;
 /// Word forms, each with a lemma.
 #[derive(Default)]
 pub struct Lexicon {
-    forms: Interner,
-    /// Each form's number among the `lemmas`, which a run of forms shares.
-    lemma_numbers: Vec<u32>,
-    lemmas: Strings,
+    /// A form's value is its lemma, or if that is how the form begins, `BEGINNING` and a length.
+    forms: Dictionary,
+}
+
+/// No text has this byte.
+const BEGINNING: u8 = 0xff;
+
+fn add(form: &[u8], lemma: &[u8], records: &mut Records) {
+    match u8::try_from(lemma.len()) {
+        Ok(length) if form.starts_with(lemma) => records.push(form, &[BEGINNING, length]),
+        _ => records.push(form, lemma),
+    }
 }
 
 impl<'a> FromIterator<(&'a str, &'a str)> for Lexicon {
     fn from_iter<I: IntoIterator<Item = (&'a str, &'a str)>>(entries: I) -> Self {
-        let mut lexicon = Self::default();
-        entries.into_iter().for_each(|(form, lemma)| lexicon.insert(form, lemma));
-        lexicon
+        let mut records = Records::default();
+        for (form, lemma) in entries {
+            add(form.as_bytes(), lemma.as_bytes(), &mut records);
+        }
+        Self { forms: records.into_dictionary() }
     }
 }
 
@@ -37,49 +48,56 @@ impl Lexicon {
         const SAME_LEMMA: u8 = 254;
         const LITERAL_LEMMA: u8 = 255;
         let rest = &mut bytes.strip_prefix(b"SMFC1\0")?;
-        let count = varint::read(rest)?.min(bytes.len());
-        let [mut forms, mut lemmas] =
-            [(); 2].map(|()| (Vec::with_capacity(16 * count), Vec::with_capacity(count)));
-        let (mut lemma_numbers, mut form) = (Vec::with_capacity(count), 0..0);
+        let _count = varint::read(rest)?;
+        let (mut records, mut form, mut lemma) = (Records::default(), Vec::new(), Vec::new());
         while !rest.is_empty() {
-            let (start, shared) = (forms.0.len(), varint::read(rest)?.min(form.len()));
-            forms.0.extend_from_within(form.start..form.start + shared);
-            forms.0.extend_from_slice(counted(rest)?);
-            form = start..forms.0.len();
-            forms.1.push(form.end);
+            form.truncate(varint::read(rest)?);
+            form.extend_from_slice(counted(rest)?);
             let dropped = *rest.split_off_first()?;
             if dropped != SAME_LEMMA {
+                lemma.clear();
                 if dropped != LITERAL_LEMMA {
-                    let kept = form.len().checked_sub(dropped.into())?;
-                    lemmas.0.extend_from_slice(&forms.0[start..start + kept]);
+                    lemma.extend_from_slice(&form[..form.len().checked_sub(dropped.into())?]);
                 }
-                lemmas.0.extend_from_slice(counted(rest)?);
-                lemmas.1.push(lemmas.0.len());
+                lemma.extend_from_slice(counted(rest)?);
             }
-            lemma_numbers.push(lemmas.1.len().checked_sub(1)? as u32);
+            add(&form, &lemma, &mut records);
         }
-        let forms = Interner::of_distinct(Strings::of_bytes(forms.0, forms.1)?);
-        Some(Self { forms, lemma_numbers, lemmas: Strings::of_bytes(lemmas.0, lemmas.1)? })
+        Some(Self { forms: records.into_dictionary() })
     }
 
-    fn insert(&mut self, form: &str, lemma: &str) {
-        if self.forms.intern(form) as usize == self.lemma_numbers.len() {
-            self.lemma_numbers.push(self.lemmas.push(lemma));
-        }
+    /// Bytes that [`Lexicon::unpack`] loads at once. They hold only for this build of the crate.
+    pub fn pack(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.forms.pack(&mut bytes);
+        bytes
+    }
+
+    /// From what [`Lexicon::pack`] gave.
+    pub fn unpack(mut bytes: &[u8]) -> Result<Self> {
+        let malformed = || Error::Invalid("the packed lexicon is malformed".into());
+        Ok(Self { forms: Dictionary::unpack(&mut bytes).ok_or_else(malformed)? })
     }
 
     /// The lemma of exactly this form.
     pub fn lemma(&self, form: &str) -> Option<&str> {
-        self.forms.find(form).map(|id| self.lemmas.get(self.lemma_numbers[id as usize]))
+        str::from_utf8(self.lemma_bytes(form)?).ok()
+    }
+
+    fn lemma_bytes(&self, form: &str) -> Option<&[u8]> {
+        match self.forms.get(form)? {
+            (form, &[BEGINNING, length]) => form.get(..length.into()),
+            (_, lemma) => Some(lemma),
+        }
     }
 
     /// Whether a word is listed as its own lemma.
     pub(crate) fn is_lemma(&self, word: &str) -> bool {
-        self.lemma(word) == Some(word)
+        self.lemma_bytes(word) == Some(word.as_bytes())
     }
 
     pub(crate) fn has(&self, form: &str) -> bool {
-        self.forms.find(form).is_some()
+        self.forms.get(form).is_some()
     }
 
     /// Whether the word exists, with a capital or without.
@@ -93,10 +111,4 @@ impl Lexicon {
 pub(crate) fn cuts(word: &str, letters: usize) -> impl Iterator<Item = (&str, &str)> {
     let count = (word.chars().count() + 1).saturating_sub(2 * letters);
     word.char_indices().skip(letters).take(count).map(|(at, _)| word.split_at(at))
-}
-
-/// Bytes that follow their length.
-fn counted<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = varint::read(bytes)?;
-    bytes.split_off(..length)
 }

@@ -2,6 +2,7 @@
 //! umlauts are written for German.
 
 mod common_words;
+mod dictionary;
 pub(crate) mod inflection;
 mod letters;
 mod lexicon;

@@ -4,8 +4,9 @@
 use std::fmt::Write;
 
 use super::Profile;
+use super::dictionary::{Dictionary, Records};
 use super::letters::Letters;
-use crate::interner::{Interner, Strings};
+use crate::varint::{counted, write_counted};
 use crate::{Error, Result};
 
 /// Longer words are mostly compounds, whose joints the model of letters must not learn.
@@ -50,6 +51,18 @@ const KINDS: [(Kind, &str); 10] = [
 ];
 
 impl Kind {
+    fn code(self) -> u8 {
+        match self {
+            Self::Singular(class) => KINDS.len() as u8 + class,
+            _ => KINDS.iter().take_while(|named| named.0 != self).count() as u8,
+        }
+    }
+
+    fn from_code(code: u8) -> Self {
+        let class = || Self::Singular(code - KINDS.len() as u8);
+        KINDS.get(usize::from(code)).map_or_else(class, |named| named.0)
+    }
+
     fn all(language: &Profile) -> impl Iterator<Item = (Self, &str)> {
         let classes = language.nouns.iter().flat_map(|nouns| (0..).zip(&nouns.classes));
         KINDS
@@ -62,21 +75,24 @@ impl Kind {
 pub(crate) type Line = (String, Kind, f32, Option<String>);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct Entry<'a> {
     pub kind: Kind,
     pub count: f32,
-    lemma: u32,
+    lemma: &'a [u8],
+}
+
+impl<'a> Entry<'a> {
+    pub fn lemma(self) -> &'a str {
+        str::from_utf8(self.lemma).unwrap_or_default()
+    }
 }
 
 /// Words with their counts. An empty one knows no word.
 #[derive(Default)]
 pub struct Vocabulary {
-    words: Interner,
-    /// Where each word's entries start, and where the last ones end.
-    starts: Vec<u32>,
-    entries: Vec<Entry>,
-    /// For each lemma, the uses of its plurals.
-    plurals: Vec<f32>,
+    /// A word's value has the uses of its plurals, and then for each entry its kind, its count
+    /// and any lemma of its own.
+    words: Dictionary,
     pub(crate) letters: Letters,
     /// The distinct compounds that were counted.
     pub(crate) compounds: f32,
@@ -88,26 +104,31 @@ impl Vocabulary {
     /// From lines of a word, its kind and its count, and then any lemma of its own.
     pub fn parse(table: &str, language: &Profile) -> Result<Self> {
         let kinds: Vec<_> = Kind::all(language).collect();
-        let mut ends = memchr::memchr2_iter(b'\t', b'\n', table.as_bytes()).chain([table.len()]);
-        let mut start = 0;
-        // With each cell comes whether its line goes on.
-        let mut cell = || {
-            let end = ends.next()?;
-            let text = &table[std::mem::replace(&mut start, end + 1)..end];
-            Some((text, table.as_bytes().get(end) == Some(&b'\t')))
+        let line = |line| {
+            let mut cells = str::splitn(line, 4, '\t');
+            let (word, name, count) = (cells.next()?, cells.next()?, cells.next()?);
+            let (kind, _) = kinds.iter().find(|kind| kind.1 == name)?;
+            Some((word, *kind, count.parse().ok()?, cells.next()))
         };
-        let mut lines = Vec::with_capacity(table.len() / 20);
-        while let Some((word, goes_on)) = cell().filter(|&cell| cell != ("", false)) {
-            let mut rest = || {
-                let (name, _) = cell().filter(|&(_, has_count)| goes_on && has_count)?;
-                let (count, has_lemma) = cell()?;
-                let (kind, _) = kinds.iter().find(|kind| kind.1 == name)?;
-                let lemma = if has_lemma { Some(cell()?.0) } else { None };
-                Some((word, *kind, count.parse().ok()?, lemma))
-            };
-            lines.push(rest().ok_or_else(malformed)?);
-        }
-        if cell().is_some() { Err(malformed()) } else { Ok(Self::new(lines)) }
+        table.lines().map(line).collect::<Option<_>>().map(Self::new).ok_or_else(malformed)
+    }
+
+    /// Bytes that [`Vocabulary::unpack`] loads at once. They hold only for this build of the crate.
+    pub fn pack(&self) -> Vec<u8> {
+        let mut bytes = [self.compounds, self.tokens].map(f32::to_le_bytes).concat();
+        write_counted(bytemuck::cast_slice(&self.letters.0), &mut bytes);
+        self.words.pack(&mut bytes);
+        bytes
+    }
+
+    /// From what [`Vocabulary::pack`] gave.
+    pub fn unpack(mut bytes: &[u8]) -> Result<Self> {
+        let read = |rest: &mut &[u8]| {
+            let (compounds, tokens) = (number(rest)?, number(rest)?);
+            let letters = Letters(bytemuck::pod_collect_to_vec(counted(rest)?));
+            Some(Self { words: Dictionary::unpack(rest)?, letters, compounds, tokens })
+        };
+        read(&mut bytes).ok_or_else(malformed)
     }
 
     pub(crate) fn of(lines: &[Line]) -> Self {
@@ -134,23 +155,23 @@ impl Vocabulary {
 
     fn new(mut lines: Vec<(&str, Kind, f32, Option<&str>)>) -> Self {
         lines.sort_by_key(|line| line.0);
-        let (mut distinct, mut starts) = (Strings::default(), vec![0]);
+        let mut plurals = foldhash::HashMap::<_, f32>::default();
+        for &(word, _, count, lemma) in lines.iter().filter(|line| line.1 == Kind::Plural) {
+            *plurals.entry(lemma.unwrap_or(word)).or_default() += count;
+        }
+        let (mut records, mut value) = (Records::default(), Vec::new());
         for own in lines.chunk_by(|a, b| a.0 == b.0) {
-            distinct.push(own[0].0);
-            starts.push(starts[starts.len() - 1] + own.len() as u32);
-        }
-        let (mut words, mut entries) =
-            (Interner::of_distinct(distinct), Vec::with_capacity(lines.len()));
-        for (word, own) in (0..).zip(starts.windows(2)) {
-            for &(_, kind, count, lemma) in &lines[own[0] as usize..own[1] as usize] {
-                let lemma = lemma.map_or(word, |lemma| words.intern(lemma));
-                entries.push(Entry { kind, count, lemma });
+            value.clear();
+            value.extend(plurals.remove(own[0].0).unwrap_or(0.0).to_le_bytes());
+            for &(_, kind, count, lemma) in own {
+                value.push(kind.code());
+                value.extend(count.to_le_bytes());
+                write_counted(lemma.unwrap_or("").as_bytes(), &mut value);
             }
+            records.push(own[0].0.as_bytes(), &value);
         }
-        starts.resize(words.strings.len() + 1, entries.len() as u32);
-        let mut plurals = vec![0.0; words.strings.len()];
-        for entry in entries.iter().filter(|entry| entry.kind == Kind::Plural) {
-            plurals[entry.lemma as usize] += entry.count;
+        for (lemma, uses) in plurals {
+            records.push(lemma.as_bytes(), &uses.to_le_bytes());
         }
         let is_lemma =
             |kind| matches!(kind, Kind::Singular(_) | Kind::Noun | Kind::Adjective | Kind::Verb);
@@ -159,44 +180,55 @@ impl Vocabulary {
             letters: Letters::of(lemmas.filter(|word| word.chars().count() <= SIMPLE_LETTERS)),
             compounds: lines.iter().filter(|line| line.1 == Kind::Last).map(|line| line.2).sum(),
             tokens: lines.iter().map(|line| f64::from(line.2)).sum::<f64>() as f32,
-            entries,
-            words,
-            starts,
-            plurals,
+            words: records.into_dictionary(),
         }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.words.is_empty()
     }
 
-    pub(crate) fn entries(&self, word: &str) -> &[Entry] {
-        let span =
-            |id: u32| self.starts[id as usize] as usize..self.starts[id as usize + 1] as usize;
-        self.words.find(word).map_or(&[], |id| &self.entries[span(id)])
+    /// The uses of a word's plurals, and its entries.
+    #[inline]
+    fn record(&self, word: &str) -> (f32, impl Iterator<Item = Entry<'_>> + Clone + use<'_>) {
+        let (word, mut rest) = self.words.get(word).unwrap_or_default();
+        let plurals = number(&mut rest).unwrap_or(0.0);
+        let entry = move || {
+            let (kind, count) = (Kind::from_code(*rest.split_off_first()?), number(&mut rest)?);
+            let lemma = Some(counted(&mut rest)?).filter(|own| !own.is_empty()).unwrap_or(word);
+            Some(Entry { kind, count, lemma })
+        };
+        (plurals, std::iter::from_fn(entry))
     }
 
-    pub(crate) fn lemma(&self, entry: &Entry) -> &str {
-        self.words.strings.get(entry.lemma)
+    pub(crate) fn entries(&self, word: &str) -> impl Iterator<Item = Entry<'_>> + Clone + use<'_> {
+        self.record(word).1
+    }
+
+    pub(crate) fn entry(&self, word: &str, kind: Kind) -> Option<Entry<'_>> {
+        self.entries(word).find(|entry| entry.kind == kind)
     }
 
     pub(crate) fn count(&self, word: &str, kind: Kind) -> f32 {
-        self.entries(word).iter().find(|entry| entry.kind == kind).map_or(0.0, |entry| entry.count)
+        self.entry(word, kind).map_or(0.0, |entry| entry.count)
     }
 
     /// The uses of a lemma's plurals.
     pub(crate) fn plurals(&self, lemma: &str) -> f32 {
-        self.words.find(lemma).map_or(0.0, |id| self.plurals[id as usize])
+        self.record(lemma).0
     }
 
     /// The uses of a common noun, in either number.
     pub(crate) fn noun_count(&self, lemma: &str) -> f32 {
-        let Some(id) = self.words.find(lemma).map(|id| id as usize) else { return 0.0 };
-        let entries = self.entries[self.starts[id] as usize..self.starts[id + 1] as usize].iter();
+        let (plurals, entries) = self.record(lemma);
         let singulars =
             entries.filter(|entry| matches!(entry.kind, Kind::Singular(_) | Kind::Noun));
-        singulars.map(|entry| entry.count).sum::<f32>() + self.plurals[id]
+        singulars.map(|entry| entry.count).sum::<f32>() + plurals
     }
+}
+
+fn number(bytes: &mut &[u8]) -> Option<f32> {
+    Some(f32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?))
 }
 
 fn malformed() -> Error {

@@ -106,7 +106,7 @@ fn links<'a>(
         let witnesses = confirmed.iter().filter(|other| other.as_ref() == Some(&lemma)).count();
         // *Engländer* is no plural of a name.
         let names = singulars.count(&lemma, Kind::Name);
-        let entries = singulars.entries(&lemma).iter().filter(|entry| may_have_it(entry.kind));
+        let entries = singulars.entries(&lemma).filter(|entry| may_have_it(entry.kind));
         links.extend(entries.map(|entry| Link {
             lemma: lemma.clone(),
             shape: (entry.kind, lemma.chars().rev().take(2).collect()),
@@ -127,7 +127,7 @@ fn is_infinitive(lemma: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) 
 
 /// The uses of a lemma as a singular that may have a plural.
 fn countable(lemma: &str, singulars: &Vocabulary, nouns: &Nouns, annotator: &Annotator) -> f32 {
-    let entries = singulars.entries(lemma).iter().filter(|entry| entry.kind != Kind::Name);
+    let entries = singulars.entries(lemma).filter(|entry| entry.kind != Kind::Name);
     entries
         .filter(|entry| !is_infinitive(lemma, entry.kind, nouns, annotator))
         .map(|entry| entry.count)
@@ -136,6 +136,6 @@ fn countable(lemma: &str, singulars: &Vocabulary, nouns: &Nouns, annotator: &Ann
 
 fn by_head(plural: &str, annotator: &Annotator) -> Option<String> {
     let ((first, last), words) = (joint(plural, annotator)?, &annotator.vocabulary);
-    let head = words.entries(&last).iter().find(|entry| entry.kind == Kind::Plural)?;
-    Some([first, &words.lemma(head).to_lowercase()].concat())
+    let head = words.entry(&last, Kind::Plural)?;
+    Some([first, &head.lemma().to_lowercase()].concat())
 }

@@ -239,7 +239,7 @@ impl<'a> Splitter<'a> {
             at_hyphen.into_iter().chain(inner).filter(|_| form.len() <= MAX_LETTERS)
         {
             let cased = if is_capitalised(last) { last.into() } else { self.cased(last, pos) };
-            if !self.annotator.lexicon.has(&cased) && self.words.entries(&cased).is_empty() {
+            if !self.annotator.lexicon.has(&cased) && self.words.entries(&cased).next().is_none() {
                 continue;
             }
             let (heads, before) = (heads(&cased), all);
@@ -304,7 +304,6 @@ impl<'a> Splitter<'a> {
             }
         };
         entries
-            .iter()
             .filter(|entry| entry.count >= USUAL_COUNT)
             .fold(0, |bits, entry| bits | gender(entry.kind))
     }

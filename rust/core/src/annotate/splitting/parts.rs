@@ -142,12 +142,10 @@ impl Splitter<'_> {
         let as_it_is = if seems_linked { 1.0 / IRREGULAR as f32 } else { 1.0 };
         add(noun.clone(), Pos::Noun, as_it_is);
         add(lower.into(), Pos::Adjective, OF_ADJECTIVE);
-        let plural = self.words.entries(&noun).iter().find(|entry| entry.kind == Kind::Plural);
+        let plural = self.words.entry(&noun, Kind::Plural);
         let listed = || self.annotator.lexicon.lemma(&noun).filter(|_| language.nouns.is_none());
-        if let Some(lemma) = plural
-            .map(|entry| self.words.lemma(entry))
-            .or_else(listed)
-            .filter(|&lemma| lemma != noun)
+        if let Some(lemma) =
+            plural.map(|entry| entry.lemma()).or_else(listed).filter(|&lemma| lemma != noun)
         {
             add(
                 lemma.into(),
@@ -222,10 +220,9 @@ impl Splitter<'_> {
                     own == lemma || (pos == Pos::Verb && annotator.language.verbs.is_none())
                 })
                 && match pos {
-                    Pos::Noun => words
-                        .entries(lemma)
-                        .iter()
-                        .all(|e| matches!(e.kind, Kind::First | Kind::Last)),
+                    Pos::Noun => {
+                        words.entries(lemma).all(|e| matches!(e.kind, Kind::First | Kind::Last))
+                    }
                     Pos::Verb => annotator.language.infinitive_endings.ends(lemma),
                     _ => annotator.inflects(lemma),
                 }

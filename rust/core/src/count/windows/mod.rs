@@ -17,7 +17,9 @@ pub(crate) use row_sums::RowSums;
 
 /// The most words that a window has to each side.
 pub const MAX_WINDOW: usize = 1000;
-const BLOCKS_PER_BATCH: usize = 16;
+/// Each batch sums all rows again, so a long text has longer batches, and about so many of them.
+const BATCHES: usize = 8;
+const BLOCKS_PER_BATCH: (usize, usize) = (16, 48);
 const ROWS_PER_TASK: usize = 16;
 
 /// What to count.
@@ -95,8 +97,9 @@ impl Windows {
         let runs = || pieces(0..n_rows, ROWS_PER_TASK);
         let mut parts: Vec<_> = runs().map(|rows| Matrix::zeros(rows.len(), n_columns)).collect();
         let (mut frequencies, mut feature_totals) = (vec![0; n_rows], vec![0; n_features]);
-        let mut prepared: Vec<_> = (0..BLOCKS_PER_BATCH).map(|_| Block::default()).collect();
-        for batch in blocks.chunks(BLOCKS_PER_BATCH) {
+        let length = blocks.len().div_ceil(BATCHES).clamp(BLOCKS_PER_BATCH.0, BLOCKS_PER_BATCH.1);
+        let mut prepared: Vec<_> = (0..length).map(|_| Block::default()).collect();
+        for batch in blocks.chunks(length) {
             let start = || Workspace::new(n_rows, n_features);
             let tasks = batch.iter().zip(&mut prepared);
             let workspaces = runtime.deal(tasks, start, |workspace, (range, block)| {
@@ -117,7 +120,9 @@ impl Windows {
             runtime.deal(runs().zip(&mut parts), start, |(sums, summed), (rows, part)| {
                 summed.clear();
                 for (offset, row) in rows.enumerate() {
-                    part.entries(offset).for_each(|(column, count)| sums.add(column, count as u64));
+                    sums.add_all(
+                        part.entries(offset).map(|(column, count)| (column, count as u64)),
+                    );
                     let places = prepared[..batch.len()].iter().flat_map(|block| block.places(row));
                     add_windows(places, self.target_length(row), &weights, self.sided, sums);
                     sums.move_into(summed);

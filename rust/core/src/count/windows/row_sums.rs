@@ -28,7 +28,11 @@ impl RowSums {
 
     #[inline]
     pub fn add(&mut self, column: u32, count: u64) {
-        self.add_until_stop([column].iter(), &[count], |column| column);
+        self.add_all([(column, count)].into_iter());
+    }
+
+    pub fn add_each(&mut self, columns: &[u32]) {
+        self.add_all(columns.iter().map(|&column| (column, 1)));
     }
 
     #[inline]
@@ -38,11 +42,16 @@ impl RowSums {
         weights: &[u64],
         place: impl Fn(u32) -> u32,
     ) {
+        let reached = columns.zip(weights).take_while(|&(&column, _)| column != STOP);
+        self.add_all(reached.map(|(&column, &weight)| (place(column), weight)));
+    }
+
+    #[inline]
+    pub fn add_all(&mut self, counts: impl Iterator<Item = (u32, u64)>) {
         // As locals, these stay in registers.
         let (sums, touched, mut n_touched) =
             (&mut self.sums[..], &mut self.touched[..], self.n_touched);
-        for (&column, &weight) in columns.zip(weights).take_while(|&(&column, _)| column != STOP) {
-            let column = place(column);
+        for (column, weight) in counts {
             touched[n_touched] = column;
             n_touched += usize::from(sums[column as usize] == 0);
             sums[column as usize] += weight;
