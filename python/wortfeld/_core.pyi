@@ -22,12 +22,12 @@ __all__ = [
     "Manifest",
     "Paragraphs",
     "SourceEntry",
-    "TaggerModel",
     "Vocabulary",
     "average_linkage",
     "bicluster",
     "build_shard",
     "checksums",
+    "compress",
     "count_files",
     "crc32_from",
     "deduplicate_index",
@@ -38,17 +38,18 @@ __all__ = [
     "fit_lda",
     "fit_lsc",
     "head",
+    "is_sound_shard",
     "language_name",
     "mean_jaccard",
-    "is_sound_shard",
-    "packed_lexicon",
-    "packed_vocabulary",
-    "ranks",
     "merge_indexes",
     "mix_classes",
     "nearest_partners",
     "nearest_vectors",
+    "packed_lexicon",
+    "packed_tagger",
+    "packed_vocabulary",
     "profiles",
+    "ranks",
     "read_table",
     "resemblances",
     "select_documents",
@@ -85,10 +86,6 @@ class Job:
 @final
 class Lexicon:
     def __new__(cls, packed: NDArray[np.uint8]) -> Lexicon: ...
-
-@final
-class TaggerModel:
-    def __new__(cls, json: str, tag_trigrams: NDArray[np.float32]) -> TaggerModel: ...
 
 @final
 class Vocabulary:
@@ -223,6 +220,7 @@ def language_name(code: str) -> str | None: ...
 def profiles() -> list[dict[str, Any]]: ...
 def tokenize(text: str, language: str) -> list[str]: ...
 def packed_lexicon(dictionary: bytes) -> NDArray[np.uint8]: ...
+def packed_tagger(json: str, tag_trigrams: NDArray[np.float32]) -> NDArray[np.uint8]: ...
 def packed_vocabulary(table: str, language: str) -> NDArray[np.uint8]: ...
 def ranks(job: Job, words: Sequence[str]) -> NDArray[np.uint32]: ...
 def split_line(line: str, delimiter: str) -> list[str]: ...
@@ -260,6 +258,12 @@ def mix_classes(
 ) -> _F32: ...
 def tabbed_lines(columns: Sequence[tuple[Cells, _U32]]) -> bytes: ...
 def dot_rows(job: Job, left: _F32, right: _F32) -> _F32: ...
+def compress(
+    job: Job,
+    cells: tuple[NDArray[np.uint32], NDArray[np.uint32]],
+    values: NDArray[np.float64],
+    shape: tuple[int, int],
+) -> tuple[NDArray[np.float64], NDArray[np.uint32], NDArray[np.uintp]]: ...
 def sparse_product(job: Job, pattern: _Csr, values: _F32, right: _F32) -> _F32: ...
 def nearest_vectors(job: Job, vectors: _F32, queries: _F32, count: int) -> tuple[_U32, _F32]: ...
 def average_linkage(job: Job, vectors: _F32, weights: _F32, most: int) -> _Merges: ...

@@ -14,7 +14,6 @@ from wortfeld.base.errors import require_choice
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import departures, made_of, refuse_idle, require_whole
 from wortfeld.base.runtime import beside
-from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.pair_counts import count_pairs, require_relation
@@ -73,13 +72,15 @@ def cluster(
     given = gather(inputs, made_of(Reading, options))
     require_relation(given, relation)
     corpus = indexed(given) if given.has_text else None
-    pairs = count_pairs(given, corpus, relation)
-    counts, thinning = thinned_counts(pairs, min_count, min_partners)
-    if corpus is not None and method == "weighted" and min_partners is None:
-        counts = with_attested_words(
-            counts, pairs.thinned(thinning["min_count"]), corpus, bool(outside)
-        )
-    del pairs  # It would otherwise last through the clustering.
+    has_contexts = corpus is not None and method == "weighted"
+    with beside(lambda: evidence.relations(corpus) if corpus and has_contexts else []) as related:
+        pairs = count_pairs(given, corpus, relation)
+        counts, thinning = thinned_counts(pairs, min_count, min_partners)
+        if corpus and has_contexts and min_partners is None:
+            pairs = pairs.thinned(thinning["min_count"])
+            counts = with_attested_words(counts, pairs, corpus, bool(outside))
+        del pairs  # It would otherwise last through the clustering.
+        relations = related()
     settings = {
         "method": method,
         "seed": seed,
@@ -89,7 +90,8 @@ def cluster(
         **({"where": list(map(str, given.reading.conditions))} if given.reading.where else {}),
     }
     if algorithm is None:
-        sides = _weighted_sides(counts, corpus, outside, given.spelling.lang, seed)
+        known = evidence.of_both_sides(counts, corpus, relations)
+        sides = _weighted_sides(counts, known, outside, given.spelling.lang, seed)
         settings |= {"pretrained": outside and outside.name, "stop": "unrelated"}
     else:
         result = algorithm.fit(counts.matrix)
@@ -116,9 +118,8 @@ def _sides(counts: Counts, trees: Sequence[Hierarchy]) -> list[Side]:
 
 
 def _weighted_sides(
-    counts: Counts, corpus: Corpus | None, outside: Pretrained | None, lang: str, seed: int
+    counts: Counts, known: list[evidence.Evidence], outside: Pretrained | None, lang: str, seed: int
 ) -> list[Side]:
-    known = evidence.of_both_sides(counts, corpus)
     if outside:
         vectors = outside.vectors(counts.rows + counts.columns, lang)
         known[0].pretrained, known[1].pretrained = np.split(vectors, [len(counts.rows)])

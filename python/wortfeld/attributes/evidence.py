@@ -44,8 +44,13 @@ def from_pairs(words: list[str], pairs: Csr, *, are_nouns: bool = False) -> Evid
     return Evidence(words, pairs.sum(axis=1), {"partners": pairs}, are_nouns=are_nouns)
 
 
-def of_both_sides(counts: Counts, corpus: Corpus | None) -> list[Evidence]:
-    """`counts` may hold words of tables too."""
+def relations(corpus: Corpus) -> list[Csr]:
+    """What a corpus shows whichever words are kept: each kind of link, and then predications."""
+    return corpus.word_pairs(*_LINKS, "predication")
+
+
+def of_both_sides(counts: Counts, corpus: Corpus | None, related: list[Csr]) -> list[Evidence]:
+    """`counts` may hold words of tables too. The corpus's `relations` are used up."""
     pairs = counts.matrix
     sides = [
         from_pairs(counts.rows, pairs),
@@ -57,7 +62,8 @@ def of_both_sides(counts: Counts, corpus: Corpus | None) -> list[Evidence]:
         columns = _Columns.of(corpus)
 
         def add_others() -> None:
-            _add_relations(sides, selections, columns.verbs, corpus)
+            _add_relations(sides, selections, columns.verbs, corpus, related)
+            related.clear()
             _add_genres(sides, numbers, columns, corpus)
 
         with beside(add_others) as others:
@@ -94,9 +100,9 @@ def _add_genres(
 
 
 def _add_relations(
-    sides: list[Evidence], selections: list[Csr], verbs: Ints, corpus: Corpus
+    sides: list[Evidence], selections: list[Csr], verbs: Ints, corpus: Corpus, related: list[Csr]
 ) -> None:
-    *linked, predicated = corpus.word_pairs(*_LINKS, "predication")
+    *linked, predicated = related
     for relation, pairs in zip(_LINKS, linked, strict=True):
         for side, words in zip(sides, selections, strict=True):
             among = words @ pairs @ words.T

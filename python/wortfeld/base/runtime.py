@@ -1,10 +1,12 @@
 """Where work runs and how it is shown: threads, machines, progress and notes."""
 
 import functools
+import itertools
 import logging
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -24,6 +26,8 @@ _CONNECT_SECONDS = 10
 _SECONDS_FOR_FIRST_WORKER = 3
 _SECONDS_FOR_NEW_WORKER = 30
 _POLL_SECONDS = 0.5
+_TASKS_AHEAD = 3
+"""For each thread."""
 
 
 @dataclass(frozen=True)
@@ -192,16 +196,27 @@ def end_progress() -> None:
 
 def on_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
     """For short tasks that spend their time in NumPy, SciPy or the core. Each gets one thread."""
-    settings = _settings.get()
+    return list(streamed_on_threads(function, tasks))
+
+
+def streamed_on_threads(
+    function: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Iterator[Result]:
+    """As `on_threads`, but only a few results exist at a time."""
+    settings, threads = _settings.get(), thread_count()
 
     def alone(task: Task) -> Result:
         settings.stop_if_abandoned()
         with config(threads=1):
             return function(task)
 
-    pool = ThreadPoolExecutor(thread_count())
+    pool = ThreadPoolExecutor(threads)
     try:
-        return list(pool.map(alone, tasks))
+        submitted = (pool.submit(alone, task) for task in tasks)
+        pending = deque(itertools.islice(submitted, _TASKS_AHEAD * threads))
+        while pending:
+            yield pending.popleft().result()
+            pending.extend(itertools.islice(submitted, 1))
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -4,17 +4,16 @@ An option that is left out is not passed on, so that its default stands once, in
 """
 
 import functools
-import importlib
 import logging
 import os
 import re
 import sys
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 import click
 
+from wortfeld.base.postponed import PostponedModule
 from wortfeld.cli import outputs
 from wortfeld.cli.help import Command
 
@@ -231,14 +230,7 @@ def _postpone_unused_parts_of_numpy() -> None:
     import numpy
 
     for name in {"f2py", "testing", "polynomial", "ma", "random", "fft"} - vars(numpy).keys():
-        setattr(numpy, name, _Postponed(f"numpy.{name}"))
-
-
-class _Postponed(ModuleType):
-    """Stands in for a module until it is used. Python 3.11's `LazyLoader` is unsafe on threads."""
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(importlib.import_module(self.__name__), name)
+        setattr(numpy, name, PostponedModule(f"numpy.{name}"))
 
 
 class _Notes(logging.Handler):

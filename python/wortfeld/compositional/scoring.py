@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
+from wortfeld.base.runtime import beside
 from wortfeld.compositional import weighted
 from wortfeld.compositional.comparison import Comparison
-from wortfeld.compositional.items import PARTS, Item, targets_of
+from wortfeld.compositional.items import Item, targets_of
 from wortfeld.compositional.lexicon import Lexicon
 from wortfeld.compositional.method import Method
 from wortfeld.compositional.weighted import Request
@@ -49,10 +50,10 @@ def scored(
 def _rows(
     items: Sequence[Item], contexts: Contexts, method: Method, lexicon: Lexicon | None
 ) -> list[dict[str, Any]]:
-    found = _compared(items, contexts, method, lexicon)
     frequencies = contexts.occurrences(targets_of(items))
-    examples = contexts.examples([item.expression for item in items])
-    return list(map(_row, items, found, repeat(frequencies), examples))
+    with beside(lambda: contexts.examples([item.expression for item in items])) as examples:
+        found = _compared(items, contexts, method, lexicon)
+        return list(map(_row, items, found, repeat(frequencies), examples()))
 
 
 def _compared(
@@ -120,64 +121,64 @@ def _row(
     frequencies: Mapping[Target, float],
     example: str | None,
 ) -> dict[str, Any]:
-    kind = item.split.verdict
-    unsplit = Comparison(
-        reason=f"no constituents were found: the word is {kind}; if it has some, cut it with |"
+    own = [found.get(part) or _unsplit(item) for part in item.scored_parts]
+    modifier, head, whole = (
+        found.get("modifier", _NOTHING),
+        found.get("head", _NOTHING),
+        _whole(own),
     )
-    own = [found.get(part, unsplit) for part in item.scored_parts]
-    parts = {part: found.get(part, _NOTHING) for part in PARTS}
-    whole = _whole(own)
-    targets = {"modifier": item.modifier, "head": item.head}
 
     def frequency(target: Target | None) -> int | None:
-        return round(frequencies[target]) if target and target in frequencies else None
+        return None if not target or (count := frequencies.get(target)) is None else round(count)
 
-    return {
+    row = {
         "expression": item.row["expression"].replace("|", "").strip(),
-        **{
-            part: item.row.get(part) or (target and target.text) for part, target in targets.items()
-        },
-        **{f"{part}_score": _rounded(parts[part].score) for part in PARTS},
+        "modifier": item.row.get("modifier") or (item.modifier and item.modifier.text),
+        "head": item.row.get("head") or (item.head and item.head.text),
+        "modifier_score": _rounded(modifier.score),
+        "head_score": _rounded(head.score),
         "score": _rounded(whole.score),
         "pos": item.split.pos,
         "frequency": frequency(item.expression),
-        **{f"{part}_frequency": frequency(target) for part, target in targets.items()},
-        "reason": "; ".join(dict.fromkeys(c.reason for c in own if c.reason)) or None,
-        **{
-            key: value
-            for part in PARTS
-            for key, value in _interval(f"{part}_", parts[part]).items()
-        },
-        **_interval("", whole),
-        **{
-            f"{part}_{key}": getattr(parts[part], key)
-            for part in PARTS
-            for key in ("sense", "shared")
-        },
+        "modifier_frequency": frequency(item.modifier),
+        "head_frequency": frequency(item.head),
+        "reason": "; ".join(dict.fromkeys([c.reason for c in own if c.reason])) or None,
+    }
+    row["modifier_low"], row["modifier_high"] = _interval(modifier)
+    row["head_low"], row["head_high"] = _interval(head)
+    row["low"], row["high"] = _interval(whole)
+    return row | {
+        "modifier_sense": modifier.sense,
+        "modifier_shared": modifier.shared,
+        "head_sense": head.sense,
+        "head_shared": head.shared,
         "example": example,
         "split_confidence": item.split.confidence,
         "percentile": None,
     }
 
 
+def _unsplit(item: Item) -> Comparison:
+    kind = item.split.verdict
+    return Comparison(
+        reason=f"no constituents were found: the word is {kind}; if it has some, cut it with |"
+    )
+
+
 def _whole(parts: Sequence[Comparison]) -> Comparison:
     """The mean of the parts. Their errors are averaged too, since they rest on the same text."""
-    scores, errors = [c.score for c in parts], [c.error for c in parts]
-
-    def mean(values: Sequence[float | None]) -> float | None:
-        return None if None in values else math.fsum(v or 0 for v in values) / len(values)
-
-    return Comparison(mean(scores), error=mean(errors))
+    return Comparison(_mean([c.score for c in parts]), error=_mean([c.error for c in parts]))
 
 
-def _interval(prefix: str, found: Comparison) -> dict[str, float | None]:
+def _mean(values: list[Any]) -> float | None:
+    return None if None in values else math.fsum(values) / len(values)
+
+
+def _interval(found: Comparison) -> tuple[float | None, float | None]:
     if found.score is None or found.error is None:
-        return {f"{prefix}low": None, f"{prefix}high": None}
+        return None, None
     margin = _NORMAL_QUANTILE * found.error
-    return {
-        f"{prefix}low": _rounded(found.score - margin),
-        f"{prefix}high": _rounded(found.score + margin),
-    }
+    return _rounded(found.score - margin), _rounded(found.score + margin)
 
 
 def _rounded(score: float | None) -> float | None:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import operator
 import shutil
 import weakref
 from collections import Counter
@@ -11,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from wortfeld import _core
@@ -23,6 +23,7 @@ from wortfeld.corpus.opening import opened
 from wortfeld.io.paths import StrPath, is_index, real, scratch_path
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
+from wortfeld.numeric.compressed import Compressed
 from wortfeld.numeric.counts import Counts
 from wortfeld.numeric.sparse import from_parts
 
@@ -230,12 +231,8 @@ class Corpus:
 
     def word_pairs(self, *relations: str) -> list[Csr]:
         """For each relation, words x words: how often two stand in it."""
-        totals = [scipy.sparse.csr_array((len(self.pos), len(self.pos))) for _ in relations]
-        for share in self._over_shares(_count_pairs, relations, "counting pairs"):
-            for at, (first, second, counts) in enumerate(share):
-                entries = counts.astype(np.float64), (first.view(np.int32), second.view(np.int32))
-                totals[at] += scipy.sparse.csr_array(entries, shape=totals[at].shape)
-        return totals
+        shares = self._over_shares(_count_pairs, relations, "counting pairs")
+        return functools.reduce(lambda sums, part: list(map(operator.add, sums, part)), shares)
 
     def pairs(self, relation: str = "adjacent") -> Counts:
         """Adjective-noun counts."""
@@ -387,9 +384,11 @@ def set_aside_open(path: Path) -> None:
                 corpus.path, corpus._index = copy, _core.Index(job(), copy)
 
 
-def _count_pairs(task: Any) -> list[tuple[Ints, Ints, Ints]]:
+def _count_pairs(task: Any) -> list[Csr]:
     corpus, relations, share, label = task
-    return corpus._index.count_pairs(job(label), relations, share)
+    found = corpus._index.count_pairs(job(label), relations, share)
+    shape = len(corpus.pos), len(corpus.pos)
+    return [Compressed.of_entries(a, b, counts, shape).csr() for a, b, counts in found]
 
 
 def _count_windows(task: Any) -> tuple[Any, ...]:

@@ -248,7 +248,9 @@ def _is_done(shard: Path) -> bool:
 
 
 def _merged(parts: list[Path], work: Path) -> Path:
-    return _made(work / "merged", lambda to: _core.merge_indexes(job("writing the index"), parts, to))
+    return _made(
+        work / "merged", lambda to: _core.merge_indexes(job("writing the index"), parts, to)
+    )
 
 
 def _revised(

@@ -2,13 +2,11 @@
 
 from typing import Any, Unpack
 
-import scipy
-
 from wortfeld import _core
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle
-from wortfeld.base.runtime import beside, distribute, job, worker_count
+from wortfeld.base.runtime import distribute, job, worker_count
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed, prepared
 from wortfeld.corpus.inputs import Inputs, gather
@@ -43,7 +41,8 @@ def pairs(
     require_relation(given, relation)
     needs_index = given.indexes or given.reading.deduplicate or given.reading.revises_documents
     corpus = indexed(given) if needs_index else None
-    return count_pairs(given, corpus, relation).thinned(min_count)
+    counts = count_pairs(given, corpus, relation)
+    return counts.thinned(min_count) if min_count else counts
 
 
 def count_pairs(given: Inputs, corpus: Corpus | None, relation: str) -> Counts:
@@ -82,12 +81,10 @@ def require_relation(given: Inputs, relation: str) -> None:
 
 def _count_files(task: tuple[list[Source], str, Spelling, str]) -> tuple[Counts, int]:
     sources, annotator, spelling, relation = task
-    # For a small file, loading SciPy's matrices takes as long as the counting.
-    with beside(lambda: scipy.sparse):
-        described, tagger = prepared(sources, annotator, spelling)
-        lemmas, (adjectives, nouns, counts), skipped = _core.count_files(
-            job("counting pairs"), described, tagger, relation
-        )
+    described, tagger = prepared(sources, annotator, spelling)
+    lemmas, (adjectives, nouns, counts), skipped = _core.count_files(
+        job("counting pairs"), described, tagger, relation
+    )
     return Counts.from_codes((lemmas, adjectives), (lemmas, nouns), counts), skipped
 
 

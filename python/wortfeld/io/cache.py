@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib.util
 import os
 import shutil
 import sys
@@ -12,7 +13,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import scipy
 
 from wortfeld.base.runtime import log
 from wortfeld.io import snapshots
@@ -101,8 +101,11 @@ def _installation() -> object:
     """Changes with any upgrade, after which results or their layout may differ."""
     walk = os.walk(_PACKAGE)
     files = (Path(at, name) for at, _, names in walk if "__pycache__" not in at for name in names)
-    stamps = sorted((own.st_size, own.st_mtime_ns) for own in map(Path.stat, files))
-    return sys.version, np.__version__, scipy.__version__, stamps
+    # Loading SciPy just to ask for its version would slow every quick command.
+    scipy = importlib.util.find_spec("scipy")
+    assert scipy is not None and scipy.origin is not None
+    stats = map(Path.stat, [*files, Path(scipy.origin)])
+    return sys.version, np.__version__, sorted((own.st_size, own.st_mtime_ns) for own in stats)
 
 
 def digest(value: object) -> str:

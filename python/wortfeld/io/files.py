@@ -145,9 +145,8 @@ class TextFile:
             content = self.first_bytes(workbooks.MAX_BYTES + 1)
             text = workbooks.as_text(content, self.name, options.sheet)
             return replace(self.moved_to(spool(io.BytesIO(text.encode()))), is_workbook=True)
-        medium = (mimetypes.guess_type(self.name)[0] or "").partition("/")[0]
-        if medium in _MEDIA and (b"\0" in start or start.lstrip().startswith(b"<")):
-            raise NoTextError(f"{self.name} is {_MEDIA[medium]}")
+        if (b"\0" in start or start.lstrip().startswith(b"<")) and (medium := _medium(self.name)):
+            raise NoTextError(f"{self.name} is {medium}")
         options.note_use("encoding")
         declared = _XML_ENCODING.match(start)
         return replace(
@@ -202,6 +201,10 @@ class TextFile:
 
     def head(self) -> str:
         return _core.head(self.for_core())
+
+
+def _medium(name: str) -> str | None:
+    return _MEDIA.get((mimetypes.guess_type(name)[0] or "").partition("/")[0])
 
 
 def _label(encoding: str | None) -> str | None:

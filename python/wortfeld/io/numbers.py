@@ -25,7 +25,7 @@ _WRITTEN_WITH = {
 
 def unmistakable(number: str) -> str:
     """With a fourth decimal, 1.2340 cannot be read as a thousand."""
-    return number + "0" if _EITHER_WAY.fullmatch(number) else number
+    return number + "0" if number[-4:-3] == "." and _EITHER_WAY.fullmatch(number) else number
 
 
 def parse(

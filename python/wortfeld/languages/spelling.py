@@ -28,7 +28,7 @@ class Knowledge:
     lexicon: _core.Lexicon | None
     foreign: _core.Lexicon | None
     vocabulary: _core.Vocabulary | None
-    tagger: _core.TaggerModel | None
+    tagger: NDArray[np.uint8] | None
 
 
 @dataclass(frozen=True)
@@ -130,13 +130,18 @@ def _lexicon(lang: str) -> _core.Lexicon | None:
 def vocabulary_of(lang: str) -> _core.Vocabulary | None:
     if not (path := VOCABULARIES / f"{lang}.tsv.xz").is_file():
         return None
-    return _core.Vocabulary(_packed(path, lambda table: _core.packed_vocabulary(table.decode(), lang)))
+    return _core.Vocabulary(
+        _packed(path, lambda table: _core.packed_vocabulary(table.decode(), lang))
+    )
 
 
-def _tagger(lang: str) -> _core.TaggerModel:
-    from wortfeld.languages import hanta
+def _tagger(lang: str) -> NDArray[np.uint8]:
+    def pack() -> NDArray[np.uint8]:
+        from wortfeld.languages import hanta
 
-    return _core.TaggerModel(*installed(f"tagger-{lang}", lambda: hanta.core_model(lang)))
+        return _core.packed_tagger(*hanta.core_model(lang))
+
+    return installed(f"tagger-{lang}", pack)
 
 
 def _packed(path: Path, pack: Callable[[bytes], NDArray[np.uint8]]) -> NDArray[np.uint8]:

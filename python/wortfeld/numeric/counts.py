@@ -7,37 +7,49 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
+from wortfeld.base.postponed import sparse
 from wortfeld.base.runtime import job
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables import writing
 from wortfeld.io.tables.table import Table
 from wortfeld.io.tables.writing import Coded, Distinct
+from wortfeld.numeric.compressed import Compressed, margins
 from wortfeld.numeric.sparse import log_dice, plain_numbers, where
 
 _PAIR_COLUMNS = ("adjective", "noun", "count", "log_dice")
 _SMALL_COUNTS = Distinct(list(range(1000)))
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Counts:
-    """A `matrix` with a word for each of its `rows` and `columns`: adjectives and nouns."""
+    """A `matrix` with a word for each of its `rows` and `columns`: adjectives and nouns.
 
-    matrix: Csr
-    rows: list[str]
-    columns: list[str]
-    unthinned: tuple[Floats, Floats] | None = None
-    """The `totals`, where pairs have been dropped."""
+    `unthinned` are the `totals`, where pairs have been dropped.
+    """
+
+    def __init__(
+        self,
+        matrix: Csr | Compressed,
+        rows: list[str],
+        columns: list[str],
+        unthinned: tuple[Floats, Floats] | None = None,
+    ) -> None:
+        self._entries, self.rows, self.columns, self.unthinned = matrix, rows, columns, unthinned
+
+    @property
+    def matrix(self) -> Csr:
+        if isinstance(entries := self._entries, Compressed):
+            self._entries = entries.csr()
+        return self._entries
 
     @functools.cached_property
     def totals(self) -> tuple[Floats, Floats]:
         """The occurrences of each row and of each column in all pairs, dropped ones too."""
-        return self.unthinned or (self.matrix.sum(axis=1), self.matrix.sum(axis=0))
+        return self.unthinned or margins(self._entries)
 
     @classmethod
     def from_codes(
@@ -51,8 +63,8 @@ class Counts:
         (row_words, at_row), (column_words, at_column) = (
             _sorted_codes(words, codes[counted]) for words, codes in (rows, columns)
         )
-        entries = counts[counted].astype(np.float64), (at_row, at_column)
-        matrix = scipy.sparse.csr_array(entries, shape=(len(row_words), len(column_words)))
+        shape = len(row_words), len(column_words)
+        matrix = Compressed.of_entries(at_row, at_column, counts[counted], shape)
         return cls(matrix, row_words, column_words)
 
     @classmethod
@@ -71,7 +83,7 @@ class Counts:
         """The sum of several tables."""
         if len(parts) <= 1:
             return parts[0] if parts else cls.from_rows([])
-        blocks = scipy.sparse.block_diag([part.matrix for part in parts], format="coo")
+        blocks = sparse.block_diag([part.matrix for part in parts], format="coo")
         rows = [word for part in parts for word in part.rows]
         columns = [word for part in parts for word in part.columns]
         return cls.from_codes((rows, blocks.row), (columns, blocks.col), blocks.data)
@@ -101,9 +113,8 @@ class Counts:
         new_rows, new_columns = numbered(self.rows, rows), numbered(self.columns, columns)
         at_row, at_column = new_rows[entries.row], new_columns[entries.col]
         kept = (at_row >= 0) & (at_column >= 0)
-        matrix = scipy.sparse.csr_array(
-            (entries.data[kept], (at_row[kept], at_column[kept])), shape=(len(rows), len(columns))
-        )
+        shape = len(rows), len(columns)
+        matrix = Compressed.of_entries(at_row[kept], at_column[kept], entries.data[kept], shape)
         row_totals, column_totals = (
             np.bincount(new + 1, totals, size + 1)[1:].astype(np.float64)
             for new, totals, size in zip(
@@ -114,12 +125,12 @@ class Counts:
 
     def statistics(self) -> dict[str, float]:
         """The figures of Petersen & Hellwig's Table 1."""
-        cells = len(self.rows) * len(self.columns)
+        pairs, cells = len(self._entries.data), len(self.rows) * len(self.columns)
         return {
-            "pairs": int(self.matrix.nnz),
+            "pairs": pairs,
             "adjectives": len(self.rows),
             "nouns": len(self.columns),
-            "density": self.matrix.nnz / cells if cells else 0.0,
+            "density": pairs / cells if cells else 0.0,
         }
 
     def table(self, names: Sequence[str] = _PAIR_COLUMNS) -> Table:
@@ -134,11 +145,11 @@ class Counts:
         return writing.Rows.of(self._table_columns(names))
 
     def _table_columns(self, names: Sequence[str]) -> dict[str, "_Entries"]:
-        matrix = self.matrix
+        matrix, length = self._entries, len(self._entries.data)
         rows, columns = Distinct(self.rows), Distinct(self.columns)
 
         def row_numbers(span: slice) -> Ints:
-            start, stop, _ = span.indices(matrix.nnz)
+            start, stop, _ = span.indices(length)
             first, last = matrix.indptr.searchsorted(
                 np.array([start, stop], matrix.indptr.dtype), "right"
             )
@@ -156,7 +167,7 @@ class Counts:
             dice,
         )
         makers = zip(names, parts, strict=False)
-        return {name: _Entries(matrix.nnz, make) for name, make in makers}
+        return {name: _Entries(length, make) for name, make in makers}
 
     def __repr__(self) -> str:
         template = "{pairs:,} pairs of {adjectives:,} adjectives and {nouns:,} nouns"

@@ -6,11 +6,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import scipy  # It loads `sparse` on first use, which a concordance never comes to.
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.errors import InputError
+from wortfeld.base.postponed import sparse
+from wortfeld.base.runtime import streamed_on_threads
+from wortfeld.numeric.compressed import Compressed
 
 _RUN_ENTRIES = 1 << 18
 _RUN_SUMS = 64
@@ -28,7 +30,7 @@ def require_well_formed(matrix: Any) -> None:
             if (np.diff(matrix.indptr) < 0).any():
                 raise ValueError("its offsets fall")
         elif getattr(matrix, "format", None) == "coo":
-            scipy.sparse.coo_array((matrix.data, matrix.coords), shape=matrix.shape)
+            sparse.coo_array((matrix.data, matrix.coords), shape=matrix.shape)
     except ValueError as error:
         raise InputError(f"the sparse matrix is malformed: {error}") from error
 
@@ -36,7 +38,7 @@ def require_well_formed(matrix: Any) -> None:
 def canonical(matrix: Any) -> Csr:
     """Any matrix as CSR, with sorted columns and no repeated or zero entries."""
     require_well_formed(matrix)
-    csr = scipy.sparse.csr_array(matrix)
+    csr = sparse.csr_array(matrix)
     if not csr.has_canonical_format or not csr.data.all():
         csr = csr.copy()
         csr.sum_duplicates()
@@ -52,23 +54,19 @@ def pattern(csr: Csr) -> tuple[NDArray[np.uintp], NDArray[np.uint32], int]:
 
 
 def from_parts(parts: tuple[Floats, Ints, Ints], n_columns: int) -> Csr:
-    """From values, 32-bit columns and offsets, without copying the first two."""
-    values, columns, offsets = parts
-    index_type = np.int32 if len(values) < 2**31 else np.int64
-    indexes = columns.view(np.int32), offsets.astype(index_type)
-    return scipy.sparse.csr_array((values, *indexes), shape=(len(offsets) - 1, n_columns))
+    return Compressed.of_parts(parts, n_columns).csr()
 
 
 def with_values(csr: Csr, values: NDArray[Any]) -> Csr:
     """The same entries with other values. The two matrices share their indexes."""
-    return scipy.sparse.csr_array((values, csr.indices, csr.indptr), shape=csr.shape)
+    return sparse.csr_array((values, csr.indices, csr.indptr), shape=csr.shape)
 
 
 def where(csr: Csr, keep: NDArray[np.bool_]) -> Csr:
     """The entries that `keep` marks."""
     kept_before = np.concatenate([[0], np.cumsum(keep, dtype=csr.indptr.dtype)])
     offsets = kept_before[csr.indptr].astype(csr.indptr.dtype)
-    return scipy.sparse.csr_array((csr.data[keep], csr.indices[keep], offsets), shape=csr.shape)
+    return sparse.csr_array((csr.data[keep], csr.indices[keep], offsets), shape=csr.shape)
 
 
 def per_entry(csr: Csr, row_values: NDArray[Any]) -> NDArray[Any]:
@@ -165,7 +163,7 @@ def membership(labels: Ints, n_groups: int) -> Csr:
     """Groups x items, with a one where the item has that label. Multiplying by it sums groups."""
     items = np.flatnonzero(labels >= 0)
     entries = np.ones(len(items)), (labels[items], items)
-    return scipy.sparse.csr_array(entries, shape=(n_groups, len(labels)))
+    return sparse.csr_array(entries, shape=(n_groups, len(labels)))
 
 
 def unit_rows(csr: Csr) -> Csr:
@@ -189,7 +187,7 @@ def row_view(csr: Csr, rows: slice) -> Csr:
     offsets = csr.indptr[start : stop + 1]
     span = slice(offsets[0], offsets[-1])
     # The constructor would copy a small part of a large array, so that this could be freed.
-    view = scipy.sparse.csr_array((stop - start, csr.shape[1]), dtype=csr.dtype)
+    view = sparse.csr_array((stop - start, csr.shape[1]), dtype=csr.dtype)
     view.data, view.indices, view.indptr = csr.data[span], csr.indices[span], offsets - offsets[0]
     return view
 
@@ -254,7 +252,9 @@ def weighted(
 ) -> Csr:
     """A matrix of any size. The `totals` of its columns are by default their sums."""
     totals = counts.sum(axis=0) if totals is None else totals
-    runs = (weigh(Attraction.of(run, totals, bias)) for _, run in row_runs(counts))
+    runs = streamed_on_threads(
+        lambda run: weigh(Attraction.of(run[1], totals, bias)), row_runs(counts)
+    )
     return stacked(runs, counts.nnz, counts.shape[1], dtype)
 
 

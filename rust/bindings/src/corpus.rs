@@ -34,10 +34,11 @@ impl PyIndex {
         &self,
         py: Python<'py>,
     ) -> (Array<'py, u8>, Array<'py, u64>, Array<'py, u32>) {
+        let type_words = py.detach(|| self.0.type_words());
         (
             PyArray1::from_iter(py, self.0.word_pos().iter().map(|&pos| pos as u8)),
             PyArray1::from_slice(py, self.0.word_counts()),
-            PyArray1::from_slice(py, self.0.type_words()),
+            PyArray1::from_slice(py, type_words),
         )
     }
 

@@ -39,13 +39,14 @@ mod _core {
     use crate::models::{bicluster, fit_lda, fit_lsc, mean_jaccard, nearest_partners};
     #[pymodule_export]
     use crate::text::{
-        Paragraphs, PyAnnotator, PyLexicon, PyTaggerModel, PyVocabulary, checksums,
-        detect_language, first_bytes, head, language_name, packed_lexicon, packed_vocabulary,
-        profiles, ranks, read_table, resemblances, split_line, tag_pos, tokenize, unpack,
+        Paragraphs, PyAnnotator, PyLexicon, PyVocabulary, checksums, detect_language, first_bytes,
+        head, language_name, packed_lexicon, packed_tagger, packed_vocabulary, profiles, ranks,
+        read_table, resemblances, split_line, tag_pos, tokenize, unpack,
     };
     #[pymodule_export]
     use crate::vectors::{
-        average_linkage, dot_rows, find_senses, mix_classes, nearest_vectors, sparse_product,
+        average_linkage, compress, dot_rows, find_senses, mix_classes, nearest_vectors,
+        sparse_product,
     };
 
     #[pymodule_export]

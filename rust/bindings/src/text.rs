@@ -13,7 +13,7 @@ use wortfeld::annotate::{self, Annotator, Era, Lexicon, TaggerModel, Vocabulary}
 use wortfeld::read::{Source, TextFile, table};
 use wortfeld::{Profile, TagSet};
 
-use crate::convert::{Array, Data, from_json, from_name, raise};
+use crate::convert::{Array, Data, from_json, from_name, raise, to_vec};
 use crate::job::Job;
 
 #[pyfunction]
@@ -155,6 +155,16 @@ pub fn packed_vocabulary<'py>(
     Ok(packed.map_err(raise)?.into_pyarray(py))
 }
 
+#[pyfunction]
+pub fn packed_tagger<'py>(
+    py: Python<'py>,
+    json: &str,
+    tag_trigrams: PyReadonlyArray1<f32>,
+) -> PyResult<Array<'py, u8>> {
+    let model = from_json::<TaggerModel>(json)?.with_tag_trigrams(to_vec(&tag_trigrams));
+    Ok(model.pack().map_err(raise)?.into_pyarray(py))
+}
+
 #[pyclass(frozen, name = "Lexicon", module = "wortfeld._core")]
 pub struct PyLexicon(Arc<Lexicon>);
 
@@ -179,26 +189,13 @@ impl PyVocabulary {
     }
 }
 
-/// It goes to the one annotator that is made of it.
-#[pyclass(frozen, name = "TaggerModel", module = "wortfeld._core")]
-pub struct PyTaggerModel(Mutex<Option<TaggerModel>>);
-
-#[pymethods]
-impl PyTaggerModel {
-    #[new]
-    fn new(py: Python, json: &str, tag_trigrams: PyReadonlyArray1<f32>) -> PyResult<Self> {
-        let model: TaggerModel = py.detach(|| from_json(json))?;
-        Ok(Self(Mutex::new(Some(model.with_tag_trigrams(tag_trigrams.as_slice()?.to_vec())))))
-    }
-}
-
 /// `wortfeld.languages.spelling.Knowledge`
 #[derive(FromPyObject)]
 struct Knowledge<'py> {
     lexicon: Option<PyRef<'py, PyLexicon>>,
     foreign: Option<PyRef<'py, PyLexicon>>,
     vocabulary: Option<PyRef<'py, PyVocabulary>>,
-    tagger: Option<PyRef<'py, PyTaggerModel>>,
+    tagger: Option<PyReadonlyArray1<'py, u8>>,
 }
 
 /// The expression, its part of speech, its modifier and its head.
@@ -226,8 +223,10 @@ impl PyAnnotator {
             .with_vocabulary(knowledge.vocabulary.map(|words| words.0.clone()).unwrap_or_default())
             .with_spelling(modernise, mappings)
             .with_lemmas(lemmas.read::<Vec<_>>()?);
-        match knowledge.tagger.and_then(|model| model.0.lock().ok()?.take()) {
-            Some(model) => py.detach(|| annotator.with_tagger(model)).map(Self).map_err(raise),
+        match knowledge.tagger.as_ref().map(|packed| packed.as_slice()).transpose()? {
+            Some(bytes) => {
+                py.detach(|| annotator.with_packed_tagger(bytes)).map(Self).map_err(raise)
+            }
             None => Ok(Self(annotator)),
         }
     }

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use wortfeld::dense::{self, Dense};
 use wortfeld::lsc;
 
-use crate::convert::{Array, Csr, Merges, plain_merges, raise, to_vec};
+use crate::convert::{Array, Csr, CsrParts, Merges, csr_parts, plain_merges, raise, to_vec};
 use crate::job::Job;
 
 type Vectors<'py> = PyReadonlyArray2<'py, f32>;
@@ -25,6 +25,22 @@ pub fn dot_rows<'py>(
 ) -> PyResult<Array<'py, f32>> {
     let (left, right) = (dense(&left)?, dense(&right)?);
     Ok(job.run(py, |runtime| left.dot_rows(&right, runtime))?.into_cells().into_pyarray(py))
+}
+
+#[pyfunction]
+pub fn compress<'py>(
+    py: Python<'py>,
+    job: &Job,
+    cells: (PyReadonlyArray1<u32>, PyReadonlyArray1<u32>),
+    values: PyReadonlyArray1<f64>,
+    shape: (usize, usize),
+) -> PyResult<CsrParts<'py>> {
+    let (rows, columns, values) = (to_vec(&cells.0), to_vec(&cells.1), to_vec(&values));
+    let entries = rows.iter().zip(&columns).zip(&values).map(|((&a, &b), &value)| (a, b, value));
+    Ok(csr_parts(
+        py,
+        job.run(py, |runtime| wortfeld::Matrix::from_entries(entries, shape, runtime))?,
+    ))
 }
 
 #[pyfunction]

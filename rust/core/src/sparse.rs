@@ -260,3 +260,39 @@ impl<T: Copy + Default> Matrix<T> {
         (self.values, self.pattern.columns, self.pattern.offsets)
     }
 }
+
+impl Matrix {
+    /// From `(row, column, value)` in any order. Values for the same cell are added up.
+    pub fn from_entries(
+        entries: impl Iterator<Item = (u32, u32, f64)> + Clone,
+        (n_rows, n_columns): (usize, usize),
+        runtime: &Runtime,
+    ) -> Result<Self> {
+        const ROWS_PER_TASK: usize = 64;
+        let mut sizes = vec![0; n_rows];
+        for (row, column, _) in entries.clone() {
+            let is_within = (row as usize) < n_rows && (column as usize) < n_columns;
+            require!(is_within, "the matrix is malformed: an entry lies outside it");
+            sizes[row as usize] += 1;
+        }
+        let mut next = running_totals(sizes.iter().copied());
+        let mut by_row = vec![(0, 0.0); next[n_rows]];
+        for (row, column, value) in entries {
+            by_row[next[row as usize]] = (column, value);
+            next[row as usize] += 1;
+        }
+        let mut rest = &mut by_row[..];
+        let mut rows = Vec::from_iter(sizes.iter().flat_map(|&size| rest.split_off_mut(..size)));
+        let mut parts = vec![Self::zeros(0, n_columns); n_rows.div_ceil(ROWS_PER_TASK)];
+        runtime.for_each(rows.chunks_mut(ROWS_PER_TASK).zip(&mut parts), |(rows, part)| {
+            for row in rows {
+                row.sort_by_key(|&(column, _)| column);
+                let sum = |cell: &[(u32, f64)]| (cell[0].0, cell.iter().map(|own| own.1).sum());
+                part.push_row(row.chunk_by(|a, b| a.0 == b.0).map(sum));
+            }
+            Ok(())
+        })?;
+        drop(by_row);
+        Self::stack(parts, n_columns, runtime)
+    }
+}

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from wortfeld.base.errors import import_extra
@@ -28,7 +29,7 @@ class Table:
     @classmethod
     def from_records(cls, records: Sequence[Mapping[str, Any]]) -> "Table":
         """From rows as iterating gives them. The first names the columns."""
-        return cls({name: [record[name] for record in records] for name in records[0]})
+        return cls({name: list(map(itemgetter(name), records)) for name in records[0]})
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))

@@ -3,11 +3,12 @@
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
+use foldhash::HashMapExt;
 use prefetch_index::prefetch_index;
 
 use super::Era;
 use super::readings::Reading;
-use super::word_map::WordMap;
+use super::word_map::{Key, WordMap};
 
 /// So many forms are looked up, or added, before another thread gets the lock.
 const FORMS_PER_TURN: usize = 2048;
@@ -58,9 +59,11 @@ impl Known {
         let (mut numbers, mut distinct) =
             (WordMap::with_capacity(expected), Vec::with_capacity(expected));
         let number = |form: &&'f str| {
-            let number = *numbers.get_or(form, distinct.len() as u32) as usize;
-            distinct.extend((number == distinct.len()).then_some(*form));
-            number
+            let key = Key::of(form);
+            *numbers.entry(key).or_insert_with(|| {
+                distinct.push((key, *form));
+                distinct.len() as u32 - 1
+            })
         };
         let numbers = Vec::from_iter(forms.iter().map(number));
         let places = self.places(&distinct);
@@ -69,15 +72,16 @@ impl Known {
         let mut added = new.chunks(FORMS_PER_TURN).flat_map(|forms| self.add(forms, &analyse));
         let places = places.into_iter().flat_map(|place| place.or_else(|| added.next()));
         let readings = Vec::from_iter(places.map(|place| self.at(place, era)));
+        // The first sight of a rare form's readings would otherwise wait for memory.
         readings.iter().for_each(|readings| prefetch_index(readings, 0));
-        numbers.into_iter().map(move |number| readings[number])
+        numbers.into_iter().map(move |number| readings[number as usize])
     }
 
-    fn places(&self, forms: &[&str]) -> Vec<Option<Place>> {
+    fn places(&self, forms: &[(Key, &str)]) -> Vec<Option<Place>> {
         let mut found = Vec::with_capacity(forms.len());
         for forms in forms.chunks(FORMS_PER_TURN) {
             let places = self.places.read().expect("no thread panics");
-            found.extend(forms.iter().map(|form| places.get(form).copied()));
+            found.extend(forms.iter().map(|(key, _)| places.get(key).copied()));
         }
         found
     }
@@ -88,9 +92,9 @@ impl Known {
         &self.batches[batch as usize][usize::from(start) + usize::from(skipped)..][..count.into()]
     }
 
-    fn add(&self, forms: &[&str], analyse: impl Fn(&str) -> Analysis) -> Vec<Place> {
+    fn add(&self, forms: &[(Key, &str)], analyse: impl Fn(&str) -> Analysis) -> Vec<Place> {
         let (mut readings, mut added) = (Vec::new(), Vec::new());
-        for form in forms {
+        for (_, form) in forms {
             let (usual, old) = analyse(form);
             let old = old.unwrap_or_default();
             added.push((readings.len() as u16, usual.len() as u8, old.len() as u8));
@@ -102,7 +106,9 @@ impl Known {
         let place = |(start, usual, old)| Place { batch, start, usual, old };
         let added = Vec::from_iter(added.into_iter().map(place));
         let mut places = self.places.write().expect("no thread panics");
-        forms.iter().zip(&added).for_each(|(form, &place)| _ = places.get_or(form, place));
+        for (&(key, _), &place) in forms.iter().zip(&added) {
+            places.entry(key).or_insert(place);
+        }
         self.n_forms.fetch_add(forms.len(), Relaxed);
         added
     }

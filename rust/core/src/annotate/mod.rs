@@ -81,6 +81,11 @@ impl Annotator {
         Ok(Self { tagger: Some(Tagger::new(model)?), ..self })
     }
 
+    /// As [`Annotator::with_tagger`], from what [`TaggerModel::pack`] gave.
+    pub fn with_packed_tagger(self, bytes: &[u8]) -> Result<Self> {
+        Ok(Self { tagger: Some(Tagger::unpack(bytes)?), ..self })
+    }
+
     /// Sets whether old spellings are modernised, and the user's mappings, which win.
     pub fn with_spelling(self, modernise: bool, mappings: HashMap<String, String>) -> Self {
         Self { modernise: modernise && self.language.spelling.is_some(), mappings, ..self }

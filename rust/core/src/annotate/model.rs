@@ -1,7 +1,10 @@
 //! The parameters of a tagger. All probabilities are natural logarithms.
 
 use foldhash::HashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+
+use super::tagger::Tagger;
+use crate::Result;
 
 /// A HanTa model, with its tags and its morpheme classes each numbered from 1. The number 0
 /// stands for the edge of the sentence or word.
@@ -26,9 +29,14 @@ impl TaggerModel {
     pub fn with_tag_trigrams(self, tag_trigrams: Vec<f32>) -> Self {
         Self { tag_trigrams, ..self }
     }
+
+    /// Bytes from which a tagger loads at once. They hold only for this build of the crate.
+    pub fn pack(self) -> Result<Vec<u8>> {
+        Ok(Tagger::new(self)?.pack())
+    }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub(super) struct WordTag {
     /// In STTS or Penn.
     pub name: String,

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 use super::model::{MorphemeClass, TaggerModel, WordTag};
-use super::word_map::WordMap;
+use super::word_map::{Key, WordMap};
 use crate::Result;
 use crate::error::require;
 
@@ -28,7 +29,7 @@ pub(super) type Endings<'a> = [&'a Open; MAX_ENDING_LETTERS + 1];
 type Spans = [WordMap<Range<u32>>; 2];
 
 /// What may follow a state.
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub(super) struct Continuations {
     /// By class. It is empty if only the end of the word may follow.
     pub classes: Vec<f32>,
@@ -37,6 +38,7 @@ pub(super) struct Continuations {
     pub ends: Vec<(u8, f32)>,
 }
 
+#[derive(Deserialize, Serialize)]
 pub(super) struct Morphology {
     pub open_classes: Vec<u8>,
     /// For each class, the stems of its variants.
@@ -68,7 +70,7 @@ impl Morphology {
         for ending in open.iter().flat_map(|class| class.unseen_endings.keys()) {
             let ends = || ending.char_indices().map(|(at, _)| &ending[at..]).chain([""]);
             let scores = by_class(&open, |c| ends().find_map(|e| c.unseen_endings.get(e).copied()));
-            endings.get_or(ending, scores);
+            endings.insert(Key::of(ending), scores);
         }
         let (morphemes, emissions) = morphemes(&classes);
         let (states, continuations) = continuations(model, &open_classes);
@@ -91,7 +93,8 @@ impl Morphology {
 
     /// The classes in which a morpheme was seen, each with its score.
     pub fn seen(&self, morpheme: &str) -> &[(u8, f32)] {
-        let span = self.morphemes[usize::from(morpheme.len() > SHORT_BYTES)].get(morpheme);
+        let span =
+            self.morphemes[usize::from(morpheme.len() > SHORT_BYTES)].get(&Key::of(morpheme));
         span.map_or(&[], |span| &self.emissions[span.start as usize..span.end as usize])
     }
 
@@ -101,7 +104,7 @@ impl Morphology {
         std::array::from_fn(|length| {
             known = self
                 .endings
-                .get(&word[cuts[end.saturating_sub(length)]..cuts[end]])
+                .get(&Key::of(&word[cuts[end.saturating_sub(length)]..cuts[end]]))
                 .unwrap_or(known);
             known
         })
@@ -155,7 +158,10 @@ fn morphemes(classes: &[MorphemeClass]) -> (Spans, Vec<(u8, f32)>) {
     all.sort_unstable_by_key(|&(morpheme, (class, _))| (morpheme.len(), morpheme, class));
     let mut spans = Spans::default();
     for (at, (morpheme, _)) in (0..).zip(&all) {
-        spans[usize::from(morpheme.len() > SHORT_BYTES)].get_or(morpheme, at..at).end += 1;
+        spans[usize::from(morpheme.len() > SHORT_BYTES)]
+            .entry(Key::of(morpheme))
+            .or_insert(at..at)
+            .end += 1;
     }
     (spans, all.into_iter().map(|(_, emission)| emission).collect())
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 use super::doubts::{self, Doubt};
 use super::lattice::{BEAM, Lattice, WIDEST_BEAM};
 use super::model::{TaggerModel, WordTag};
 use super::morphology::Morphology;
 use super::tokenizer::address_length;
-use super::word_map::WordMap;
+use super::word_map::{Key, WordMap};
 use super::{Annotator, Era, lemmas};
 use crate::language::spelling::retyped;
 use crate::language::vocabulary::Kind;
@@ -48,11 +48,12 @@ impl Reading {
 }
 
 /// What a model knows of single words.
+#[derive(Deserialize, Serialize)]
 pub(super) struct Analyser {
     pub tags: Vec<WordTag>,
     /// For each name, the commonest of the tags that have it.
     named: WordMap<u8>,
-    frequent_words: HashMap<String, Vec<(u8, f32)>>,
+    frequent_words: WordMap<Vec<(u8, f32)>>,
     morphology: Morphology,
 }
 
@@ -61,7 +62,7 @@ impl Analyser {
         let (morphology, tags) = (Morphology::new(model)?, std::mem::take(&mut model.tags));
         let mut named = WordMap::default();
         for (number, tag) in (0..).zip(&tags).skip(1) {
-            let commonest = named.get_or(&tag.name, number);
+            let commonest = named.entry(Key::of(&tag.name)).or_insert(number);
             if tags[usize::from(*commonest)].prior <= tag.prior {
                 *commonest = number;
             }
@@ -69,7 +70,11 @@ impl Analyser {
         Ok(Self {
             tags,
             named,
-            frequent_words: std::mem::take(&mut model.frequent_words),
+            frequent_words: model
+                .frequent_words
+                .drain()
+                .map(|(word, tags)| (Key::of(&word), tags))
+                .collect(),
             morphology,
         })
     }
@@ -92,7 +97,8 @@ impl Analyser {
         // Half of all forms are nouns beyond doubt, and need not be parsed.
         if let Some(sure) =
             lemmas.take_if(|lemmas| lemmas.is_common() && !self.may_be_other(modern, annotator))
-            && let Some((tag, lemma)) = self.named.get("NN").copied().zip(doubts::of_noun(sure))
+            && let Some((tag, lemma)) =
+                self.named.get(&Key::of("NN")).copied().zip(doubts::of_noun(sure))
         {
             return Reading::only(tag, Tag::Noun, lemma);
         }
@@ -125,10 +131,14 @@ impl Analyser {
         };
         let is_of_place =
             annotator.language.declension.as_ref().and_then(|d| form.strip_suffix(&d.of_places));
-        self.frequent_words.contains_key(&lower)
+        self.is_frequent(&lower)
             || annotator.lexicon.has(&lower)
             || stem.is_some_and(ends_in_adjective)
             || is_of_place.is_some_and(|place| annotator.vocabulary.count(place, Kind::Name) > 0.0)
+    }
+
+    fn is_frequent(&self, word: &str) -> bool {
+        self.frequent_words.contains_key(&Key::of(word))
     }
 
     fn is_noun(&self, tag: u8) -> bool {
@@ -170,7 +180,7 @@ impl Analyser {
             .uninflected(form)
             .map_or(0.0, |lemma| ONE_FORM * words.count(&lemma, Kind::Adjective));
         // It guesses a determiner from an ending, though it has met all that there are.
-        if as_adjective > 0.0 && !self.frequent_words.contains_key(&form.to_lowercase()) {
+        if as_adjective > 0.0 && !self.is_frequent(&form.to_lowercase()) {
             joint.retain(|&(tag, _)| self.tags[tag as usize].name != "X");
         }
         if as_adjective > 0.0 && !is_capitalised(form) {
@@ -185,7 +195,7 @@ impl Analyser {
             .is_some_and(|verbs| form.ends_with(&verbs.weak_participle))
             && annotator.lexicon.lemma(form).is_some_and(is_verb)
             && !(annotator.inflects(form) || annotator.language.may_be_participle(form))
-            && !self.frequent_words.contains_key(form)
+            && !self.is_frequent(form)
         {
             joint.retain(|&(tag, _)| self.tags[tag as usize].name != "ADJD");
         }
@@ -199,7 +209,7 @@ impl Analyser {
         {
             if uses > 0.0
                 && joint.iter().all(|&(tag, _)| self.tags[tag as usize].name != name)
-                && let Some(&tag) = self.named.get(name)
+                && let Some(&tag) = self.named.get(&Key::of(name))
             {
                 joint.push((tag, libm::logf(uses / words.tokens)));
             }
@@ -211,7 +221,7 @@ impl Analyser {
         let is_address = address_length(form) == Some(form.len());
         let word =
             if is_mark { plain_mark(form).into() } else { form.to_lowercase().replace('’', "'") };
-        let frequent = self.frequent_words.get(&word);
+        let frequent = self.frequent_words.get(&Key::of(&word));
         let lattice = match frequent {
             _ if is_mark || is_address || word.len() > MAX_ANALYSED_BYTES => Lattice::default(),
             // Each tag that was seen needs its lemma, however unlikely its morphemes.

@@ -6,8 +6,8 @@ use super::known::{Analysis, Known};
 use super::model::TaggerModel;
 use super::readings::{Analyser, may_be_name_today};
 use super::{Annotator, Era};
-use crate::Result;
 use crate::error::require;
+use crate::{Error, Result};
 
 /// Beyond this many, the forms are forgotten, so that they cannot take over a gigabyte.
 const MAX_KNOWN_FORMS: usize = 5_000_000;
@@ -34,6 +34,21 @@ impl Tagger {
         Ok(Self {
             analyser: Analyser::new(&mut model)?,
             trigrams: model.tag_trigrams,
+            known: Mutex::default(),
+        })
+    }
+
+    pub fn pack(&self) -> Vec<u8> {
+        let analyser = postcard::to_vec(&self.analyser).expect("an analyser is plain data");
+        [&analyser, bytemuck::cast_slice(&self.trigrams)].concat()
+    }
+
+    pub fn unpack(bytes: &[u8]) -> Result<Self> {
+        let (analyser, trigrams) = postcard::take_from_bytes(bytes)
+            .map_err(|_| Error::Invalid("the packed tagger is malformed".into()))?;
+        Ok(Self {
+            analyser,
+            trigrams: bytemuck::pod_collect_to_vec(trigrams),
             known: Mutex::default(),
         })
     }

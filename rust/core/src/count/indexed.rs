@@ -95,7 +95,8 @@ fn scan<State: Default + Send>(
     runtime: &Runtime,
     found: impl Fn(&mut State, &[u32], (u32, u32), Range<usize>) + Sync,
 ) -> Result<Vec<Vec<State>>> {
-    let blocks = index.sentence_blocks(share, runtime)?;
+    let prepare = || rayon::join(|| index.type_words(), || index.sentence_blocks(share, runtime));
+    let blocks = runtime.install(prepare).1?;
     runtime.progress.start(blocks.len());
     let start = || Vec::from_iter(relations.iter().map(|_| State::default()));
     runtime.deal(blocks.into_iter(), start, |states, block| {
