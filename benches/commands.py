@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 
 import wortfeld
-from harness import Row, command, seconds, timed, using
+from harness import Row, command, in_turns, seconds, timed, using
 from kernels import shared_matrix
 from wortfeld.attributes import baseline
 from wortfeld.compositional.lexicon import Lexicon
@@ -13,7 +13,14 @@ from wortfeld.space.corpus_contexts import CorpusContexts
 
 SEEDS = range(3)
 COLD_SWEEPS = 200
-LONG_SECONDS = 5
+LONG = (
+    "`cluster`, English",
+    "`compositionality --all`",
+    "`cooccurrences` of the whole vocabulary",
+    "`compositionality`, English",
+    "the first `similar --word` of an index",
+)
+"""These take over five seconds, and are timed on one thread too."""
 ENGLISH_ITEMS = "en-open-compounds"
 
 
@@ -123,13 +130,11 @@ def command_lines(study):
 def others(study):
     shutil.rmtree(study.work / "demo", ignore_errors=True)
     for title, line in command_lines(study).items():
-        shutil.rmtree(study.cache, ignore_errors=True)
-        elapsed, peak = run(*line)
-        notes = f"{peak:,.0f} MB"
-        if elapsed > LONG_SECONDS:
-            shutil.rmtree(study.cache, ignore_errors=True)
-            alone = command(*line, "--threads", 1, "--quiet")[0]
-            notes += f"; two threads {alone / elapsed:.1f}x one"
+        threads = (2, 1) if title in LONG else (2,)
+        (elapsed, peak), *alone = in_turns(*(study.afresh(line, count) for count in threads))
+        notes = f"{peak:,.0f} MB" + "".join(
+            f"; two threads {t / elapsed:.2f}x one" for t, _ in alone
+        )
         yield Row(title, seconds(elapsed), target="5 s" * ("--method" in line), notes=notes)
     yield Row("`--help`", seconds(min(command("--help")[0] for _ in range(3))), target="0.2 s")
     opening = opening_time(study.work / "page.html")

@@ -6,14 +6,11 @@ index and model.
 
 import itertools
 import lzma
-import os
 import shutil
 import sys
 from pathlib import Path
-from unittest.mock import patch
 
-from commands import run
-from harness import Study, command, markdown, seconds
+from harness import Command, Study, command, in_turns, markdown, of_earlier_version, seconds
 
 SMALL_LINES = 60
 
@@ -35,14 +32,19 @@ def main(data, work, earlier):
     study, rows = Study(Path(data), Path(work)), []
     with lzma.open(min((study.data / "corpus-de").glob("klexikon*"))) as file:
         (study.work / "small.txt").write_bytes(b"".join(itertools.islice(file, SMALL_LINES)))
-    old_lines = lines(study, "earlier")
-    for title, line in lines(study, "present").items():
-        repeats = range({"index": 1, "cluster": 2}.get(line[0], 5))
-        with patch.dict(os.environ, PYTHONPATH=earlier, PYTHONSAFEPATH="1"):
-            before = min(run(*old_lines[title])[0] for _ in repeats)
-        now, peak = min(run(*line) for _ in repeats)
-        alone = command(*line, "--threads", 1, "--quiet")[0]
-        ratios = (f"{other / now:.1f}x" for other in (before, alone))
+    command("pairs", study.work / "small.txt", "--quiet")  # The first fills the cache.
+    versions = (lines(study, version).items() for version in ("present", "alone", "earlier"))
+    for (title, line), (_, alone), (_, old) in zip(*versions, strict=True):
+        runs = [
+            in_turns(
+                Command((*line, "--threads", 2, "--quiet")),
+                Command((*alone, "--threads", 1, "--quiet"), turn=2),
+                of_earlier_version(old, earlier),
+            )
+            for _ in range(1 if line[0] in ("index", "cluster") else 5)
+        ]
+        (now, peak), (alone, _), (before, _) = map(min, zip(*runs, strict=True))
+        ratios = (f"{other / now:.2f}x" for other in (before, alone))
         rows.append([title, f"{seconds(now)}, {peak:,.0f} MB", seconds(before), *ratios])
     print(markdown(["Work", "Now", "0.2.0", "Gain", "From the second thread"], rows))
 

@@ -1,11 +1,13 @@
 """What the benchmarks share: timing, generated matrices, and the table that they print."""
 
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -53,17 +55,64 @@ def seconds(value):
     return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
 
+# A child's peak would start from this process's own, so a small one in between runs it.
+LAUNCHER = (
+    "import resource, subprocess, sys, time; start = time.monotonic();"
+    "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+    "print(start, time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+@dataclass
+class Command:
+    """One run of the CLI. Among others, it runs for a `turn` of so many seconds at a time."""
+
+    arguments: tuple
+    environment: dict = field(default_factory=dict)
+    turn: float = 1.0
+    process: subprocess.Popen | None = None
+    moments: list = field(default_factory=list)
+    """When it was paused and resumed, by turns."""
+
+    def proceed(self, most):
+        """Its seconds and peak megabytes, or `None` if it had to be paused."""
+        if self.process is None:
+            line = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "wortfeld"]
+            self.process = subprocess.Popen(
+                [*line, *map(str, self.arguments)],
+                stdout=subprocess.PIPE,
+                env=os.environ | self.environment,
+                process_group=0,
+            )
+        else:
+            self.moments.append(time.monotonic())
+            os.killpg(self.process.pid, signal.SIGCONT)
+        try:
+            printed, _ = self.process.communicate(timeout=most)
+        except subprocess.TimeoutExpired:
+            os.killpg(self.process.pid, signal.SIGSTOP)
+            self.moments.append(time.monotonic())
+            return None
+        if self.process.returncode:
+            raise RuntimeError(f"{self.arguments} failed")
+        start, end, peak = map(float, printed.split())
+        pauses = np.diff(np.clip(self.moments, start, end))[::2].sum()
+        return end - start - pauses, peak / 1024
+
+
 def command(*arguments):
     """The seconds and the peak megabytes of one run of the CLI."""
-    # A child's peak would start from this process's own, so a small one in between runs it.
-    launcher = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    line = [sys.executable, "-c", launcher, sys.executable, "-m", "wortfeld", *map(str, arguments)]
-    elapsed, peak = subprocess.run(line, check=True, stdout=subprocess.PIPE).stdout.split()
-    return float(elapsed), int(peak) / 1024
+    return Command(arguments).proceed(None)
+
+
+def in_turns(*commands):
+    """Each one's seconds and megabytes. A machine's speed drifts from minute to minute, so commands
+    that are compared take turns, and meet the same conditions."""
+    results = [None] * len(commands)
+    while None in results:
+        for at, own in enumerate(commands):
+            results[at] = results[at] or own.proceed(own.turn)
+    return results
 
 
 @contextmanager
@@ -109,6 +158,12 @@ class Study:
     def cache(self):
         return self.work / "cache"
 
+    def afresh(self, line, threads):
+        """A command with a cache of its own, in which nothing is kept."""
+        shutil.rmtree(cache := self.work / f"cache-{threads}", ignore_errors=True)
+        environment = {"WORTFELD_CACHE": str(cache)}
+        return Command((*line, "--threads", threads, "--quiet"), environment, turn=2 / threads)
+
     def gold(self, name):
         return self.data / "gold" / f"{name}.tsv"
 
@@ -119,3 +174,9 @@ class Study:
             if path.exists()
             else wortfeld.index(self.data / f"corpus-{lang}", path)
         )
+
+
+def of_earlier_version(line, site):
+    """`site` is a folder into which that version's wheel has been unpacked."""
+    environment = {"PYTHONPATH": str(site), "PYTHONSAFEPATH": "1"}
+    return Command((*line, "--threads", 2, "--quiet"), environment, turn=2)

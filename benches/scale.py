@@ -1,17 +1,18 @@
-"""Eleven times the text, and a large matrix: `python benches/scale.py DATA WORK [text|matrix]`.
+"""Eleven times the text, and a large matrix: `python benches/scale.py DATA WORK EARLIER [PART...]`.
 
-WORK takes 12 GB of files.
+EARLIER is as for `earlier.py`. WORK takes 16 GB of files.
 """
 
 import gzip
 import lzma
 import re
+import shutil
 import sys
 import zlib
 from pathlib import Path
 
 import wortfeld
-from harness import Study, command, markdown, seconds, zipfian
+from harness import Study, command, in_turns, markdown, of_earlier_version, seconds, zipfian
 
 COPIES = 11
 RENAMED_SHARE = 3
@@ -40,41 +41,41 @@ def grown_corpus(study):
 
 def cell(*arguments):
     elapsed, peak = command(*arguments, "--threads", 2, "--quiet")
-    return elapsed, f"{seconds(elapsed)}, {peak:,.0f} MB"
+    return f"{seconds(elapsed)}, {peak:,.0f} MB"
 
 
-def text(study):
-    files = sorted(grown_corpus(study).iterdir())
-    sizes = {"small": [path for path in files if path.name.startswith("0-")], "large": files}
-    results = {}
-    for size, paths in sizes.items():
-        index = study.work / f"{size}.idx"
-        results[size] = {
-            "index": cell("index", *paths, "-o", index),
-            "pairs": cell("pairs", index),
-            "cluster": cell("cluster", index, "-o", study.work / f"{size}.model"),
-            "compositionality": cell(
-                "compositionality", index, "--items", study.gold("de-compounds")
-            ),
-        }
-        cell("profile", index, "Wein")  # The first computes what is kept.
-        results[size] |= {
-            "profile": cell("profile", index, "scharf"),
-            "concordance": cell("concordance", index, "scharf*"),
-        }
-        print(size, results[size], file=sys.stderr, flush=True)
-    small, large = results.values()
-    rows = [
-        [f"`{name}`", small[name][1], large[name][1], f"{large[name][0] / small[name][0]:.1f}x"]
-        for name in small
-    ]
-    titles = [
-        str(wortfeld.Corpus(study.work / f"{size}.idx")).partition(" in ")[0] for size in sizes
-    ]
-    print(markdown(["Command", *titles, "Time"], rows), end="\n\n", flush=True)
+def to_classes(study, earlier):
+    corpus, rows = grown_corpus(study), []
+    steps = {
+        "index": lambda name: (corpus, "-o", f"{name}.idx"),
+        "cluster": lambda name: (f"{name}.idx", "-o", f"{name}.model"),
+    }
+    for name in ("large", "large-earlier"):
+        shutil.rmtree(study.work / f"{name}.idx", ignore_errors=True)
+    for step, arguments in steps.items():
+        own, old = ((step, *arguments(study.work / name)) for name in ("large", "large-earlier"))
+        runs = in_turns(study.afresh(own, 2), of_earlier_version(old, earlier))
+        cells = (f"{seconds(elapsed)}, {peak:,.0f} MB" for elapsed, peak in runs)
+        rows.append([f"`{step}`", *cells, f"{runs[1][0] / runs[0][0]:.2f}x"])
+    print(markdown(["Command", "Now", "0.2.0", "Gain"], rows), end="\n\n", flush=True)
 
 
-def matrix(study):
+def look_ups(study, _earlier):
+    """On the index that `to_classes` has made."""
+    index = study.work / "large.idx"
+    print(markdown([str(wortfeld.Corpus(index)).partition(" in ")[0], "Now"], []))
+    for title, (name, *line) in {
+        "`concordance` of `scharf*`": ("concordance", "scharf*"),
+        "`compare` of all adjectives": ("compare", "--by", "document"),
+        "the first `profile`": ("profile", "Wein"),
+        "`profile` of an adjective": ("profile", "scharf"),
+        "`similar --word`": ("similar", "--word", "Blatt"),
+        "`senses` of an adjective": ("senses", "--word", "scharf"),
+    }.items():
+        print(f"| {title} | {cell(name, index, *line)} |", flush=True)
+
+
+def matrix(study, _earlier):
     table = study.work / "zipfian.tsv"
     if not table.exists():
         ones = zipfian(50_000, 200_000, 10_000_000)
@@ -97,9 +98,14 @@ def matrix(study):
     )
     print(markdown(["50,000 × 200,000, 10M ones", "`cluster`"], []))
     for method in ("bin", "lda", "weighted"):
-        print(f"| `{method}` | {cell(*line, '--method', method)[1]} |", flush=True)
+        print(f"| `{method}` | {cell(*line, '--method', method)} |", flush=True)
+
+
+def main(data, work, earlier, *names):
+    parts = {part.__name__: part for part in (to_classes, look_ups, matrix)}
+    for name in names or parts:
+        parts[name](Study(Path(data), Path(work)), earlier)
 
 
 if __name__ == "__main__":
-    for part in sys.argv[3:] or ["text", "matrix"]:
-        {"text": text, "matrix": matrix}[part](Study(Path(sys.argv[1]), Path(sys.argv[2])))
+    main(*sys.argv[1:])

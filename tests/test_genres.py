@@ -51,7 +51,7 @@ def test_meaning_outweighs_genre(mixed, monkeypatch):
         space = Space(contexts, Window((20,)), 0)
         targets = [Target(word) for word in ("speech0", "novel0", "speech1")]
         counts = contexts.count(targets, space.window).counts
-        word, same_meaning, same_genre = space.vectors(space.attraction(counts))
+        word, same_meaning, same_genre = space.vectors(space.weights(space.attraction(counts)))
         return word @ same_meaning - word @ same_genre
 
     without = lead_of_meaning()

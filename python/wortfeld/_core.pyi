@@ -22,6 +22,7 @@ __all__ = [
     "Manifest",
     "Paragraphs",
     "SourceEntry",
+    "Sparse",
     "Vocabulary",
     "average_linkage",
     "bicluster",
@@ -53,7 +54,6 @@ __all__ = [
     "read_table",
     "resemblances",
     "select_documents",
-    "sparse_product",
     "split_line",
     "tabbed_lines",
     "tag_pos",
@@ -86,6 +86,12 @@ class Job:
 @final
 class Lexicon:
     def __new__(cls, packed: NDArray[np.uint8]) -> Lexicon: ...
+
+@final
+class Sparse:
+    def __new__(cls, pattern: _Csr, values: _F32) -> Sparse: ...
+    def transposed(self) -> Sparse: ...
+    def times(self, job: Job, right: _F32) -> _F32: ...
 
 @final
 class Vocabulary:
@@ -264,7 +270,6 @@ def compress(
     values: NDArray[np.float64],
     shape: tuple[int, int],
 ) -> tuple[NDArray[np.float64], NDArray[np.uint32], NDArray[np.uintp]]: ...
-def sparse_product(job: Job, pattern: _Csr, values: _F32, right: _F32) -> _F32: ...
 def nearest_vectors(job: Job, vectors: _F32, queries: _F32, count: int) -> tuple[_U32, _F32]: ...
 def average_linkage(job: Job, vectors: _F32, weights: _F32, most: int) -> _Merges: ...
 def find_senses(

@@ -72,9 +72,9 @@ def cluster(
     given = gather(inputs, made_of(Reading, options))
     require_relation(given, relation)
     corpus = indexed(given) if given.has_text else None
+    pairs = count_pairs(given, corpus, relation)
     has_contexts = corpus is not None and method == "weighted"
     with beside(lambda: evidence.relations(corpus) if corpus and has_contexts else []) as related:
-        pairs = count_pairs(given, corpus, relation)
         counts, thinning = thinned_counts(pairs, min_count, min_partners)
         if corpus and has_contexts and min_partners is None:
             pairs = pairs.thinned(thinning["min_count"])

@@ -15,7 +15,7 @@ from wortfeld.compositional.method import (
     MethodKeywords,
     open_contexts,
 )
-from wortfeld.compositional.scoring import scored, usual_lexicon
+from wortfeld.compositional.scoring import prepared_lexicon, scored
 from wortfeld.compositional.transparency import Transparency
 from wortfeld.corpus.groups import Groups
 from wortfeld.corpus.reading import Reading
@@ -124,7 +124,7 @@ def _listed(
     known = Transparency.at_hand(contexts) if method == Method() and groups is None else None
     if known and (rows := known.rows(texts)):
         return [[row] for row in rows]
-    found = list(map(usual_lexicon(contexts, method).find, texts))
+    found = list(map(prepared_lexicon(contexts, method).find, texts))
     lacking = [text for text, item in zip(texts, found, strict=True) if item is None]
     others = iter(resolve(Table({"expression": lacking}), contexts) if lacking else [])
     return scored([item or next(others) for item in found], contexts, method, groups)

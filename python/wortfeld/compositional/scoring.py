@@ -27,11 +27,18 @@ def usual_lexicon(contexts: Contexts, method: Method) -> Lexicon:
     return Lexicon.of(contexts, method.least_occurrences(contexts.n_words, by_default=True))
 
 
+def prepared_lexicon(contexts: Contexts, method: Method) -> Lexicon:
+    """The usual one. Making it leaves cores idle, on which the method prepares."""
+    with beside(lambda: usual_lexicon(contexts, method)) as lexicon:
+        method.prepare(contexts)
+        return lexicon()
+
+
 def scored(
     items: Sequence[Item], contexts: Contexts, method: Method, groups: Groups | None
 ) -> list[list[dict[str, Any]]]:
     """Each item's rows: one for each group, or else one."""
-    lexicon = usual_lexicon(contexts, method) if method.method == "weighted" else None
+    lexicon = prepared_lexicon(contexts, method) if method.method == "weighted" else None
     if groups is None:
         by_group = [_rows(items, contexts, method, lexicon)]
     else:

@@ -23,7 +23,7 @@ from wortfeld.numeric.sparse import (
     strongest_in_rows,
     with_values,
 )
-from wortfeld.numeric.vectors import paired_dots
+from wortfeld.numeric.vectors import paired_dots, project, unit
 from wortfeld.space.contexts import Contexts, Rows
 from wortfeld.space.space import RUN_ENTRIES, Space
 
@@ -115,10 +115,10 @@ class _Measuring:
 
     def _take(self, run: tuple[Ints, Csr]) -> None:
         targets, attraction = run[0], self._space.attraction(run[1])
-        typical, vectors = attraction.lmi().astype(np.float32), self._space.vectors(attraction)
+        weights = self._space.weights(attraction)
+        typical, vectors = attraction.lmi().astype(np.float32), self._space.vectors(weights)
         if self._outside:
-            features = self._outside.features
-            self._surroundings[targets] = self._space.surroundings(attraction, features)
+            self._surroundings[targets] = unit(project(weights, self._outside.features))
         self._found.has_contexts[targets] = np.diff(typical.indptr) > 0
         if targets[0] in self._constituents:
             self._take_constituents(_Described(targets, vectors, typical), attraction.ppmi())

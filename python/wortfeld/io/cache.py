@@ -6,7 +6,7 @@ import importlib.util
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -99,13 +99,17 @@ def _require_private(folder: Path) -> None:
 @functools.cache
 def _installation() -> object:
     """Changes with any upgrade, after which results or their layout may differ."""
-    walk = os.walk(_PACKAGE)
-    files = (Path(at, name) for at, _, names in walk if "__pycache__" not in at for name in names)
     # Loading SciPy just to ask for its version would slow every quick command.
     scipy = importlib.util.find_spec("scipy")
     assert scipy is not None and scipy.origin is not None
-    stats = map(Path.stat, [*files, Path(scipy.origin)])
+    stats = [*_stats(_PACKAGE), Path(scipy.origin).stat()]
     return sys.version, np.__version__, sorted((own.st_size, own.st_mtime_ns) for own in stats)
+
+
+def _stats(folder: Path | os.DirEntry[str]) -> Iterator[os.stat_result]:
+    for entry in os.scandir(folder):
+        if entry.name != "__pycache__":
+            yield from _stats(entry) if entry.is_dir() else [entry.stat()]
 
 
 def digest(value: object) -> str:

@@ -1,7 +1,6 @@
 """The archive that models are saved in."""
 
 import io
-import json
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -32,7 +31,7 @@ def save_model(
     require_output(path, "model")
     manifest = {"kind": kind, "version": version, "wortfeld": _core.VERSION, **facts}
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        text = json.dumps(manifest, ensure_ascii=False)
+        text = orjson.dumps(manifest, option=orjson.OPT_SERIALIZE_NUMPY)
         archive.writestr(
             zipfile.ZipInfo(MODEL_MANIFEST), text, zipfile.ZIP_DEFLATED, compresslevel=1
         )

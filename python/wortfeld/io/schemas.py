@@ -32,7 +32,7 @@ class Schema:
 
     def role_of(self, header: str) -> tuple[int, str] | None:
         """The role that a header names, after how good a name it is: 0 for the role's own."""
-        return self._names.get(_NO_LETTER.sub("", header.casefold()))
+        return self._names.get(_letters(header))
 
     @functools.cached_property
     def _names(self) -> dict[str, tuple[int, str]]:
@@ -41,6 +41,12 @@ class Schema:
             for role, synonyms in reversed(self.columns.items())
             for rank, name in enumerate([role.replace("_", ""), *synonyms.split()])
         }
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _letters(header: str) -> str:
+    """The first lines of every text file are tried as headers, and their words recur."""
+    return _NO_LETTER.sub("", header.casefold())
 
 
 _COUNT = "freq frequency counts n f weight occurrences häufigkeit anzahl frequenz gewicht"

@@ -6,7 +6,7 @@ import numpy as np
 
 from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.base.runtime import job
+from wortfeld.base.runtime import beside, job
 from wortfeld.io.outputs import written
 from wortfeld.io.paths import StrPath
 from wortfeld.numeric.hierarchy import Hierarchy
@@ -52,8 +52,15 @@ def paired_dots(left: Floats, rows: Ints, right: Floats, other_rows: Ints) -> Fl
 
 def project(matrix: Csr, basis: Floats) -> Floats:
     """`matrix @ basis`"""
-    flat = _core.sparse_product(job(), pattern(matrix), _single(matrix.data), _single(basis))
-    return flat.reshape(matrix.shape[0], basis.shape[1])
+    return _times(_in_core(matrix), basis)
+
+
+def _in_core(matrix: Csr) -> _core.Sparse:
+    return _core.Sparse(pattern(matrix), _single(matrix.data))
+
+
+def _times(matrix: _core.Sparse, basis: Floats) -> Floats:
+    return matrix.times(job(), _single(basis)).reshape(-1, basis.shape[1])
 
 
 def nearest(vectors: Floats, queries: Floats, count: int) -> tuple[Ints, Floats]:
@@ -99,14 +106,14 @@ def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Fl
     A randomised SVD (Halko, Martinsson & Tropp 2011). A power below 1 keeps the first
     dimensions, which mostly tell frequency and genre, from drowning the others.
     """
-    matrix = matrix.astype(np.float32, copy=False)
-    transposed = matrix.T.tocsr()
-    shape = matrix.shape[1], dimensions + _SPARE_DIMENSIONS
-    rows = _orthonormal(project(matrix, _random(shape, seed)))
+    own, shape = _in_core(matrix), (matrix.shape[1], dimensions + _SPARE_DIMENSIONS)
+    with beside(own.transposed) as awaited:
+        rows = _orthonormal(_times(own, _random(shape, seed)))
+        transposed = awaited()
     for _ in range(_ITERATIONS):
-        rows = _orthonormal(project(matrix, project(transposed, rows)))
-    columns = project(transposed, rows)
-    axes, lengths = _principal_axes(dot_rows(_single(rows.T), project(matrix, columns).T))
+        rows = _orthonormal(_times(own, _times(transposed, rows)))
+    columns = _times(transposed, rows)
+    axes, lengths = _principal_axes(dot_rows(_single(rows.T), _times(own, columns).T))
     return dot_rows(columns, (axes * lengths[:, None] ** (power - 2))[:dimensions])
 
 

@@ -33,7 +33,7 @@ class Neighbourhood:
         def described(run: tuple[slice, Csr]) -> tuple[Floats, Csr]:
             attraction = self.space.attraction(run[1])
             typical = self.space.typical(attraction.lmi(), texts[run[0]])
-            return self.space.vectors(attraction), typical.astype(np.float32)
+            return self.space.vectors(self.space.weights(attraction)), typical.astype(np.float32)
 
         vectors, typical = zip(
             *on_threads(described, row_runs(rows.counts, RUN_ENTRIES)), strict=True

@@ -59,7 +59,7 @@ class Space:
         self._bias = genre_bias(contexts.genres(self.window), self._totals)
         weights = weighted(
             background.counts,
-            lambda run: run.discounted(_DOUBT),
+            self.weights,
             self._totals,
             self._bias,
             np.float32,
@@ -78,13 +78,12 @@ class Space:
             counts = counts[:, : len(self._totals)]
         return Attraction.of(counts, self._totals, self._bias)
 
-    def vectors(self, attraction: Attraction) -> Floats:
-        """Unit vectors, or zero for a row with no evidence."""
-        return self._centred(project(attraction.discounted(_DOUBT), self._basis))
+    def weights(self, attraction: Attraction) -> Csr:
+        return attraction.discounted(_DOUBT)
 
-    def surroundings(self, attraction: Attraction, feature_vectors: Floats) -> Floats:
-        """Where each row's typical features lie in another space."""
-        return unit(project(attraction.discounted(_DOUBT), feature_vectors))
+    def vectors(self, weights: Csr) -> Floats:
+        """Unit vectors, or zero for a row with no evidence."""
+        return self._centred(project(weights, self._basis))
 
     def _centred(self, vectors: Floats) -> Floats:
         return unit(unit(vectors) - self._mean) * vectors.any(axis=-1, keepdims=True)

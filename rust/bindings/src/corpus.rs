@@ -299,7 +299,9 @@ impl PyIndex {
         pairs: Vec<(u32, u32)>,
     ) -> PyResult<Vec<Option<PyExample<'_>>>> {
         let relation: Relation = from_name(relation)?;
-        let found = job.run(py, |runtime| relation.examples(&self.0, &pairs, runtime))?;
-        Ok(found.into_iter().map(|example| example.map(plain_example)).collect())
+        job.run(py, |runtime| {
+            let found = relation.examples(&self.0, &pairs, runtime)?;
+            Ok(found.into_iter().map(|example| example.map(plain_example)).collect())
+        })
     }
 }

@@ -45,8 +45,7 @@ mod _core {
     };
     #[pymodule_export]
     use crate::vectors::{
-        average_linkage, compress, dot_rows, find_senses, mix_classes, nearest_vectors,
-        sparse_product,
+        Sparse, average_linkage, compress, dot_rows, find_senses, mix_classes, nearest_vectors,
     };
 
     #[pymodule_export]

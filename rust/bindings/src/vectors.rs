@@ -3,7 +3,7 @@
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use wortfeld::dense::{self, Dense};
-use wortfeld::lsc;
+use wortfeld::{Matrix, lsc};
 
 use crate::convert::{Array, Csr, CsrParts, Merges, csr_parts, plain_merges, raise, to_vec};
 use crate::job::Job;
@@ -37,22 +37,31 @@ pub fn compress<'py>(
 ) -> PyResult<CsrParts<'py>> {
     let (rows, columns, values) = (to_vec(&cells.0), to_vec(&cells.1), to_vec(&values));
     let entries = rows.iter().zip(&columns).zip(&values).map(|((&a, &b), &value)| (a, b, value));
-    Ok(csr_parts(
-        py,
-        job.run(py, |runtime| wortfeld::Matrix::from_entries(entries, shape, runtime))?,
-    ))
+    Ok(csr_parts(py, job.run(py, |runtime| Matrix::from_entries(entries, shape, runtime))?))
 }
 
-#[pyfunction]
-pub fn sparse_product<'py>(
-    py: Python<'py>,
-    job: &Job,
-    pattern: Csr,
-    values: PyReadonlyArray1<f32>,
-    right: Vectors,
-) -> PyResult<Array<'py, f32>> {
-    let (left, right) = (pattern.with(&values)?, dense(&right)?);
-    Ok(job.run(py, |runtime| right.premultiply(&left, runtime))?.into_cells().into_pyarray(py))
+/// A matrix that is copied and checked once, for any number of products.
+#[pyclass(frozen, module = "wortfeld._core")]
+pub struct Sparse(Matrix<f32>);
+
+#[pymethods]
+impl Sparse {
+    #[new]
+    fn new(pattern: Csr, values: PyReadonlyArray1<f32>) -> PyResult<Self> {
+        pattern.with(&values).map(Self)
+    }
+
+    fn transposed(&self, py: Python) -> Self {
+        Self(py.detach(|| self.0.transpose()))
+    }
+
+    fn times<'py>(&self, py: Python<'py>, job: &Job, right: Vectors) -> PyResult<Array<'py, f32>> {
+        let right = dense(&right)?;
+        Ok(job
+            .run(py, |runtime| right.premultiply(&self.0, runtime))?
+            .into_cells()
+            .into_pyarray(py))
+    }
 }
 
 #[pyfunction]

@@ -56,10 +56,6 @@ fn widen(hash: u32) -> u64 {
 }
 
 impl Interner {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self { table: HashTable::with_capacity(capacity), ..Self::default() }
-    }
-
     #[inline]
     pub fn find(&self, text: &str) -> Option<u32> {
         self.find_hashed(text, self.hasher.hash_one(text) as u32)

@@ -17,6 +17,7 @@ mod sparse;
 mod tagsets;
 mod token;
 mod varint;
+mod word_map;
 
 pub use error::{Error, Result};
 pub use language::Profile;

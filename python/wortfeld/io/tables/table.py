@@ -1,6 +1,5 @@
 """The table that results come in."""
 
-import html
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
@@ -75,6 +74,8 @@ class Table:
         return self.head(_PREVIEW_ROWS).aligned() + rest
 
     def _repr_html_(self) -> str:
+        import html
+
         def line(tag: str, cells: Iterable[Any]) -> str:
             return "".join(f"<{tag}>{html.escape(_preview(cell))}</{tag}>" for cell in cells)
 

@@ -8,7 +8,7 @@ use prefetch_index::prefetch_index;
 
 use super::Era;
 use super::readings::Reading;
-use super::word_map::{Key, WordMap};
+use crate::word_map::{Key, WordMap};
 
 /// So many forms are looked up, or added, before another thread gets the lock.
 const FORMS_PER_TURN: usize = 2048;

@@ -27,7 +27,6 @@ pub(crate) mod stated;
 mod tagger;
 mod tagging;
 mod tokenizer;
-mod word_map;
 
 use std::borrow::Cow;
 use std::collections::HashMap;

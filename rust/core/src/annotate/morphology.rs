@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::model::{MorphemeClass, TaggerModel, WordTag};
-use super::word_map::{Key, WordMap};
 use crate::Result;
 use crate::error::require;
+use crate::word_map::{Key, WordMap};
 
 pub(super) const IMPOSSIBLE: f32 = -1e6;
 const MAX_ENDING_LETTERS: usize = 4;

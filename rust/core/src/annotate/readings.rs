@@ -9,11 +9,11 @@ use super::lattice::{BEAM, Lattice, WIDEST_BEAM};
 use super::model::{TaggerModel, WordTag};
 use super::morphology::Morphology;
 use super::tokenizer::address_length;
-use super::word_map::{Key, WordMap};
 use super::{Annotator, Era, lemmas};
 use crate::language::spelling::retyped;
 use crate::language::vocabulary::Kind;
 use crate::token::{capitalise, is_capitalised};
+use crate::word_map::{Key, WordMap};
 use crate::{Pos, Result, Tag};
 
 pub(super) const MAX_READINGS: usize = 5;

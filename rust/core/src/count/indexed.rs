@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::relations::Text;
 use super::{RUN_TOKENS, Relation, WordPairs};
@@ -82,7 +83,7 @@ impl Relation {
                 found.iter().filter_map(|best| best[0].get(pair)).min_by_key(|own| own.rank)?;
             Some(index.example(best.rank.2, &best.sentence, best.focus.clone()))
         };
-        Ok(pairs.iter().map(example).collect())
+        Ok(runtime.install(|| pairs.par_iter().map(example).collect()))
     }
 }
 

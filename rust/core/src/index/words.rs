@@ -1,13 +1,16 @@
 //! The words that the types fall into. A search needs none, so they are made when first asked for.
 
-use super::{Index, Type};
+use super::Index;
 use crate::Pos;
-use crate::interner::Interner;
+use crate::runtime::pieces;
+use crate::word_map::{Key, WordMap};
+
+const TYPES_PER_RUN: usize = 1 << 12;
 
 #[derive(Default)]
 pub(super) struct Words {
-    /// Each is its lemma, then its part of speech as a digit.
-    keys: Interner,
+    /// By part of speech.
+    of_lemma: [WordMap<u32>; Pos::Punctuation as usize + 1],
     of_type: Vec<u32>,
     first_types: Vec<u32>,
     pos: Vec<Pos>,
@@ -17,19 +20,26 @@ pub(super) struct Words {
 impl Index {
     fn words(&self) -> &Words {
         self.words.get_or_init(|| {
-            let mut words =
-                Words { keys: Interner::with_capacity(self.n_types()), ..Words::default() };
-            let mut key = String::new();
-            for (id, &count) in (0..).zip(&self.type_counts) {
-                let Type { lemma, tag, .. } = self.type_of(id);
-                let word = words.keys.intern(word_key(lemma, tag.pos(), &mut key));
-                if word as usize == words.pos.len() {
-                    words.first_types.push(id);
-                    words.pos.push(tag.pos());
-                    words.counts.push(0);
+            let (mut words, mut sizes) = (Words::default(), [0; Pos::Punctuation as usize + 1]);
+            self.types.tags.iter().for_each(|tag| sizes[tag.pos() as usize] += 1);
+            // Most types are rare, and the only ones of their words.
+            words.of_lemma.iter_mut().zip(sizes).for_each(|(map, size)| map.reserve(size * 3 / 4));
+            for ids in pieces(0..self.n_types(), TYPES_PER_RUN) {
+                // With the keys at hand, the cache misses of their look-ups overlap.
+                let key = |id: usize| Key::of(self.type_of(id as u32).lemma);
+                for (id, key) in ids.clone().zip(Vec::from_iter(ids.map(key))) {
+                    let pos = self.types.tags[id].pos();
+                    let word = words.of_lemma[pos as usize].entry(key).or_insert_with(|| {
+                        words.first_types.push(id as u32);
+                        words.pos.push(pos);
+                        words.pos.len() as u32 - 1
+                    });
+                    words.of_type.push(*word);
                 }
+            }
+            words.counts.resize(words.pos.len(), 0);
+            for (&word, count) in words.of_type.iter().zip(&self.type_counts) {
                 words.counts[word as usize] += count;
-                words.of_type.push(word);
             }
             words
         })
@@ -47,13 +57,12 @@ impl Index {
 
     /// A word's lemma.
     pub fn lemma(&self, word: u32) -> &str {
-        let key = self.words().keys.strings.get(word);
-        &key[..key.len() - 1]
+        self.type_of(self.first_types()[word as usize]).lemma
     }
 
     /// The word with this lemma and part of speech.
     pub fn word(&self, lemma: &str, pos: Pos) -> Option<u32> {
-        self.words().keys.find(word_key(lemma, pos, &mut String::new()))
+        self.words().of_lemma[pos as usize].get(&Key::of(lemma)).copied()
     }
 
     /// Each word's part of speech.
@@ -65,11 +74,4 @@ impl Index {
     pub fn word_counts(&self) -> &[u64] {
         &self.words().counts
     }
-}
-
-fn word_key<'a>(lemma: &str, pos: Pos, key: &'a mut String) -> &'a str {
-    key.clear();
-    key.push_str(lemma);
-    key.push(char::from(b'0' + pos as u8));
-    key
 }
