@@ -111,6 +111,23 @@ def test_an_interrupted_index_resumes(files, tmp_path, monkeypatch, caplog):
     assert contents(tmp_path / "index") == contents(tmp_path / "expected")
 
 
+@pytest.mark.parametrize("lost", ["*.ids", "*.types", "*.counts", "drafts.json", "wortfeld-*"])
+def test_a_shard_that_a_power_cut_damaged_is_read_again(files, tmp_path, monkeypatch, caplog, lost):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    wortfeld.index(files, "expected")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(indexing, "_merged", interrupted)
+        wortfeld.index(files, "index")
+    for path in min((tmp_path / "index.wortfeld-partial").iterdir()).glob(lost):
+        path.write_bytes(bytes(path.stat().st_size))
+    with caplog.at_level(logging.INFO):
+        wortfeld.index(files, "index")
+    assert "5 of 6 shards" in caplog.text
+    assert contents(tmp_path / "index") == contents(tmp_path / "expected")
+
+
 def test_adding_files_equals_indexing_them_all(files, tmp_path, write):
     wortfeld.index(files, "expected")
     wortfeld.index(files[::2], "index")

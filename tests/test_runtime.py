@@ -44,3 +44,16 @@ def test_a_model_is_the_same_on_one_thread(corpus, tmp_path):
         with wortfeld.config(threads=threads):
             wortfeld.cluster(corpus).save(f"model{threads}")
     assert (tmp_path / "model1").read_bytes() == (tmp_path / "model2").read_bytes()
+
+
+def test_streamed_results_come_in_order_and_few_are_made_ahead():
+    made = []
+
+    def work(number):
+        made.append(number)
+        return -number
+
+    with wortfeld.config(threads=2):
+        for number, result in enumerate(streamed_on_threads(work, range(100))):
+            assert result == -number and len(made) <= number + 6
+    assert len(made) == 100

@@ -103,9 +103,12 @@ def cluster(inputs: tuple[str, ...], output: str, **options: Any) -> None:
       wortfeld cluster corpus/ -o model
       wortfeld cluster pairs.tsv --method bin --min-count 5 --min-partners 20 -o model
     """
+    from wortfeld.base.runtime import beside
+
     model = wortfeld.cluster(inputs, **options)
-    model.save(output)
-    opt.note(model.summary())
+    with beside(model.summary) as summary:
+        model.save(output)
+        opt.note(summary())
 
 
 @opt.command

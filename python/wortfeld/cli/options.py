@@ -183,6 +183,10 @@ side = click.option(
 )
 
 
+_COUNTING = ("cluster", "cooccurrences", "pairs")
+"""These need all of an index's words. Other commands may find their answer kept."""
+
+
 def command(function: Callable[..., None]) -> click.Command:
     """Make a command that has `--threads` and `--quiet`, and guards its output."""
 
@@ -202,8 +206,11 @@ def command(function: Callable[..., None]) -> click.Command:
             if value is not None and (value or name != "where")
         }
         paths = [given["corpus"]] if "corpus" in given else given.get("inputs", ())
+        opening = opening_early(
+            () if made.name == "index" else paths, with_words=made.name in _COUNTING
+        )
         try:
-            with config(threads=threads), opening_early(() if made.name == "index" else paths):
+            with config(threads=threads), opening:
                 _postpone_unused_parts_of_numpy()
                 outputs.require_safe(made, given)
                 with config(progress=not quiet, scheduler=scheduler), typed(given):

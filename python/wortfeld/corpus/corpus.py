@@ -25,7 +25,7 @@ from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.compressed import Compressed
 from wortfeld.numeric.counts import Counts
-from wortfeld.numeric.sparse import from_parts
+from wortfeld.numeric.sparse import from_parts, renumbered
 
 POS_NAMES = ("noun", "verb", "adjective", "other", "punctuation")
 NOUN, VERB, ADJECTIVE, OTHER, PUNCTUATION = range(len(POS_NAMES))
@@ -237,12 +237,9 @@ class Corpus:
     def pairs(self, relation: str = "adjacent") -> Counts:
         """Adjective-noun counts."""
         pairs = self.word_pairs(relation)[0].tocoo()
-
-        def coded(words: Ints) -> tuple[list[str], Ints]:
-            is_used = np.bincount(words) > 0
-            return self.lemmas(np.flatnonzero(is_used)), (np.cumsum(is_used) - 1)[words]
-
-        return Counts.from_codes(coded(pairs.row), coded(pairs.col), pairs.data)
+        sides = map(renumbered, (pairs.row, pairs.col))
+        rows, columns = ((self.lemmas(words), codes) for words, codes in sides)
+        return Counts.from_codes(rows, columns, pairs.data)
 
     def windows(
         self,

@@ -19,7 +19,7 @@ from wortfeld.io.tables import writing
 from wortfeld.io.tables.table import Table
 from wortfeld.io.tables.writing import Coded, Distinct
 from wortfeld.numeric.compressed import Compressed, margins
-from wortfeld.numeric.sparse import log_dice, plain_numbers, where
+from wortfeld.numeric.sparse import log_dice, plain_numbers, renumbered, where
 
 _PAIR_COLUMNS = ("adjective", "noun", "count", "log_dice")
 _SMALL_COUNTS = Distinct(list(range(1000)))
@@ -202,10 +202,9 @@ def numbered(words: Sequence[str], among: Sequence[str]) -> Ints:
 
 
 def _sorted_codes(words: Sequence[str], codes: Ints) -> tuple[list[str], Ints]:
-    used = np.flatnonzero(np.bincount(codes, minlength=len(words)))
+    used, codes = renumbered(codes)
     used_words = list(map(words.__getitem__, used.tolist()))
-    recoded = np.zeros(len(words), dtype=np.int32)
-    recoded[used] = ranks = _core.ranks(job(), used_words)
+    ranks = _core.ranks(job(), used_words)
     distinct = np.empty(int(ranks.max()) + 1 if len(ranks) else 0, dtype=object)
     distinct[ranks] = used_words
-    return distinct.tolist(), recoded[codes]
+    return distinct.tolist(), ranks[codes]

@@ -100,6 +100,12 @@ def values_at(csr: Csr, rows: Ints, columns: Ints) -> Floats:
     return Cells(csr if csr.has_sorted_indices else csr.sorted_indices()).at(rows, columns)
 
 
+def renumbered(codes: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique` with `return_inverse`, for small numbers, which need no sorting."""
+    is_used = np.bincount(codes) > 0
+    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[codes]
+
+
 def plain_numbers(counts: NDArray[Any]) -> NDArray[Any]:
     """As whole numbers, if all of them are."""
     are_whole = (counts == np.round(counts)).all() and counts.max(initial=0) < 2**63
@@ -209,7 +215,8 @@ def summed_rows(factors: Csr, csr: Csr) -> Csr:
     """`factors @ csr`, in canonical form, where no row of `csr` enters more than one sum."""
     runs = (factors[at : at + _RUN_SUMS] for at in range(0, factors.shape[0], _RUN_SUMS))
     # Transposing twice orders the columns in less time than sorting them.
-    return stacked(((run @ csr).T.tocsr().T.tocsr() for run in runs), csr.nnz, csr.shape[1])
+    sums = streamed_on_threads(lambda run: (run @ csr).T.tocsr().T.tocsr(), runs)
+    return stacked(sums, csr.nnz, csr.shape[1])
 
 
 @dataclass(frozen=True)

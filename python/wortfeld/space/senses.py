@@ -7,7 +7,7 @@ import numpy as np
 from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.base.runtime import job
-from wortfeld.numeric.sparse import pattern
+from wortfeld.numeric.sparse import pattern, renumbered
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Grouping:
         """For each entry of words x partners: the nearest of its word's senses, the next nearest,
         and how much nearer the first is. A partner whose association is 0 shapes no sense.
         """
-        used, columns = np.unique(associations.indices, return_inverse=True)
+        used, columns = renumbered(associations.indices)
         offsets = pattern(associations)[0]
         # With the root, many partners outweigh one fixed phrase.
         weights = np.sqrt(associations.data, dtype=np.float32)

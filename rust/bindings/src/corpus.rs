@@ -29,16 +29,21 @@ impl PyIndex {
         job.run(py, |runtime| Index::open(folder, runtime)).map(Self)
     }
 
+    /// Does now what the first use of a word would do.
+    fn find_words(&self, py: Python) {
+        py.detach(|| self.0.type_words());
+    }
+
     /// Each word's part of speech and frequency, and each type's word.
     fn vocabulary<'py>(
         &self,
         py: Python<'py>,
     ) -> (Array<'py, u8>, Array<'py, u64>, Array<'py, u32>) {
-        let type_words = py.detach(|| self.0.type_words());
+        self.find_words(py);
         (
             PyArray1::from_iter(py, self.0.word_pos().iter().map(|&pos| pos as u8)),
             PyArray1::from_slice(py, self.0.word_counts()),
-            PyArray1::from_slice(py, type_words),
+            PyArray1::from_slice(py, self.0.type_words()),
         )
     }
 

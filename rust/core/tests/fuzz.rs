@@ -169,6 +169,9 @@ proptest! {
 
     #[test]
     fn a_lexicon_is_read_or_refused(bytes in prop::collection::vec(prop_oneof![0..5u8, 253..=255u8, Just(b'a')], 0..30)) {
+        if let Ok(lexicon) = Lexicon::unpack(&bytes) {
+            lexicon.lemma("Haus");
+        }
         if let Err(error) = Lexicon::from_simplemma(&[b"SMFC1\0", &bytes[..]].concat()) {
             prop_assert!(error.to_string().contains("reinstall"));
         }
