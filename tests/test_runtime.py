@@ -54,6 +54,6 @@ def test_streamed_results_come_in_order_and_few_are_made_ahead():
         return -number
 
     with wortfeld.config(threads=2):
-        for number, result in enumerate(streamed_on_threads(work, range(100))):
+        for number, result in enumerate(runtime.streamed_on_threads(work, range(100))):
             assert result == -number and len(made) <= number + 6
     assert len(made) == 100
