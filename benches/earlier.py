@@ -41,7 +41,7 @@ def main(data, work, earlier):
                 Command((*alone, "--threads", 1, "--quiet"), turn=2),
                 of_earlier_version(old, earlier),
             )
-            for _ in range(1 if line[0] in ("index", "cluster") else 5)
+            for _ in range(1 if line[0] in ("index", "cluster") else 3)
         ]
         (now, peak), (alone, _), (before, _) = map(min, zip(*runs, strict=True))
         ratios = (f"{other / now:.2f}x" for other in (before, alone))
