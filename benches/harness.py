@@ -52,6 +52,8 @@ def timed(function, repeats=3):
 
 
 def seconds(value):
+    if value >= 999.5:
+        return f"{value:,.0f} s"
     return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
 

@@ -66,7 +66,6 @@ def look_ups(study, _earlier):
     print(markdown([str(wortfeld.Corpus(index)).partition(" in ")[0], "Now"], []))
     for title, (name, *line) in {
         "`concordance` of `scharf*`": ("concordance", "scharf*"),
-        "`compare` of all adjectives": ("compare", "--by", "document"),
         "the first `profile`": ("profile", "Wein"),
         "`profile` of an adjective": ("profile", "scharf"),
         "`similar --word`": ("similar", "--word", "Blatt"),
