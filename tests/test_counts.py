@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from wortfeld import Counts, InputError
-from wortfeld.numeric.compressed import Compressed, margins
+from wortfeld.numeric.compressed import Compressed
 from wortfeld.numeric.sparse import renumbered
 
 # Long words with one beginning must be told apart by their ends.
@@ -38,7 +38,7 @@ def test_compressing_entries_agrees_with_scipy(seed):
     expected = sparse.csr_array((values, (rows, columns)), shape=shape)
     assert found.csr().has_canonical_format
     assert np.allclose(found.csr().toarray(), expected.toarray())
-    assert all(map(np.allclose, margins(found), (expected.sum(axis=1), expected.sum(axis=0))))
+    assert all(np.allclose(found.sum(axis), expected.sum(axis)) for axis in (0, 1))
     assert all(map(np.array_equal, renumbered(rows), np.unique(rows, return_inverse=True)))
 
 

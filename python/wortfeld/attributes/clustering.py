@@ -73,12 +73,12 @@ def cluster(
     require_relation(given, relation)
     corpus = indexed(given) if given.has_text else None
     pairs = count_pairs(given, corpus, relation)
-    has_contexts = corpus is not None and method == "weighted"
-    with beside(lambda: evidence.relations(corpus) if corpus and has_contexts else []) as related:
+    contexts = corpus if method == "weighted" else None
+    with beside(lambda: evidence.relations(contexts) if contexts else []) as related:
         counts, thinning = thinned_counts(pairs, min_count, min_partners)
-        if corpus and has_contexts and min_partners is None:
+        if contexts and min_partners is None:
             pairs = pairs.thinned(thinning["min_count"])
-            counts = with_attested_words(counts, pairs, corpus, bool(outside))
+            counts = with_attested_words(counts, pairs, contexts, bool(outside))
         del pairs  # It would otherwise last through the clustering.
         relations = related()
     settings = {
@@ -92,6 +92,7 @@ def cluster(
     if algorithm is None:
         known = evidence.of_both_sides(counts, corpus, relations)
         sides = _weighted_sides(counts, known, outside, given.spelling.lang, seed)
+        del known
         settings |= {"pretrained": outside and outside.name, "stop": "unrelated"}
     else:
         result = algorithm.fit(counts.matrix)

@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import importlib.util
 import os
 import shutil
 import sys
@@ -16,6 +15,7 @@ import numpy as np
 
 from wortfeld.base.runtime import log
 from wortfeld.io import snapshots
+from wortfeld.io.paths import package_file
 
 Result = TypeVar("Result")
 
@@ -100,9 +100,7 @@ def _require_private(folder: Path) -> None:
 def _installation() -> object:
     """Changes with any upgrade, after which results or their layout may differ."""
     # Loading SciPy just to ask for its version would slow every quick command.
-    scipy = importlib.util.find_spec("scipy")
-    assert scipy is not None and scipy.origin is not None
-    stats = [*_stats(_PACKAGE), Path(scipy.origin).stat()]
+    stats = [*_stats(_PACKAGE), package_file("scipy").stat()]
     return sys.version, np.__version__, sorted((own.st_size, own.st_mtime_ns) for own in stats)
 
 

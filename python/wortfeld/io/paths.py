@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import importlib.util
 import os
 import shutil
 import tempfile
@@ -23,6 +24,13 @@ _SCRATCH_PREFIX = "wortfeld-scratch-"
 def real(path: StrPath) -> Path:
     """Unlike `Path.resolve`, this leaves a loop of links for the system to complain of."""
     return Path(os.path.realpath(path))
+
+
+def package_file(name: str) -> Path:
+    """The `__init__.py` of a dependency, which is not loaded for it."""
+    package = importlib.util.find_spec(name)
+    assert package is not None and package.origin is not None
+    return Path(package.origin)
 
 
 def printable(path: StrPath) -> str:

@@ -1,7 +1,6 @@
 """A language with a way of spelling it, which corpora, tables and queries all go through."""
 
 import functools
-import importlib.util
 import lzma
 import operator
 import unicodedata
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from wortfeld import _core
 from wortfeld.base.runtime import on_threads
 from wortfeld.io.cache import installed
+from wortfeld.io.paths import package_file
 from wortfeld.languages.profiles import NO_LANGUAGE, Profile, profile_of
 
 VOCABULARIES = Path(__file__).with_name("vocabularies")
@@ -120,9 +120,8 @@ def _annotator(spelling: Spelling, tagger: bool, vocabulary: bool) -> _core.Anno
 @functools.cache
 def _lexicon(lang: str) -> _core.Lexicon | None:
     # simplemma's own loader takes ten times as long, and three times the memory.
-    package = importlib.util.find_spec("simplemma")
-    assert package is not None and package.origin is not None
-    path = Path(package.origin).parent / "strategies" / "dictionaries" / "data" / f"{lang}.plzma"
+    package = package_file("simplemma").parent
+    path = package / "strategies" / "dictionaries" / "data" / f"{lang}.plzma"
     return _core.Lexicon(_packed(path, _core.packed_lexicon)) if path.is_file() else None
 
 

@@ -11,7 +11,7 @@ from wortfeld.base.runtime import job
 
 
 class Compressed(NamedTuple):
-    """The fields are those of a canonical `csr_array`."""
+    """Its fields, `nnz` and `sum` are those of a canonical `csr_array`."""
 
     data: Floats
     indices: Ints
@@ -37,9 +37,13 @@ class Compressed(NamedTuple):
     def csr(self) -> Csr:
         return sparse.csr_array((self.data, self.indices, self.indptr), shape=self.shape)
 
+    @property
+    def nnz(self) -> int:
+        return len(self.data)
 
-def margins(matrix: Compressed | Csr) -> tuple[Floats, Floats]:
-    """The sum of each row, and of each column."""
-    of_rows, filled = np.zeros(matrix.shape[0]), np.flatnonzero(np.diff(matrix.indptr))
-    of_rows[filled] = np.add.reduceat(matrix.data, matrix.indptr[filled])
-    return of_rows, np.bincount(matrix.indices, matrix.data, matrix.shape[1]).astype(np.float64)
+    def sum(self, axis: int) -> Floats:
+        if axis == 0:
+            return np.bincount(self.indices, self.data, self.shape[1]).astype(np.float64)
+        sums, filled = np.zeros(self.shape[0]), np.flatnonzero(np.diff(self.indptr))
+        sums[filled] = np.add.reduceat(self.data, self.indptr[filled])
+        return sums

@@ -18,7 +18,7 @@ from wortfeld.io.paths import StrPath
 from wortfeld.io.tables import writing
 from wortfeld.io.tables.table import Table
 from wortfeld.io.tables.writing import Coded, Distinct
-from wortfeld.numeric.compressed import Compressed, margins
+from wortfeld.numeric.compressed import Compressed
 from wortfeld.numeric.sparse import log_dice, plain_numbers, renumbered, where
 
 _PAIR_COLUMNS = ("adjective", "noun", "count", "log_dice")
@@ -49,7 +49,7 @@ class Counts:
     @functools.cached_property
     def totals(self) -> tuple[Floats, Floats]:
         """The occurrences of each row and of each column in all pairs, dropped ones too."""
-        return self.unthinned or margins(self._entries)
+        return self.unthinned or (self._entries.sum(axis=1), self._entries.sum(axis=0))
 
     @classmethod
     def from_codes(
@@ -125,7 +125,7 @@ class Counts:
 
     def statistics(self) -> dict[str, float]:
         """The figures of Petersen & Hellwig's Table 1."""
-        pairs, cells = len(self._entries.data), len(self.rows) * len(self.columns)
+        pairs, cells = int(self._entries.nnz), len(self.rows) * len(self.columns)
         return {
             "pairs": pairs,
             "adjectives": len(self.rows),
@@ -145,11 +145,11 @@ class Counts:
         return writing.Rows.of(self._table_columns(names))
 
     def _table_columns(self, names: Sequence[str]) -> dict[str, "_Entries"]:
-        matrix, length = self._entries, len(self._entries.data)
+        matrix = self._entries
         rows, columns = Distinct(self.rows), Distinct(self.columns)
 
         def row_numbers(span: slice) -> Ints:
-            start, stop, _ = span.indices(length)
+            start, stop, _ = span.indices(matrix.nnz)
             first, last = matrix.indptr.searchsorted(
                 np.array([start, stop], matrix.indptr.dtype), "right"
             )
@@ -167,7 +167,7 @@ class Counts:
             dice,
         )
         makers = zip(names, parts, strict=False)
-        return {name: _Entries(length, make) for name, make in makers}
+        return {name: _Entries(matrix.nnz, make) for name, make in makers}
 
     def __repr__(self) -> str:
         template = "{pairs:,} pairs of {adjectives:,} adjectives and {nouns:,} nouns"
