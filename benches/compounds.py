@@ -104,7 +104,11 @@ def intervals(study):
             ]
             thinned = Thinned(corpus, [item.expression for item in items], kept)
             found = zip(
-                *(method.compare(own, requests, 1) for own in (thinned, whole)), strict=True
+                *(
+                    method.compare(own, weighted.Requests.of(requests), 1)
+                    for own in (thinned, whole)
+                ),
+                strict=True,
             )
             gaps, errors = np.array(
                 [(a.score - b.score, a.error) for a, b in found if a.score and b.score]

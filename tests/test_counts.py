@@ -55,3 +55,22 @@ def test_pairs_of_a_file_are_written_without_loading_scipy(write):
     line = [sys.executable, "-c", script, write("text.txt", "Ein altes Haus steht dort.")]
     *_, pair, is_loaded = subprocess.check_output(line, text=True).splitlines()
     assert (pair.split()[:3], is_loaded) == (["alt", "Haus", "1"], "False")
+
+
+@given(st.lists(st.text("aä😀", min_size=1, max_size=70), min_size=1, unique=True))
+def test_words_of_any_length_are_written_whole(tmp_path_factory, words):
+    path = tmp_path_factory.mktemp("counts") / "pairs.tsv"
+    Counts.from_rows([(word, word, 2) for word in words]).write(path, ("a", "b", "n"))
+    lines = ["a\tb\tn", *(f"{word}\t{word}\t2" for word in sorted(words))]
+    assert path.read_text(encoding="utf-8") == "\n".join(lines) + "\n"
+
+
+def test_a_file_is_indexed_and_annotated_without_loading_numpy(write):
+    script = (
+        "import sys, wortfeld; print(wortfeld.index(sys.argv[1], lang='de'));"
+        "wortfeld.annotate(sys.argv[1], lang='de'); print('numpy' in sys.modules)"
+    )
+    line = [sys.executable, "-c", script, write("text.txt", "Ein altes Haus steht dort.")]
+    subprocess.check_call(line)  # The first run may have to pack the tagger.
+    printed = subprocess.check_output(line, text=True).splitlines()
+    assert printed == ["5 words (de) of 5 lemmas in 1 file", "False"]

@@ -23,10 +23,14 @@ def test_a_limit_on_threads_keeps_all_work_on_the_first(threads, is_apart):
         assert (other() != threading.get_ident()) == is_apart
 
 
-def test_an_interruption_stops_the_work_beside():
-    def endless():
-        return Lda(sweeps=10**9).fit(random_matrix(50, 50, 0.3, 0))
-
+@pytest.mark.parametrize(
+    "endless",
+    [
+        lambda: Lda(sweeps=10**9).fit(random_matrix(50, 50, 0.3, 0)),
+        lambda: sum(runtime.steps(range(10**15), "adding")),
+    ],
+)
+def test_an_interruption_stops_the_work_beside(endless):
     with pytest.raises(KeyboardInterrupt), runtime.beside(endless) as result:
         time.sleep(0.1)
         raise KeyboardInterrupt

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld import _core
@@ -21,7 +20,7 @@ from wortfeld.attributes.partition import NO_CLASS, Partition
 from wortfeld.attributes.phrases import phrase_table
 from wortfeld.attributes.senses import Senses
 from wortfeld.attributes.side import Side
-from wortfeld.base.arrays import Csr, Ints
+from wortfeld.base.arrays import Array, Csr, Ints
 from wortfeld.base.errors import InputError, UnknownWordError, require_choice
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import on_own_behalf, refuse_idle
@@ -70,7 +69,7 @@ class Model:
         self._finder = Finder(Spelling.from_facts(settings))
         self._partitions: dict[tuple[str, str, float], Partition] = {}
         self._senses: dict[Partition, Senses] = {}
-        self._saved_senses: dict[str, NDArray[Any]] = {}
+        self._saved_senses: dict[str, Array] = {}
         self._assigned: dict[str, Assignments] = {}
         self._curated: dict[Partition, Partition] = {}
 

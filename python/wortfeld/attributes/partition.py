@@ -4,13 +4,12 @@ import functools
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.attributes import embedding
 from wortfeld.attributes.cuts import cut_hierarchy
 from wortfeld.attributes.side import Side
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Csr, Flags, Floats, Ints
 from wortfeld.numeric.sparse import Runs, membership, per_entry, strongest_of_all, with_values
 from wortfeld.numeric.vectors import project
 
@@ -150,7 +149,7 @@ class Partition:
         return embedding.reliability(self.side.frequencies) if fitted is None else fitted
 
 
-def _have_class(side: Side, nodes: Ints) -> NDArray[np.bool_]:
+def _have_class(side: Side, nodes: Ints) -> Flags:
     if side.reliabilities is None:
         return np.ones(len(nodes), dtype=bool)
     is_known = side.reliabilities >= embedding.LEAST_RELIABILITY

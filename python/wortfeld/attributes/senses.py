@@ -4,16 +4,15 @@ with *Kind*."""
 import copy
 import functools
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.attributes.partition import NO_CLASS, Partition
 from wortfeld.attributes.sense_classes import classes_of_senses
 from wortfeld.attributes.side import Side
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Array, Csr, Flags, Floats, Ints
 from wortfeld.numeric.sparse import (
     Runs,
     canonical,
@@ -38,7 +37,7 @@ class Groups(NamedTuple):
 
     nearest: Ints
     rivals: Ints
-    is_clear: NDArray[np.bool_]
+    is_clear: Flags
 
     @classmethod
     def of(cls, associations: Csr, vectors: Floats) -> "Groups":
@@ -67,7 +66,9 @@ class Senses:
         rows = per_entry(pairs, np.arange(len(words)))
         self.pair_words: Ints = words.astype(np.int32)[rows]
         self.pair_partners: Ints = pairs.indices
-        self.pair_counts: Floats = values_at(counts, rows, pairs.indices)
+        self.pair_counts: Floats = (
+            counts.data if asked is None else values_at(counts, rows, pairs.indices)
+        )
         self._associations = values_at(side.associations[words], rows, pairs.indices)
         self._groups = groups or Groups.of(
             with_values(pairs, self._associations), other_side.vectors
@@ -94,13 +95,13 @@ class Senses:
         self._nearest, self._rivals = sense_of[own], sense_of[rivals]
         self.pair_senses: Ints = np.where(is_clear, self._nearest, UNCLEAR)
 
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
+    def to_arrays(self) -> dict[str, Array]:
         """What takes long to find."""
         return self._groups._asdict() | {"labels": self.labels, "word_labels": self.classes.labels}
 
     @classmethod
     def from_arrays(
-        cls, classes: Partition, other_side: Side, arrays: Mapping[str, NDArray[Any]]
+        cls, classes: Partition, other_side: Side, arrays: Mapping[str, Array]
     ) -> "Senses":
         groups = Groups(*(arrays[name] for name in Groups._fields))
         senses = cls(classes, other_side, np.arange(len(classes.labels)), groups=groups)

@@ -3,15 +3,13 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from wortfeld.attributes import embedding
 from wortfeld.attributes.evidence import from_pairs
-from wortfeld.base.arrays import Csr, Floats
+from wortfeld.base.arrays import Array, Csr, Floats
 from wortfeld.io.paths import StrPath
 from wortfeld.io.saving import saved_numbers
 from wortfeld.numeric.hierarchy import Hierarchy
@@ -77,7 +75,7 @@ class Side:
     def __repr__(self) -> str:
         return f"<Side of {len(self.words):,} words in {len(self.hierarchy.rounds):,} merges>"
 
-    def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
+    def to_arrays(self, prefix: str) -> dict[str, Array]:
         arrays = {f"0/{part}": getattr(self.hierarchy, part) for part in _TREE_PARTS}
         arrays |= {name: getattr(self, name) for name in _FOR_EACH_WORD}
         if self.fitted_vectors is not None:
@@ -92,11 +90,11 @@ class Side:
     def from_arrays(
         cls,
         prefix: str,
-        arrays: dict[str, NDArray[Any]],
+        arrays: dict[str, Array],
         words: tuple[list[str], list[str]],
         counts: Csr,
     ) -> "Side":
-        def saved(name: str, kind: str = "f", dimensions: int = 1) -> NDArray[Any]:
+        def saved(name: str, kind: str = "f", dimensions: int = 1) -> Array:
             return saved_numbers(arrays[f"{prefix}/{name}"], kind, dimensions)
 
         parts = (saved(f"0/{part}", kind) for part, kind in _TREE_PARTS.items())

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import MISSING, fields
+from numbers import Integral
 from typing import Any, TypeVar
-
-import numpy as np
 
 from wortfeld.base.errors import InputError
 
@@ -24,7 +23,7 @@ def made_of(kind: type[Settings], options: Mapping[str, Any], **own: Any) -> Set
 def require_whole(**values: Any) -> None:
     """Each is `None`, or a number that the core can take as a count or a seed."""
     for name, value in values.items():
-        if value is not None and not (isinstance(value, int | np.integer) and 0 <= value < 2**32):
+        if value is not None and not (isinstance(value, Integral) and 0 <= int(value) < 2**32):
             raise InputError(f"{name} must be a whole number from 0 to {2**32 - 1}, not {value!r}")
 
 

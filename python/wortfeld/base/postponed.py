@@ -2,14 +2,21 @@
 
 import importlib
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["PostponedModule", "np", "sparse"]
 
 
 class PostponedModule(ModuleType):
     """Stands in for a module until it is used. Python 3.11's `LazyLoader` is unsafe on threads."""
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(importlib.import_module(self.__name__), name)
+        setattr(self, name, value := getattr(importlib.import_module(self.__name__), name))
+        return value
 
 
 sparse = PostponedModule("scipy.sparse")
+if TYPE_CHECKING:
+    import numpy as np
+else:
+    np = PostponedModule("numpy")

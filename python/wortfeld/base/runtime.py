@@ -184,8 +184,10 @@ def one_ahead(
 
 def steps(items: Sequence[Task], label: str) -> Iterator[Task]:
     """The items, with the progress of a Python loop over them shown."""
-    bars = _settings.get().bars
-    return bars.steps(items, label) if bars and len(items) > 1 else iter(items)
+    settings = _settings.get()
+    for item in settings.bars.steps(items, label) if settings.bars and len(items) > 1 else items:
+        settings.stop_if_abandoned()
+        yield item
 
 
 def end_progress() -> None:

@@ -8,10 +8,12 @@ import sys
 import click
 
 from wortfeld.base.errors import WortfeldError
+from wortfeld.base.postponed import PostponedModule
 from wortfeld.cli import attributes, compositional, corpus, results, workbench
 from wortfeld.cli.help import Group
 
 _BAD_INPUT = 2
+_UNUSED_OF_NUMPY = {"f2py", "testing", "polynomial", "ma", "random", "fft"}
 
 
 @click.group(
@@ -57,6 +59,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Tables are millions of small objects without cycles, which the collector would walk in vain.
     gc.set_threshold(1_000_000)
+    # A thread between two NumPy calls would wait five milliseconds for one that runs plain Python.
+    sys.setswitchinterval(0.0005)
+    sys.meta_path.insert(0, _BeforeScipy())
     if sys.stderr is None:
         sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     if hasattr(sys.stdout, "reconfigure"):
@@ -77,6 +82,17 @@ def main() -> None:
             "out of memory; keep fewer words or pairs, by the command's --min-* options", _BAD_INPUT
         )
     _spare_the_teardown()
+
+
+class _BeforeScipy:
+    """SciPy touches all of NumPy's names, and loading these takes a third of a quick command."""
+
+    def find_spec(self, module: str, *_: object, **__: object) -> None:
+        if module.startswith("scipy."):
+            import numpy
+
+            for name in _UNUSED_OF_NUMPY - vars(numpy).keys():
+                setattr(numpy, name, PostponedModule(f"numpy.{name}"))
 
 
 def _spare_the_teardown() -> None:

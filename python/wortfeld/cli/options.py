@@ -13,7 +13,6 @@ from typing import Any
 
 import click
 
-from wortfeld.base.postponed import PostponedModule
 from wortfeld.cli import outputs
 from wortfeld.cli.help import Command
 
@@ -211,7 +210,6 @@ def command(function: Callable[..., None]) -> click.Command:
         )
         try:
             with config(threads=threads), opening:
-                _postpone_unused_parts_of_numpy()
                 outputs.require_safe(made, given)
                 with config(progress=not quiet, scheduler=scheduler), typed(given):
                     function(**given)
@@ -230,14 +228,6 @@ def command(function: Callable[..., None]) -> click.Command:
         click.Option(["-q", "--quiet"], is_flag=True, help="Show no progress and no summary."),
     ]
     return made
-
-
-def _postpone_unused_parts_of_numpy() -> None:
-    """SciPy touches all of NumPy's names, and loading these takes a third of a quick command."""
-    import numpy
-
-    for name in {"f2py", "testing", "polynomial", "ma", "random", "fft"} - vars(numpy).keys():
-        setattr(numpy, name, PostponedModule(f"numpy.{name}"))
 
 
 class _Notes(logging.Handler):

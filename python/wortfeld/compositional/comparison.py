@@ -1,12 +1,14 @@
 """Comparing pairs of targets by Bott & Schulte im Walde's two methods."""
 
-from collections.abc import Sequence
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wortfeld.base.arrays import Csr, Ints
+from wortfeld.base.arrays import Csr, Flags, Ints
 from wortfeld.base.errors import require_choice
 from wortfeld.numeric.kernels import LscFit
 from wortfeld.numeric.sparse import largest, row, unit_rows, with_values
@@ -22,8 +24,7 @@ SHARED_FEATURES = 6
 FEATURES_IN_NAME = 3
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """A pair's score with its evidence, or the reason why it has none."""
 
     score: float | None = None
@@ -48,12 +49,13 @@ class Pairs:
         return cls(targets, numbers[::2], numbers[1::2])
 
     @staticmethod
-    def numbered(listed: Sequence[Target]) -> tuple[list[Target], Ints]:
+    def numbered(listed: Iterable[Target]) -> tuple[list[Target], Ints]:
         """The distinct ones in a fixed order, so that shuffling a list changes no fit, and each
         one's place among them."""
-        targets = sorted(set(listed), key=repr)
-        number = {target: at for at, target in enumerate(targets)}
-        return targets, np.fromiter(map(number.__getitem__, listed), np.int64, len(listed))
+        met: dict[Target, int] = defaultdict(itertools.count().__next__)
+        numbers = np.fromiter(map(met.__getitem__, listed), np.int64)
+        targets = sorted(met, key=tuple.__repr__)
+        return targets, np.argsort([met[target] for target in targets])[numbers]
 
     def products(self, weights: Csr) -> Csr:
         """Pairs x features: the product of the two rows."""
@@ -61,7 +63,7 @@ class Pairs:
 
 
 def shared_features(
-    products: Csr, pair: int, names: Sequence[str], within: NDArray[np.bool_] | None = None
+    products: Csr, pair: int, names: Sequence[str], within: Flags | None = None
 ) -> str | None:
     features, values = row(products, pair)
     best = largest(values if within is None else values * within[features], SHARED_FEATURES)

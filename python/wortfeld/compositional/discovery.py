@@ -6,8 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from wortfeld.base.errors import InputError
-from wortfeld.base.runtime import beside
-from wortfeld.compositional.items import Item, targets_of
+from wortfeld.compositional.items import Item
 from wortfeld.compositional.lexicon import Lexicon
 from wortfeld.compositional.method import Method
 from wortfeld.compositional.scoring import scored
@@ -54,16 +53,10 @@ def discovered(
     lowest = min(least, method.least_occurrences(contexts.n_words, by_default=True))
 
     def listed() -> list[Item]:
-        items = wanted.among(
-            Lexicon.of(contexts, lowest), contexts.spelling, least, most or math.inf
-        )
-        contexts.occurrences(targets_of(items))  # Looking them up is slow, and is remembered.
-        return items
+        lexicon = Lexicon.of(contexts, lowest)
+        return wanted.among(lexicon, contexts.spelling, least, most or math.inf)
 
-    with beside(listed) as awaited:
-        method.prepare(contexts)
-        items = awaited()
-    rows = scored(items, contexts, method.with_least(lowest), groups)
+    rows = scored(listed, contexts, method.with_least(lowest), groups)
 
     def opacity(own: list[dict[str, Any]]) -> float:
         scores = [row["score"] for row in own if row["score"] is not None]

@@ -2,7 +2,6 @@
 
 import copy
 import functools
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +20,7 @@ from wortfeld.compositional.comparison import (
 )
 from wortfeld.compositional.outside import Outside
 from wortfeld.compositional.signals import measure
-from wortfeld.compositional.weighted import Request
+from wortfeld.compositional.weighted import Requests
 from wortfeld.corpus.indexing import indexed
 from wortfeld.corpus.inputs import Inputs, gather
 from wortfeld.corpus.reading import Reading, ReadingKeywords
@@ -136,14 +135,14 @@ class Method:
             Space.of(contexts, self.counting, self.seed)
 
     def compare(
-        self, contexts: Contexts, requests: Sequence[Request], n_explained: int | None = None
+        self, contexts: Contexts, requests: Requests, n_explained: int | None = None
     ) -> list[Comparison]:
         """Those past `n_explained` may lack their senses and shared features."""
         if not requests:
             return []
         if self.method == "weighted":
             return self._weighted(contexts, requests, n_explained or len(requests))
-        pairs = Pairs.of([(request.expression, request.constituent) for request in requests])
+        pairs = requests.pairs
         rows = contexts.count(pairs.targets, self.counting)
         weights = rows.weights(self.association, self.min_pair_count)
         if not weights.nnz:
@@ -163,9 +162,9 @@ class Method:
         return [Comparison(reason=r) if r else c for c, r in zip(found, reasons, strict=True)]
 
     def _weighted(
-        self, contexts: Contexts, requests: Sequence[Request], n_explained: int
+        self, contexts: Contexts, requests: Requests, n_explained: int
     ) -> list[Comparison]:
-        pairs, families = weighted.pairs_for(requests)
+        pairs, families = requests.pairs, requests.families
         first, second = pairs.first[: len(requests)], pairs.second[: len(requests)]
         occurrences, witnesses = contexts.spread(pairs.targets)
         space, outside = Space.of(contexts, self.counting, self.seed), None
@@ -174,7 +173,7 @@ class Method:
                 self.outside, pairs.targets, space.features, contexts.spelling.lang
             )
         found = measure(contexts, space, outside, pairs, occurrences, n_explained)
-        weights = weighted.mixes(requests, has_pretrained=outside is not None)
+        weights = weighted.mixes(requests.listed, has_pretrained=outside is not None)
         scores = weighted.scores(weights, pairs, families, found, contexts.n_words).tolist()
         witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
         errors = weighted.errors(weights, witnesses[first], witnesses[second]).tolist()
@@ -187,7 +186,7 @@ class Method:
             reason = lacks[expression] or lacks[constituent]
             if has_vectors[at]:
                 # Vectors from outside have a bound stem too: the *beraumen* of *anberaumen*.
-                is_verb = requests[at].mix == weighted.PARTICLE_VERB
+                is_verb = requests.listed[at].mix == weighted.PARTICLE_VERB
                 reason = lacks[constituent] if is_verb or not occurrences[constituent] else None
             if reason:
                 return Comparison(reason=reason)

@@ -9,13 +9,13 @@ from wortfeld.base.options import made_of, refuse_idle
 from wortfeld.base.runtime import log
 from wortfeld.compositional.discovery import Wanted, discovered
 from wortfeld.compositional.item_lists import item_table
-from wortfeld.compositional.items import PARTS, resolve
+from wortfeld.compositional.items import PARTS, Item, resolve
 from wortfeld.compositional.method import (
     Method,
     MethodKeywords,
     open_contexts,
 )
-from wortfeld.compositional.scoring import prepared_lexicon, scored
+from wortfeld.compositional.scoring import scored, usual_lexicon
 from wortfeld.compositional.transparency import Transparency
 from wortfeld.corpus.groups import Groups
 from wortfeld.corpus.reading import Reading
@@ -92,17 +92,14 @@ def compositionality(
     contexts = open_contexts(inputs, reading, settings)
     groups = None if by is None else _groups(contexts, by, bin)
     if table is None:
-        return _table(
-            discovered(contexts, settings, Wanted(head, modifier), max_occurrences, groups)
-        )
+        wanted = Wanted(head, modifier)
+        return Scores.from_records(discovered(contexts, settings, wanted, max_occurrences, groups))
     rows = _listed(table, contexts, settings, groups)
     ratings = [name for name in RATING_COLUMNS.values() if name in table.columns]
     given = ({name: row[name] for name in ratings} for row in table)
-    return _table([row | rated for own, rated in zip(rows, given, strict=True) for row in own])
-
-
-def _table(rows: Sequence[Mapping[str, Any]]) -> Scores:
-    return Scores(Table.from_records(rows).columns)
+    return Scores.from_records(
+        [row | rated for own, rated in zip(rows, given, strict=True) for row in own]
+    )
 
 
 def _groups(contexts: Contexts, by: str, bin: float | str | None) -> Groups:
@@ -119,12 +116,17 @@ def _listed(
 ) -> list[list[dict[str, Any]]]:
     """What is kept of the lexicon may have the scores of all the words, or at least their parts."""
     if method.method != "weighted" or not table.columns.keys().isdisjoint(("pos", *PARTS)):
-        return scored(resolve(table, contexts), contexts, method, groups)
+        items = resolve(table, contexts)
+        return scored(lambda: items, contexts, method, groups)
     texts = table["expression"]
     known = Transparency.at_hand(contexts) if method == Method() and groups is None else None
     if known and (rows := known.rows(texts)):
         return [[row] for row in rows]
-    found = list(map(prepared_lexicon(contexts, method).find, texts))
+    return scored(lambda: _looked_up(texts, contexts, method), contexts, method, groups)
+
+
+def _looked_up(texts: Sequence[str], contexts: Contexts, method: Method) -> list[Item]:
+    found = list(map(usual_lexicon(contexts, method).find, texts))
     lacking = [text for text, item in zip(texts, found, strict=True) if item is None]
     others = iter(resolve(Table({"expression": lacking}), contexts) if lacking else [])
-    return scored([item or next(others) for item in found], contexts, method, groups)
+    return [item or next(others) for item in found]

@@ -2,17 +2,17 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
-from wortfeld.base.runtime import beside
+from wortfeld.base.runtime import beside, steps
 from wortfeld.compositional import weighted
 from wortfeld.compositional.comparison import Comparison
 from wortfeld.compositional.items import Item, targets_of
 from wortfeld.compositional.lexicon import Lexicon
 from wortfeld.compositional.method import Method
-from wortfeld.compositional.weighted import Request
+from wortfeld.compositional.weighted import Request, Requests
 from wortfeld.corpus.groups import Groups
 from wortfeld.space.contexts import Contexts, Target
 from wortfeld.space.corpus_contexts import CorpusContexts
@@ -27,52 +27,65 @@ def usual_lexicon(contexts: Contexts, method: Method) -> Lexicon:
     return Lexicon.of(contexts, method.least_occurrences(contexts.n_words, by_default=True))
 
 
-def prepared_lexicon(contexts: Contexts, method: Method) -> Lexicon:
-    """The usual one. Making it leaves cores idle, on which the method prepares."""
-    with beside(lambda: usual_lexicon(contexts, method)) as lexicon:
-        method.prepare(contexts)
-        return lexicon()
-
-
 def scored(
-    items: Sequence[Item], contexts: Contexts, method: Method, groups: Groups | None
+    find_items: Callable[[], Sequence[Item]],
+    contexts: Contexts,
+    method: Method,
+    groups: Groups | None,
 ) -> list[list[dict[str, Any]]]:
     """Each item's rows: one for each group, or else one."""
-    lexicon = prepared_lexicon(contexts, method) if method.method == "weighted" else None
+    is_weighted = method.method == "weighted"
+
+    def plan() -> tuple[Sequence[Item], Requests]:
+        items = find_items()
+        requests = _requests(items, usual_lexicon(contexts, method) if is_weighted else None)
+        if groups is None:
+            # Looking them up is slow, and is remembered.
+            contexts.occurrences([*targets_of(items), *requests.pairs.targets])
+        return items, requests
+
+    # Planning is Python's work and preparing the core's, so each fills the other's pauses.
+    with beside(plan) as planned:
+        method.prepare(contexts)
+        items, requests = planned()
     if groups is None:
-        by_group = [_rows(items, contexts, method, lexicon)]
+        by_group = [_rows(items, requests, contexts, method)]
     else:
         by_group = []
         for number, name in enumerate(groups.names):
             own = CorpusContexts(groups.within.corpus, groups.subcorpus(number))
-            rows = _rows(items, own, method, lexicon)
+            rows = _rows(items, requests, own, method)
             by_group.append([{"expression": None, "group": name, **row} for row in rows])
     ranked = [row for rows in by_group for row in rows if row["score"] is not None]
     at_hand = {} if groups else dict(zip(map(_identity, items), by_group[0], strict=True))
-    for pos in sorted({row["pos"] for row in ranked}) if lexicon else []:
+    for pos in sorted({row["pos"] for row in ranked}) if is_weighted else []:
         _rank([row for row in ranked if row["pos"] == pos], _scale(contexts, method, pos, at_hand))
     return list(map(list, zip(*by_group, strict=True)))
 
 
+def _requests(items: Sequence[Item], lexicon: Lexicon | None) -> Requests:
+    """One for each constituent of each item."""
+    listed = []
+    for item in steps(items, "finding families"):
+        mix = weighted.PARTICLE_VERB if item.has_particle else weighted.COMPOUND
+        for part, constituent in item.constituents.items():
+            family = lexicon.family(item, part) if lexicon else ()
+            listed.append(Request(item.expression, constituent, mix, family))
+    return Requests.of(listed)
+
+
 def _rows(
-    items: Sequence[Item], contexts: Contexts, method: Method, lexicon: Lexicon | None
+    items: Sequence[Item], requests: Requests, contexts: Contexts, method: Method
 ) -> list[dict[str, Any]]:
     frequencies = contexts.occurrences(targets_of(items))
     with beside(lambda: contexts.examples([item.expression for item in items])) as examples:
-        found = _compared(items, contexts, method, lexicon)
+        found = _by_part(items, method.compare(contexts, requests))
         return list(map(_row, items, found, repeat(frequencies), examples()))
 
 
-def _compared(
-    items: Sequence[Item],
-    contexts: Contexts,
-    method: Method,
-    lexicon: Lexicon | None,
-    n_explained: int | None = None,
-) -> list[dict[str, Comparison]]:
-    requests = [_request(item, part, lexicon) for item in items for part in item.constituents]
-    answers = iter(method.compare(contexts, requests, n_explained))
-    return [{part: next(answers) for part in item.constituents} for item in items]
+def _by_part(items: Sequence[Item], found: Sequence[Comparison]) -> Iterator[dict[str, Comparison]]:
+    answers = iter(found)
+    return ({part: next(answers) for part in item.constituents} for item in items)
 
 
 def _identity(item: Item) -> object:
@@ -92,19 +105,13 @@ def _scale(
         sample = (lexicon := usual_lexicon(contexts, method)).reference(pos)
         scores = [at_hand[own]["score"] for own in map(_identity, sample) if own in at_hand]
         others = [item for item in sample if _identity(item) not in at_hand]
-        for parts in _compared(others, contexts, method, lexicon, 1):
+        for parts in _by_part(others, method.compare(contexts, _requests(others, lexicon), 1)):
             scores.append(_rounded(_whole(list(parts.values())).score))
         return sorted(score for score in scores if score is not None)
 
     if method.pretrained is not None:
         return make()  # Its file may change.
     return contexts.keep("scale", make, method, pos)
-
-
-def _request(item: Item, part: str, lexicon: Lexicon | None) -> Request:
-    mix = weighted.PARTICLE_VERB if item.has_particle else weighted.COMPOUND
-    family = lexicon.family(item, part) if lexicon else ()
-    return Request(item.expression, item.constituents[part], mix, family)
 
 
 def _rank(rows: Sequence[dict[str, Any]], scale: Sequence[float]) -> None:

@@ -1,8 +1,9 @@
 """The default score: the signals of a pair, shrunk towards its family's where they are thin."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -52,33 +53,41 @@ WITH_PRETRAINED = {
 }
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     expression: Target
     constituent: Target
     mix: Mix = PLAIN
-    family: Sequence[Target] = field(default=())
+    family: Sequence[Target] = ()
     """Other expressions with this constituent."""
 
 
-def pairs_for(requests: Sequence[Request]) -> tuple[Pairs, sparse.csr_array]:
-    """Each request's own pair, in their order, and then any others of their families.
+@dataclass(frozen=True)
+class Requests:
+    listed: Sequence[Request]
+    pairs: Pairs
+    """Each request's own, in their order, and then any others of their families."""
+    families: sparse.csr_array
+    """Requests x pairs, which marks each request's family."""
 
-    With them comes requests x pairs, which marks each request's family.
-    """
-    sizes = [len(request.family) for request in requests]
-    members = chain.from_iterable(request.family for request in requests)
-    targets, numbers = Pairs.numbered(
-        [*(r.constituent for r in requests), *(r.expression for r in requests), *members]
-    )
-    constituents, expressions = np.split(numbers, [len(requests)])
-    keys = expressions * len(targets) + np.append(constituents, np.repeat(constituents, sizes))
-    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    listed = np.union1d(np.arange(len(requests)), firsts)
-    places = np.searchsorted(listed, firsts)[inverse[len(requests) :]]
-    entries = np.ones(len(places)), places, np.cumsum([0, *sizes])
-    pairs = Pairs(targets, *np.divmod(keys[listed], len(targets)))
-    return pairs, sparse.csr_array(entries, shape=(len(requests), len(listed)))
+    @classmethod
+    def of(cls, listed: Sequence[Request]) -> "Requests":
+        sizes = [len(request.family) for request in listed]
+        members = chain.from_iterable(request.family for request in listed)
+        targets, numbers = Pairs.numbered(
+            chain((r.constituent for r in listed), (r.expression for r in listed), members)
+        )
+        constituents, expressions = np.split(numbers, [len(listed)])
+        constituents = np.append(constituents, np.repeat(constituents, sizes))
+        keys = expressions * len(targets) + constituents
+        _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        kept = np.union1d(np.arange(len(listed)), firsts)
+        places = np.searchsorted(kept, firsts)[inverse[len(listed) :]]
+        entries = np.ones(len(places)), places, np.cumsum([0, *sizes])
+        pairs = Pairs(targets, *np.divmod(keys[kept], len(targets)))
+        return cls(listed, pairs, sparse.csr_array(entries, shape=(len(listed), len(kept))))
+
+    def __len__(self) -> int:
+        return len(self.listed)
 
 
 def mixes(requests: Sequence[Request], *, has_pretrained: bool) -> dict[str, Floats]:

@@ -20,7 +20,7 @@ from wortfeld.compositional.method import (
     VectorKeywords,
     open_contexts,
 )
-from wortfeld.compositional.weighted import Request
+from wortfeld.compositional.weighted import Request, Requests
 from wortfeld.corpus.reading import Reading
 from wortfeld.io import schemas
 from wortfeld.io.paths import StrPath
@@ -192,7 +192,7 @@ def _score_pairs(inputs: Any, pairs: Any, method: Method, reading: Reading) -> T
         [Target(w) for w in contexts.spelling.normalise(list(map(str, table[role])))]
         for role in ("word1", "word2")
     )
-    found = method.compare(contexts, list(map(Request, first, second)))
+    found = method.compare(contexts, Requests.of(list(map(Request, first, second))))
     frequencies = contexts.occurrences(first + second)
     return Table(
         {

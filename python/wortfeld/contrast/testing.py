@@ -7,10 +7,9 @@ by how much more its documents vary than chance would have them, and is then tes
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special
 
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Csr, Flags, Floats, Ints
 from wortfeld.numeric.sparse import membership, with_values
 
 LEAST_DOCUMENTS = 5
@@ -56,7 +55,7 @@ class Contrasts:
     highs: Floats
     q: Floats
     count_intervals: tuple[Floats, Floats]
-    is_testable: NDArray[np.bool_]
+    is_testable: Flags
     """For each group, whether it and the rest have enough documents."""
 
 

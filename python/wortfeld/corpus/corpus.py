@@ -11,12 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from wortfeld import _core
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Csr, Flags, Floats, Ints
 from wortfeld.base.errors import InputError
+from wortfeld.base.postponed import np
 from wortfeld.base.runtime import distribute, job, worker_count
 from wortfeld.corpus.documents import Document, as_table
 from wortfeld.corpus.opening import opened
@@ -96,7 +94,7 @@ class NearbyRequest:
     columns: Ints
     n_columns: int
     repeats: tuple[Ints, Ints]
-    documents: NDArray[np.bool_] | None
+    documents: Flags | None
 
 
 @dataclass(frozen=True)
@@ -160,10 +158,9 @@ class Corpus:
         return self._index.n_words()
 
     def __repr__(self) -> str:
-        files, lemmas = len(self.manifest.sources), int((self.pos != PUNCTUATION).sum())
-        return (
-            f"{self.n_words:,} words ({self.spelling.lang}) of {lemmas:,} lemmas in {files:,} files"
-        )
+        files, lemmas = len(self.manifest.sources), self._index.n_lemmas()
+        words = f"{self.n_words:,} words ({self.spelling.lang}) of {lemmas:,} lemmas"
+        return f"{words} in {files:,} file{'s' * (files != 1)}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker opens the index itself, once."""
@@ -197,7 +194,7 @@ class Corpus:
         """For each lemma, its word with this part of speech, or -1."""
         return self._index.words(lemmas, POS_NAMES[pos])
 
-    def are_names(self, words: Ints) -> NDArray[np.bool_]:
+    def are_names(self, words: Ints) -> Flags:
         """Whether each is mostly a proper name."""
         return 2 * self._index.name_counts()[words] > self.frequencies[words]
 

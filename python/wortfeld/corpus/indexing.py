@@ -89,7 +89,7 @@ def annotate(
     pieces = indexed(running_text(inputs, Reading(**reading))).conllu()
     if output is None:
         return "".join(pieces)
-    write_pieces(output, pieces)
+    write_pieces(output, map(str.encode, pieces))
     return None
 
 

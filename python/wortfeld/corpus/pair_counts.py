@@ -1,12 +1,14 @@
 """Adjective-noun counts from any mix of inputs."""
 
+import functools
+import importlib
 from typing import Any, Unpack
 
 from wortfeld import _core
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle
-from wortfeld.base.runtime import distribute, job, worker_count
+from wortfeld.base.runtime import beside, distribute, job, worker_count
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.indexing import indexed, prepared
 from wortfeld.corpus.inputs import Inputs, gather
@@ -81,10 +83,11 @@ def require_relation(given: Inputs, relation: str) -> None:
 
 def _count_files(task: tuple[list[Source], str, Spelling, str]) -> tuple[Counts, int]:
     sources, annotator, spelling, relation = task
-    described, tagger = prepared(sources, annotator, spelling)
-    lemmas, (adjectives, nouns, counts), skipped = _core.count_files(
-        job("counting pairs"), described, tagger, relation
-    )
+    with beside(functools.partial(importlib.import_module, "numpy")):
+        described, tagger = prepared(sources, annotator, spelling)
+        lemmas, (adjectives, nouns, counts), skipped = _core.count_files(
+            job("counting pairs"), described, tagger, relation
+        )
     return Counts.from_codes((lemmas, adjectives), (lemmas, nouns), counts), skipped
 
 

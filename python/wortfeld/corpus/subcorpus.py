@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wortfeld.base.arrays import Ints
+from wortfeld.base.arrays import Flags, Ints
 from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.documents import Condition, add_fields, as_table, chosen
 from wortfeld.corpus.hits import Hits
@@ -23,7 +22,7 @@ class Subcorpus:
     corpus: Corpus
     documents: Table
     """All of the corpus's."""
-    is_chosen: NDArray[np.bool_]
+    is_chosen: Flags
 
     @classmethod
     def open(cls, inputs: Any, reading: Reading) -> "Subcorpus":
@@ -42,7 +41,7 @@ class Subcorpus:
     def where(self, conditions: Sequence[Condition]) -> "Subcorpus":
         return self.among(np.array(chosen(self.documents, conditions))) if conditions else self
 
-    def among(self, documents: NDArray[np.bool_]) -> "Subcorpus":
+    def among(self, documents: Flags) -> "Subcorpus":
         return replace(self, is_chosen=self.is_chosen & documents)
 
     @property
@@ -57,7 +56,7 @@ class Subcorpus:
     def documents_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.corpus.document_ends, positions, side="right")
 
-    def holds(self, positions: Ints) -> NDArray[np.bool_]:
+    def holds(self, positions: Ints) -> Flags:
         if self.is_whole:
             return np.ones(len(positions), dtype=bool)
         return self.is_chosen[self.documents_at(positions)]

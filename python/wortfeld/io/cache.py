@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
 from wortfeld.base.runtime import log
 from wortfeld.io import snapshots
 from wortfeld.io.paths import package_file
@@ -99,9 +97,9 @@ def _require_private(folder: Path) -> None:
 @functools.cache
 def _installation() -> object:
     """Changes with any upgrade, after which results or their layout may differ."""
-    # Loading SciPy just to ask for its version would slow every quick command.
-    stats = [*_stats(_PACKAGE), package_file("scipy").stat()]
-    return sys.version, np.__version__, sorted((own.st_size, own.st_mtime_ns) for own in stats)
+    # Loading them just to ask for their versions would slow every quick command.
+    stats = [*_stats(_PACKAGE), package_file("numpy").stat(), package_file("scipy").stat()]
+    return sys.version, sorted((own.st_size, own.st_mtime_ns) for own in stats)
 
 
 def _stats(folder: Path | os.DirEntry[str]) -> Iterator[os.stat_result]:

@@ -5,6 +5,7 @@ import io
 import mimetypes
 import re
 import shutil
+import stat
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -16,7 +17,7 @@ from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.options import departures, on_own_behalf, refuse_idle
 from wortfeld.base.runtime import job
 from wortfeld.io import numbers, schemas, workbooks
-from wortfeld.io.paths import StrPath, is_model, printable, scratch_path
+from wortfeld.io.paths import StrPath, begins_model, printable, scratch_path
 
 _SIGNATURE_BYTES = 512
 _ALWAYS_UNPACKED = 1 << 26
@@ -118,7 +119,9 @@ class TextFile:
     @classmethod
     def raw(cls, given: StrPath) -> "TextFile":
         """Whatever it holds."""
-        return cls._regular(given)._signed()
+        if begins_model((file := cls._regular(given)._signed()).signature):
+            raise InputError(f"{file.name} is a model, where a text file or table is needed")
+        return file
 
     def inside(self, name: str, path: str, member: Member | None) -> "TextFile":
         """A file of this archive, whose bytes are in `path`."""
@@ -179,13 +182,11 @@ class TextFile:
             if sys.stdin is None:
                 raise InputError("standard input is closed; name a file")
             return cls(spool(sys.stdin.buffer), "standard input")
-        if path.is_dir() or is_model(path):
-            kind = "a folder" if path.is_dir() else "a model"
-            raise InputError(f"{name} is {kind}, where a text file or table is needed")
-        origin, stamp = None, None
-        if path.is_file():
-            origin, stat = printable(path.absolute()), path.stat()
-            stamp = stat.st_size, stat.st_mtime_ns
+        origin, stamp, found = None, None, path.stat()
+        if stat.S_ISDIR(found.st_mode):
+            raise InputError(f"{name} is a folder, where a text file or table is needed")
+        if stat.S_ISREG(found.st_mode):
+            origin, stamp = printable(path.absolute()), (found.st_size, found.st_mtime_ns)
         if origin == str(path.absolute()):
             return cls(origin, name, None, origin, stamp)
         with path.open("rb") as pipe:

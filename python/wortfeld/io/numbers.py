@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-import numpy as np
-
 from wortfeld.base.arrays import Floats
 from wortfeld.base.errors import InputError
+from wortfeld.base.postponed import np
 
 Kind = Literal["count", "weight", "rating"]
 

@@ -90,17 +90,17 @@ def written(path: StrPath) -> Iterator[IO[bytes]]:
             yield file
 
 
-def write_pieces(path: StrPath, pieces: Iterable[str]) -> None:
-    """In UTF-8, whatever the terminal's encoding. `-` is standard output."""
+def write_pieces(path: StrPath, pieces: Iterable[bytes]) -> None:
+    """Text in UTF-8, whatever the terminal's encoding. `-` is standard output."""
     if str(path) != "-":
         with written(path) as file:
-            file.writelines(piece.encode() for piece in pieces)
+            file.writelines(pieces)
         return
     sys.stdout.flush()
     if hasattr(sys.stdout, "buffer"):
-        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+        sys.stdout.buffer.writelines(pieces)
     else:
-        sys.stdout.writelines(pieces)
+        sys.stdout.writelines(map(bytes.decode, pieces))
     sys.stdout.flush()
 
 

@@ -18,6 +18,8 @@ INDEX_MANIFEST, *_INDEX_DATA = _core.INDEX_FILES
 INDEX_FILES = {*_core.INDEX_FILES, ".DS_Store"}
 PARTIAL_INDEX_SUFFIX = ".wortfeld-partial"
 
+_FIRST_NAME = 30
+"""Where a ZIP archive names its first entry."""
 _SCRATCH_PREFIX = "wortfeld-scratch-"
 
 
@@ -51,11 +53,15 @@ def is_partial_index(path: Path) -> bool:
 
 
 def is_model(path: StrPath) -> bool:
-    """Whether Wortfeld wrote this file. The first entry's name tells, even in a damaged one."""
     if not Path(path).is_file():
         return False
     with Path(path).open("rb") as file:
-        return file.read(30 + len(MODEL_MANIFEST))[30:] == MODEL_MANIFEST.encode()
+        return begins_model(file.read(_FIRST_NAME + len(MODEL_MANIFEST)))
+
+
+def begins_model(start: bytes) -> bool:
+    """The name of the archive's first entry tells, even in a damaged one."""
+    return start.startswith(MODEL_MANIFEST.encode(), _FIRST_NAME)
 
 
 def scratch_path() -> Path:

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from wortfeld import _core
+from wortfeld.base.arrays import Array
 from wortfeld.base.errors import InputError
 from wortfeld.io.outputs import replacing, require_output
 from wortfeld.io.paths import MODEL_MANIFEST, StrPath, is_model
@@ -24,7 +24,7 @@ def save_model(
     path: StrPath,
     kind: str,
     facts: Mapping[str, Any],
-    arrays: Mapping[str, NDArray[Any]],
+    arrays: Mapping[str, Array],
     version: int = 1,
 ) -> None:
     """Write a ZIP archive of one JSON file and NumPy arrays. Equal models give equal bytes."""
@@ -41,9 +41,7 @@ def save_model(
 
 
 @contextmanager
-def opened_model(
-    path: StrPath, kind: str
-) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
+def opened_model(path: StrPath, kind: str) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
     """A model's facts and arrays. Whatever fails on them inside the block counts as damage."""
     Path(path).stat()
     if not is_model(path):
@@ -75,7 +73,7 @@ def saved_words(value: Any) -> list[str]:
     return value
 
 
-def saved_numbers(array: NDArray[Any], kind: str, dimensions: int = 1) -> NDArray[Any]:
+def saved_numbers(array: Array, kind: str, dimensions: int = 1) -> Array:
     """`kind` is NumPy's letter: `f` or `i`."""
     if array.dtype.kind != kind or array.ndim != dimensions or not np.isfinite(array).all():
         raise TypeError("these are not the numbers that were saved")

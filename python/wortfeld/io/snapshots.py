@@ -13,9 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from wortfeld import _core
+from wortfeld.base.postponed import np
 from wortfeld.io.outputs import replacing
 
 _HEADER = struct.Struct("<QII")

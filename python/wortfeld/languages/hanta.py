@@ -5,9 +5,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from wortfeld.base.arrays import Floats
+from wortfeld.base.postponed import np
 from wortfeld.languages.profiles import profile_of
 
 _IMPOSSIBLE = -1e9
@@ -40,7 +39,7 @@ def common_tag(name: str, lang: str) -> str:
     return max(matches)[1] if matches else "X"
 
 
-def core_model(lang: str) -> tuple[str, NDArray[np.float32]]:
+def core_model(lang: str) -> tuple[str, Floats]:
     """What the core's `TaggerModel` is made of: JSON, and the table of tag trigrams."""
     from HanTa.HanoverTagger import EMPTY, END, START
 
@@ -80,7 +79,7 @@ def core_model(lang: str) -> tuple[str, NDArray[np.float32]]:
     return text, _tag_trigrams(hanta.LP_trans_word, tag_id, END)
 
 
-def _tag_trigrams(table: Any, tag_id: dict[int, int], end: int) -> NDArray[np.float32]:
+def _tag_trigrams(table: Any, tag_id: dict[int, int], end: int) -> Floats:
     """By the second tag, the third and the first. As JSON, the Dutch ones would take 245 MB."""
     dense = np.full([max(tag_id.values()) + 1] * 3, _UNSEEN_TRIGRAM, dtype=np.float32)
     for (first, second), scores in table.items():

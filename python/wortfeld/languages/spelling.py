@@ -7,10 +7,8 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from pickle import PickleBuffer
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from wortfeld import _core
 from wortfeld.base.runtime import on_threads
@@ -28,7 +26,7 @@ class Knowledge:
     lexicon: _core.Lexicon | None
     foreign: _core.Lexicon | None
     vocabulary: _core.Vocabulary | None
-    tagger: NDArray[np.uint8] | None
+    tagger: PickleBuffer | None
 
 
 @dataclass(frozen=True)
@@ -134,15 +132,16 @@ def vocabulary_of(lang: str) -> _core.Vocabulary | None:
     )
 
 
-def _tagger(lang: str) -> NDArray[np.uint8]:
-    def pack() -> NDArray[np.uint8]:
+def _tagger(lang: str) -> PickleBuffer:
+    def pack() -> PickleBuffer:
         from wortfeld.languages import hanta
 
-        return _core.packed_tagger(*hanta.core_model(lang))
+        return PickleBuffer(_core.packed_tagger(*hanta.core_model(lang)))
 
     return installed(f"tagger-{lang}", pack)
 
 
-def _packed(path: Path, pack: Callable[[bytes], NDArray[np.uint8]]) -> NDArray[np.uint8]:
+def _packed(path: Path, pack: Callable[[bytes], bytes]) -> PickleBuffer:
+    """As such a buffer, it is mapped from the cache and not read."""
     key = f"{path.name}-{path.stat().st_mtime_ns}"
-    return installed(key, lambda: pack(lzma.decompress(path.read_bytes())))
+    return installed(key, lambda: PickleBuffer(pack(lzma.decompress(path.read_bytes()))))

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wortfeld.attributes.model import Model
 from wortfeld.attributes.partition import NO_CLASS
 from wortfeld.attributes.senses import UNCLEAR
-from wortfeld.base.arrays import Ints
+from wortfeld.base.arrays import Flags, Ints
 from wortfeld.base.errors import InputError
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN
 from wortfeld.corpus.pair_places import Uses
@@ -61,9 +60,7 @@ def pair_classes(model: Model, uses: Uses) -> PairClasses:
     return PairClasses(adjectives, numbers, labels, names)
 
 
-def pairs_that_fit(
-    model: Model, uses: Uses, sense: int | None, name: str | None
-) -> NDArray[np.bool_]:
+def pairs_that_fit(model: Model, uses: Uses, sense: int | None, name: str | None) -> Flags:
     """For each partner, whether the pair has this sense of the adjective, and this class."""
     found, fits = pair_classes(model, uses), np.ones(len(uses.lemmas), dtype=bool)
     if name is not None:

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from wortfeld import _core
 from wortfeld.base.arrays import Csr, Floats, Ints
-from wortfeld.base.postponed import sparse
+from wortfeld.base.postponed import np, sparse
 from wortfeld.base.runtime import job
 
 

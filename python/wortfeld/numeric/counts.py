@@ -4,15 +4,11 @@ import functools
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from wortfeld import _core
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Array, Csr, Floats, Ints
 from wortfeld.base.errors import InputError
-from wortfeld.base.postponed import sparse
+from wortfeld.base.postponed import np, sparse
 from wortfeld.base.runtime import job
 from wortfeld.io.paths import StrPath
 from wortfeld.io.tables import writing
@@ -56,7 +52,7 @@ class Counts:
         cls,
         rows: tuple[Sequence[str], Ints],
         columns: tuple[Sequence[str], Ints],
-        counts: NDArray[Any],
+        counts: Array,
     ) -> "Counts":
         """From entries that refer to lists of words. Equal words merge, and words are sorted."""
         counted = counts > 0
@@ -188,7 +184,7 @@ class _Entries:
         return self.make(rows)
 
 
-def _coded(numbers: NDArray[Any]) -> Coded:
+def _coded(numbers: Array) -> Coded:
     if numbers.dtype.kind == "i" and numbers.max(initial=0) < len(_SMALL_COUNTS.values):
         return Coded(_SMALL_COUNTS, numbers)
     distinct, codes = np.unique(numbers, return_inverse=True)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wortfeld import _core
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Csr, Flags, Floats, Ints
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import job
 from wortfeld.numeric.sparse import pattern
@@ -123,7 +122,7 @@ class Hierarchy:
         chosen[np.argsort(-means, kind="stable")[:nodes]] = True
         return self._cut(chosen, outermost=True)
 
-    def _cut(self, chosen: NDArray[np.bool_], *, outermost: bool) -> Ints:
+    def _cut(self, chosen: Flags, *, outermost: bool) -> Ints:
         parents, is_chosen = self.parents.tolist(), [False] * self.n_leaves + chosen.tolist()
         labels = [-1] * (len(parents) + 1)
         for node in reversed(range(len(parents))):

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
-
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Array, Csr, Flags, Floats, Ints
 from wortfeld.base.errors import InputError
-from wortfeld.base.postponed import sparse
+from wortfeld.base.postponed import np, sparse
 from wortfeld.base.runtime import streamed_on_threads
 from wortfeld.numeric.compressed import Compressed
 
@@ -46,7 +43,7 @@ def canonical(matrix: Any) -> Csr:
     return csr
 
 
-def pattern(csr: Csr) -> tuple[NDArray[np.uintp], NDArray[np.uint32], int]:
+def pattern(csr: Csr) -> tuple[Array, Array, int]:
     """Where a canonical matrix has entries, as the core takes it."""
     indices = csr.indices
     columns = indices.view(np.uint32) if indices.dtype == np.int32 else indices.astype(np.uint32)
@@ -57,19 +54,19 @@ def from_parts(parts: tuple[Floats, Ints, Ints], n_columns: int) -> Csr:
     return Compressed.of_parts(parts, n_columns).csr()
 
 
-def with_values(csr: Csr, values: NDArray[Any]) -> Csr:
+def with_values(csr: Csr, values: Array) -> Csr:
     """The same entries with other values. The two matrices share their indexes."""
     return sparse.csr_array((values, csr.indices, csr.indptr), shape=csr.shape)
 
 
-def where(csr: Csr, keep: NDArray[np.bool_]) -> Csr:
+def where(csr: Csr, keep: Flags) -> Csr:
     """The entries that `keep` marks."""
     kept_before = np.concatenate([[0], np.cumsum(keep, dtype=csr.indptr.dtype)])
     offsets = kept_before[csr.indptr].astype(csr.indptr.dtype)
     return sparse.csr_array((csr.data[keep], csr.indices[keep], offsets), shape=csr.shape)
 
 
-def per_entry(csr: Csr, row_values: NDArray[Any]) -> NDArray[Any]:
+def per_entry(csr: Csr, row_values: Array) -> Array:
     """A value for each row, repeated for each of its entries."""
     return np.repeat(row_values, np.diff(csr.indptr))
 
@@ -106,13 +103,13 @@ def renumbered(codes: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[codes]
 
 
-def plain_numbers(counts: NDArray[Any]) -> NDArray[Any]:
+def plain_numbers(counts: Array) -> Array:
     """As whole numbers, if all of them are."""
     are_whole = (counts == np.round(counts)).all() and counts.max(initial=0) < 2**63
     return counts.astype(np.int64) if are_whole else counts
 
 
-def largest(values: NDArray[Any], count: int) -> Ints:
+def largest(values: Array, count: int) -> Ints:
     """The positions of the largest positive values, largest first, and ties in their order."""
     least = np.partition(values, -count)[-count] if 0 < count < len(values) else 0
     candidates = np.flatnonzero((values > 0) & (values >= least))
@@ -198,11 +195,10 @@ def row_view(csr: Csr, rows: slice) -> Csr:
     return view
 
 
-def stacked(
-    parts: Iterable[Csr], most_entries: int, n_columns: int, dtype: DTypeLike = np.float64
-) -> Csr:
+def stacked(parts: Iterable[Csr], most_entries: int, n_columns: int, dtype: type = float) -> Csr:
     """The rows of all parts, of which only one need exist at a time."""
-    values, columns = np.empty(most_entries, dtype), np.empty(most_entries, dtype=np.int32)
+    values: Floats = np.empty(most_entries, dtype)
+    columns = np.empty(most_entries, dtype=np.int32)
     offsets, end = [np.zeros(1, dtype=np.int64)], 0
     for part in parts:
         start, end = end, end + part.nnz
@@ -255,7 +251,7 @@ def weighted(
     weigh: Callable[[Attraction], Csr],
     totals: Floats | None = None,
     bias: Bias | None = None,
-    dtype: DTypeLike = np.float64,
+    dtype: type = float,
 ) -> Csr:
     """A matrix of any size. The `totals` of its columns are by default their sums."""
     totals = counts.sum(axis=0) if totals is None else totals
@@ -275,6 +271,6 @@ def lmi(counts: Csr, column_totals: Floats | None = None) -> Csr:
     return weighted(counts, Attraction.lmi, column_totals)
 
 
-def log_dice(together: ArrayLike, first: ArrayLike, second: ArrayLike) -> Floats:
+def log_dice(together: Array, first: Array, second: Array | float) -> Floats:
     """Rychlý's (2008) measure, to two decimals. It is 14 for words that have no other partner."""
-    return (14 + np.log2(2 * np.asarray(together) / np.add(first, second))).round(2)
+    return (14 + np.log2(2 * together / (first + second))).round(2)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from wortfeld.base.arrays import Csr, Floats, Ints
+from wortfeld.base.arrays import Csr, Flags, Floats, Ints
 from wortfeld.base.runtime import one_ahead, steps
 from wortfeld.corpus.citations import as_text, good_examples
 from wortfeld.corpus.corpus import (
@@ -119,7 +118,7 @@ class CorpusContexts(Contexts):
         names = set(compress(nouns, is_name))
         return [word for word in words if word not in names]
 
-    def _stand_like_names(self, nouns: Ints) -> NDArray[np.bool_]:
+    def _stand_like_names(self, nouns: Ints) -> Flags:
         """Where a capital shows nothing, taggers take *Lauterbach* for a common noun."""
         corpus = self.corpus
         found = corpus.find(self.spelling.profile.articles).values()

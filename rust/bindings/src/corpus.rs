@@ -6,9 +6,9 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use wortfeld::Tag;
 use wortfeld::count::{self, Nearby, Relation, Windows};
 use wortfeld::index::{Index, Share};
+use wortfeld::{Pos, Tag};
 
 use crate::convert::{Array, CsrParts, Data, csr_parts, from_name, raise, to_vec};
 use crate::job::Job;
@@ -53,6 +53,10 @@ impl PyIndex {
 
     fn n_words(&self) -> u64 {
         self.0.n_words()
+    }
+
+    fn n_lemmas(&self, py: Python) -> usize {
+        py.detach(|| self.0.word_pos().iter().filter(|&&pos| pos != Pos::Punctuation).count())
     }
 
     fn type_lemmas(&self, types: PyReadonlyArray1<u32>) -> PyResult<Vec<&str>> {

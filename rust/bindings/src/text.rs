@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::buffer::PyBuffer;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
@@ -139,30 +141,28 @@ impl Paragraphs {
 
 /// From a dictionary of simplemma.
 #[pyfunction]
-pub fn packed_lexicon<'py>(py: Python<'py>, dictionary: &[u8]) -> PyResult<Array<'py, u8>> {
-    let packed = py.detach(|| Lexicon::from_simplemma(dictionary).map(|lexicon| lexicon.pack()));
-    Ok(packed.map_err(raise)?.into_pyarray(py))
+pub fn packed_lexicon(py: Python, dictionary: &[u8]) -> PyResult<Vec<u8>> {
+    py.detach(|| Lexicon::from_simplemma(dictionary).map(|lexicon| lexicon.pack())).map_err(raise)
 }
 
 #[pyfunction]
-pub fn packed_vocabulary<'py>(
-    py: Python<'py>,
-    table: &str,
-    language: &str,
-) -> PyResult<Array<'py, u8>> {
-    let packed =
-        py.detach(|| Vocabulary::parse(table, Profile::of(language)).map(|words| words.pack()));
-    Ok(packed.map_err(raise)?.into_pyarray(py))
+pub fn packed_vocabulary(py: Python, table: &str, language: &str) -> PyResult<Vec<u8>> {
+    py.detach(|| Vocabulary::parse(table, Profile::of(language)).map(|words| words.pack()))
+        .map_err(raise)
 }
 
 #[pyfunction]
-pub fn packed_tagger<'py>(
-    py: Python<'py>,
-    json: &str,
-    tag_trigrams: PyReadonlyArray1<f32>,
-) -> PyResult<Array<'py, u8>> {
-    let model = from_json::<TaggerModel>(json)?.with_tag_trigrams(to_vec(&tag_trigrams));
-    Ok(model.pack().map_err(raise)?.into_pyarray(py))
+pub fn packed_tagger(json: &str, tag_trigrams: PyReadonlyArray1<f32>) -> PyResult<Vec<u8>> {
+    from_json::<TaggerModel>(json)?.with_tag_trigrams(to_vec(&tag_trigrams)).pack().map_err(raise)
+}
+
+/// What one of the three above has packed, without a copy.
+fn packed_bytes(packed: &PyBuffer<u8>) -> PyResult<&[u8]> {
+    let bytes =
+        packed.as_slice_ptr().ok_or_else(|| PyValueError::new_err("the buffer has gaps"))?;
+    // SAFETY: the buffer lives as long as the slice. Nothing writes to it, since it is `bytes` or a
+    // file of the cache, which is only ever replaced whole.
+    Ok(unsafe { bytes.as_ref() })
 }
 
 #[pyclass(frozen, name = "Lexicon", module = "wortfeld._core")]
@@ -171,8 +171,8 @@ pub struct PyLexicon(Arc<Lexicon>);
 #[pymethods]
 impl PyLexicon {
     #[new]
-    fn new(py: Python, packed: PyReadonlyArray1<u8>) -> PyResult<Self> {
-        let bytes = packed.as_slice()?;
+    fn new(py: Python, packed: PyBuffer<u8>) -> PyResult<Self> {
+        let bytes = packed_bytes(&packed)?;
         Ok(Self(py.detach(|| Lexicon::unpack(bytes)).map_err(raise)?.into()))
     }
 }
@@ -183,8 +183,8 @@ pub struct PyVocabulary(Arc<Vocabulary>);
 #[pymethods]
 impl PyVocabulary {
     #[new]
-    fn new(py: Python, packed: PyReadonlyArray1<u8>) -> PyResult<Self> {
-        let bytes = packed.as_slice()?;
+    fn new(py: Python, packed: PyBuffer<u8>) -> PyResult<Self> {
+        let bytes = packed_bytes(&packed)?;
         Ok(Self(py.detach(|| Vocabulary::unpack(bytes)).map_err(raise)?.into()))
     }
 }
@@ -195,7 +195,7 @@ struct Knowledge<'py> {
     lexicon: Option<PyRef<'py, PyLexicon>>,
     foreign: Option<PyRef<'py, PyLexicon>>,
     vocabulary: Option<PyRef<'py, PyVocabulary>>,
-    tagger: Option<PyReadonlyArray1<'py, u8>>,
+    tagger: Option<PyBuffer<u8>>,
 }
 
 /// The expression, its part of speech, its modifier and its head.
@@ -223,7 +223,7 @@ impl PyAnnotator {
             .with_vocabulary(knowledge.vocabulary.map(|words| words.0.clone()).unwrap_or_default())
             .with_spelling(modernise, mappings)
             .with_lemmas(lemmas.read::<Vec<_>>()?);
-        match knowledge.tagger.as_ref().map(|packed| packed.as_slice()).transpose()? {
+        match knowledge.tagger.as_ref().map(packed_bytes).transpose()? {
             Some(bytes) => {
                 py.detach(|| annotator.with_packed_tagger(bytes)).map(Self).map_err(raise)
             }

@@ -2,6 +2,7 @@
 #![deny(missing_docs)]
 
 pub mod annotate;
+mod checksum;
 pub mod count;
 mod error;
 pub mod index;
@@ -19,6 +20,7 @@ mod token;
 mod varint;
 mod word_map;
 
+pub use checksum::crc32_from;
 pub use error::{Error, Result};
 pub use language::Profile;
 pub use models::{bicluster, dense, jaccard, lda, lsc};

@@ -33,9 +33,12 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
     for number, line in enumerate(_sample(head, _LINES_ABOVE_HEADER), start=1):
         for delimiter in _header_delimiters(line, schema):
             cells = _core.split_line(line, delimiter)
-            roles = roles_in(cells, schema, names)
+            filled = len(cells) - cells.count("")
             # Words in a title or in prose are no header.
-            is_prose = (delimiter == " " or len(roles) == 1) and len(roles) < sum(map(bool, cells))
+            if delimiter == " " and filled > len(schema.columns):
+                continue
+            roles = roles_in(cells, schema, names)
+            is_prose = (delimiter == " " or len(roles) == 1) and len(roles) < filled
             if len(roles) == 1 and delimiter != " " and _is_regular(head, number, delimiter):
                 is_prose = False
             is_better = best is None or len(roles) > len(best.roles)
@@ -64,12 +67,11 @@ def of_any_table(head: str) -> Layout | None:
 def _header_delimiters(line: str, schema: Schema) -> Iterator[str]:
     """Those with which a line might be a header. Every text file comes this way, so prose is
     ruled out without splitting it."""
-    n_words = len(line.split())
     for delimiter in _DELIMITERS:
-        n_cells = line.count(delimiter) + 1
-        room = _SPARE_WORDS + (0 if delimiter == " " else _WORDS_PER_NAME * n_cells)
-        if n_cells >= schema.required and n_words <= room:
-            yield delimiter
+        if (n_cells := line.count(delimiter) + 1) >= schema.required:
+            room = _SPARE_WORDS + (0 if delimiter == " " else _WORDS_PER_NAME * n_cells)
+            if len(line.split(None, room)) <= room:
+                yield delimiter
 
 
 def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:

@@ -8,11 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from wortfeld import _core
 from wortfeld.base.arrays import Floats, Ints
 from wortfeld.base.errors import InputError
+from wortfeld.base.postponed import np
 from wortfeld.base.runtime import job, log
 from wortfeld.io import numbers
 from wortfeld.io.cells import unprotected

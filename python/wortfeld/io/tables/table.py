@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, Self
 
 from wortfeld.base.errors import import_extra
 from wortfeld.io.paths import StrPath
@@ -17,18 +17,18 @@ class Table:
     A missing value is `None`.
     """
 
-    def __init__(self, columns: Mapping[str, Sequence[Any]]) -> None:
+    def __init__(self, columns: Mapping[str, Iterable[Any]]) -> None:
         self.columns = {name: list(values) for name, values in columns.items()}
 
     @classmethod
     def from_rows(cls, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> "Table":
         listed = list(rows)
-        return cls({name: [row[at] for row in listed] for at, name in enumerate(names)})
+        return cls({name: map(itemgetter(at), listed) for at, name in enumerate(names)})
 
     @classmethod
-    def from_records(cls, records: Sequence[Mapping[str, Any]]) -> "Table":
+    def from_records(cls, records: Sequence[Mapping[str, Any]]) -> Self:
         """From rows as iterating gives them. The first names the columns."""
-        return cls({name: list(map(itemgetter(name), records)) for name in records[0]})
+        return cls({name: map(itemgetter(name), records) for name in records[0]})
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))

@@ -93,7 +93,7 @@ class Rows:
 
 def write(rows: Rows, path: StrPath | None) -> None:
     if path is None or str(path) == "-":
-        write_pieces("-", map(bytes.decode, _tsv_batches(rows)))
+        write_pieces("-", _tsv_batches(rows))
         return
     writer = writer_for(path)
     with written(path) as file:

@@ -3,8 +3,7 @@
 //! Each thread has left a file of ids of its own. Beside it are saved their types and counts, the
 //! drafts of the documents, and a manifest with the checksums of them all.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -13,7 +12,7 @@ use super::assemble::{Draft, Part};
 use super::files::read;
 use super::{Manifest, damaged};
 use crate::interner::Strings;
-use crate::{Error, Result, Runtime};
+use crate::{Error, Result, Runtime, crc32_from};
 
 const DRAFTS_FILE: &str = "drafts.json";
 
@@ -64,7 +63,7 @@ impl Shard {
                 .map_err(|_| damaged(folder, DRAFTS_FILE))?;
         let part = |thread| {
             let [ids, types, counts] = part_files(thread);
-            manifest.verify(folder, &ids, checksum(&folder.join(&ids), runtime)?)?;
+            manifest.verify(folder, &ids, crc32_from(&folder.join(&ids), 0, &runtime.progress)?)?;
             let lines = read(folder, &types, &manifest)?;
             let lines = simdutf8::basic::from_utf8(&lines).map_err(|_| damaged(folder, &types))?;
             Ok(Part {
@@ -77,14 +76,4 @@ impl Shard {
             runtime.install(|| (0..threads).into_par_iter().map(part).collect::<Result<_>>())?;
         Ok(Self { manifest, parts, drafts })
     }
-}
-
-fn checksum(path: &Path, runtime: &Runtime) -> Result<u32> {
-    let mut file = File::open(path).map_err(Error::io(path))?;
-    let (mut checksum, mut buffer) = (crc32fast::Hasher::new(), vec![0; 1 << 18]);
-    while let length @ 1.. = file.read(&mut buffer).map_err(Error::io(path))? {
-        checksum.update(&buffer[..length]);
-        runtime.progress.check()?;
-    }
-    Ok(checksum.finalize())
 }
