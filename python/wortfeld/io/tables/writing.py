@@ -115,7 +115,7 @@ def writer_for(path: StrPath) -> Callable[[Rows, IO[bytes]], None]:
 
 def _texts(column: Iterable[Any], protect: Callable[[str], str]) -> list[str]:
     """Words seldom need protection, which one look at all of them tells."""
-    values = list(column)
+    values = ["" if value is None else value for value in column]
     with suppress(TypeError):
         joined = "\0".join(["", *values])
         if not any(mark in joined for mark in _BREAKS):

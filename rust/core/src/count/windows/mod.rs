@@ -7,6 +7,8 @@ mod block;
 mod nearby;
 mod row_sums;
 
+use rayon::prelude::*;
+
 use crate::error::require;
 use crate::index::{Index, Matcher, PARAGRAPH_END, Phrase, SENTENCE_END, Share};
 use crate::runtime::pieces;
@@ -85,7 +87,7 @@ pub struct WindowCounts {
 impl Windows {
     /// Counts in a share of the corpus.
     pub fn count(&self, index: &Index, share: Share, runtime: &Runtime) -> Result<WindowCounts> {
-        let targets = self.targets(index)?;
+        let targets = runtime.install(|| self.targets(index))?;
         let blocks = index.sentence_blocks(share, runtime)?;
         let repeats = if self.once { index.repeated_contexts(runtime)? } else { &[] };
         let documents = if self.folds > 1 { index.resampling_units()? } else { None };
@@ -187,10 +189,14 @@ impl Windows {
                 (row, (share * f64::from(u16::MAX)) as u16);
         }
         let matcher = Matcher::new(&self.phrases, index)?;
-        let of_type = |(id, &word): (u32, &u32)| {
-            (Role { is_anchor: matcher.is_anchor(id), ..words[word as usize] }, rows[word as usize])
+        let of_type = |(id, &word): (usize, &u32)| {
+            (
+                Role { is_anchor: matcher.is_anchor(id as u32), ..words[word as usize] },
+                rows[word as usize],
+            )
         };
-        let (mut roles, rows): (Vec<_>, _) = (0..).zip(index.type_words()).map(of_type).unzip();
+        let (mut roles, rows): (Vec<_>, _) =
+            index.type_words().par_iter().enumerate().map(of_type).unzip();
         roles[PARAGRAPH_END as usize].column = STOP;
         roles[SENTENCE_END as usize].column = if self.within_sentence { STOP } else { SKIP };
         Ok(Targets { roles, rows, matcher })

@@ -109,11 +109,13 @@ impl Dense {
         // A narrow strip of this matrix stays in the cache while all rows pick from it.
         let mut strip = vec![Strip::default(); self.n_rows()];
         for columns in pieces(0..self.width, STRIP_LINES * LANES) {
-            for (lines, row) in strip.iter_mut().zip(self.cells.chunks(self.width)) {
+            let cut = |(lines, row): (&mut Strip, &[f32])| {
                 for (line, cells) in lines.iter_mut().zip(row[columns.clone()].chunks(LANES)) {
                     line.0[..cells.len()].copy_from_slice(cells);
                 }
-            }
+            };
+            let rows = strip.par_iter_mut().zip(self.cells.par_chunks(self.width));
+            runtime.install(|| rows.with_min_len(ROWS_PER_TASK).for_each(cut));
             let fill = |(row, cells): (usize, &mut [f32])| {
                 let cells = &mut cells[columns.clone()];
                 dispatch!(runtime.level, simd => weighted_sum(simd, sparse.row(row), &strip, cells));
