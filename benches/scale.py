@@ -64,6 +64,7 @@ def look_ups(study, _earlier):
     """On the index that `to_classes` has made."""
     index = study.work / "large.idx"
     print(markdown([str(wortfeld.Corpus(index)).partition(" in ")[0], "Now"], []))
+    cell("concordance", index, "Wein")  # This brings the index back from the disk.
     for title, (name, *line) in {
         "`concordance` of `scharf*`": ("concordance", "scharf*"),
         "the first `profile`": ("profile", "Wein"),

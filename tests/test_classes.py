@@ -261,3 +261,11 @@ def test_a_common_sense_joins_no_tiny_class(sample_model):
     of_class = (classes.membership @ uses)[senses.labels[has_moved]]
     assert has_moved.sum() > 100
     assert (of_class >= 0.499 * (senses.shares * uses[senses.words])[has_moved]).all()
+
+
+def test_a_word_whose_pairs_are_all_too_rare_keeps_its_total():
+    phrases = [("alt", "Haus"), ("neu", "Haus")] * 9 + [("selten", f"Ding{n}") for n in range(7)]
+    sentences = [[(f"{a}e", a, "ADJA"), (n, n, "NN"), (".", ".", "$.")] for a, n in phrases]
+    adjectives = wortfeld.cluster(wortfeld.texts(sentences), lang="de", min_count=2).adjectives
+    assert adjectives.counts.sum(axis=1).tolist() == [9, 9, 0]
+    assert adjectives.totals.tolist() == [9, 9, 7]

@@ -77,8 +77,9 @@ def cluster(
     with beside(lambda: evidence.relations(contexts) if contexts else []) as related:
         counts, thinning = thinned_counts(pairs, min_count, min_partners)
         if contexts and min_partners is None:
-            pairs = pairs.thinned(thinning["min_count"])
-            counts = with_attested_words(counts, pairs, contexts, bool(outside))
+            counts = with_attested_words(
+                counts, pairs, thinning["min_count"], contexts, bool(outside)
+            )
         del pairs  # It would otherwise last through the clustering.
         relations = related()
     settings = {

@@ -9,6 +9,7 @@ from wortfeld.base.arrays import Ints
 from wortfeld.base.errors import InputError
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.numeric.counts import Counts
+from wortfeld.numeric.sparse import where
 
 _MIN_COUNTS = ((50e6, 5), (15e6, 2), (0, 1))
 """By the number of pair occurrences. The paper's 5 suits a billion words or more."""
@@ -43,10 +44,12 @@ def thinned_counts(
     return kept, {"min_count": min_count, "min_partners": min_partners}
 
 
-def with_attested_words(kept: Counts, pairs: Counts, corpus: Corpus, has_vectors: bool) -> Counts:
+def with_attested_words(
+    kept: Counts, pairs: Counts, min_count: int, corpus: Corpus, has_vectors: bool
+) -> Counts:
     """With its contexts, or with an outside vector, a word can be placed though it has few pairs.
 
-    `pairs` are those that `kept` was thinned from.
+    `pairs` are all that `kept` was thinned from. Those under `min_count` count only in the totals.
     """
 
     def attested(pos: int, is_wanted: Callable[[Ints], Any]) -> list[str]:
@@ -54,8 +57,10 @@ def with_attested_words(kept: Counts, pairs: Counts, corpus: Corpus, has_vectors
         lemmas = corpus.lemmas(words[is_wanted(words)][:_MOST_WORDS])
         return [lemma for lemma in lemmas if lemma[:1].isalpha()]
 
-    paired = corpus.numbers(pairs.columns, NOUN)
+    paired = corpus.numbers(pairs.thinned(min_count).columns, NOUN)
     adjectives = attested(ADJECTIVE, lambda words: words >= 0)
     # Rare names are alike only in standing in the same book.
     nouns = attested(NOUN, lambda words: np.isin(words, paired) & ~corpus.are_names(words))
-    return pairs.restricted(sorted({*kept.rows, *adjectives}), sorted({*kept.columns, *nouns}))
+    chosen = pairs.restricted(sorted({*kept.rows, *adjectives}), sorted({*kept.columns, *nouns}))
+    frequent = where(chosen.matrix, chosen.matrix.data >= min_count)
+    return Counts(frequent, chosen.rows, chosen.columns, chosen.totals)
