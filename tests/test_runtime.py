@@ -4,12 +4,15 @@ import threading
 import time
 from concurrent.futures import CancelledError
 
+import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import wortfeld
 from toy import random_matrix
 from wortfeld.base import runtime
 from wortfeld.numeric.kernels import Lda
+from wortfeld.numeric.vectors import principal_axes
 
 
 @pytest.fixture(autouse=True)
@@ -61,3 +64,11 @@ def test_streamed_results_come_in_order_and_few_are_made_ahead():
         for number, result in enumerate(runtime.streamed_on_threads(work, range(100))):
             assert result == -number and len(made) <= number + 6
     assert len(made) == 100
+
+
+def test_axes_are_the_same_whatever_threads_blas_may_use():
+    vectors, found = np.random.default_rng(0).integers(-9, 9, (1000, 640)), []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            found.append(principal_axes(vectors, 640, 0.5))
+    assert np.array_equal(*found)

@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import repeat
 from typing import Any
 
 from wortfeld.base.runtime import beside, steps
@@ -17,6 +16,13 @@ from wortfeld.corpus.groups import Groups
 from wortfeld.space.contexts import Contexts, Target
 from wortfeld.space.corpus_contexts import CorpusContexts
 
+_COLUMNS = (
+    *("expression", "modifier", "head", "modifier_score", "head_score", "score", "pos"),
+    *("frequency", "modifier_frequency", "head_frequency", "reason"),
+    *("modifier_low", "modifier_high", "head_low", "head_high", "low", "high"),
+    *("modifier_sense", "modifier_shared", "head_sense", "head_shared"),
+    *("example", "split_confidence", "percentile"),
+)
 _NOTHING = Comparison()
 _LEAST_PEERS = 2
 _NORMAL_QUANTILE = 1.96
@@ -77,10 +83,12 @@ def _requests(items: Sequence[Item], lexicon: Lexicon | None) -> Requests:
 def _rows(
     items: Sequence[Item], requests: Requests, contexts: Contexts, method: Method
 ) -> list[dict[str, Any]]:
-    frequencies = contexts.occurrences(targets_of(items))
-    with beside(lambda: contexts.examples([item.expression for item in items])) as examples:
-        found = _by_part(items, method.compare(contexts, requests))
-        return list(map(_row, items, found, repeat(frequencies), examples()))
+    with beside(lambda: _unscored_rows(items, contexts)) as begun:
+        found = method.compare(contexts, requests)
+        rows = begun()
+    for row, item, parts in zip(rows, items, _by_part(items, found), strict=True):
+        row |= _scores(item, parts)
+    return rows
 
 
 def _by_part(items: Sequence[Item], found: Sequence[Comparison]) -> Iterator[dict[str, Comparison]]:
@@ -129,47 +137,50 @@ def constituent_pairs(items: Sequence[Item]) -> dict[tuple[int, str], tuple[Targ
     }
 
 
-def _row(
-    item: Item,
-    found: Mapping[str, Comparison],
-    frequencies: Mapping[Target, float],
-    example: str | None,
-) -> dict[str, Any]:
+def _unscored_rows(items: Sequence[Item], contexts: Contexts) -> list[dict[str, Any]]:
+    frequencies, blank = contexts.occurrences(targets_of(items)), dict.fromkeys(_COLUMNS)
+    examples = contexts.examples([item.expression for item in items])
+
+    def frequency(target: Target | None) -> int | None:
+        return None if not target or (count := frequencies.get(target)) is None else round(count)
+
+    def row(item: Item, example: str | None) -> dict[str, Any]:
+        return blank | {
+            "expression": item.row["expression"].replace("|", "").strip(),
+            "modifier": item.row.get("modifier") or (item.modifier and item.modifier.text),
+            "head": item.row.get("head") or (item.head and item.head.text),
+            "pos": item.split.pos,
+            "frequency": frequency(item.expression),
+            "modifier_frequency": frequency(item.modifier),
+            "head_frequency": frequency(item.head),
+            "example": example,
+            "split_confidence": item.split.confidence,
+        }
+
+    return list(map(row, steps(items, "listing words"), examples))
+
+
+def _scores(item: Item, found: Mapping[str, Comparison]) -> dict[str, Any]:
     own = [found.get(part) or _unsplit(item) for part in item.scored_parts]
     modifier, head, whole = (
         found.get("modifier", _NOTHING),
         found.get("head", _NOTHING),
         _whole(own),
     )
-
-    def frequency(target: Target | None) -> int | None:
-        return None if not target or (count := frequencies.get(target)) is None else round(count)
-
-    row = {
-        "expression": item.row["expression"].replace("|", "").strip(),
-        "modifier": item.row.get("modifier") or (item.modifier and item.modifier.text),
-        "head": item.row.get("head") or (item.head and item.head.text),
+    row: dict[str, Any] = {
         "modifier_score": _rounded(modifier.score),
         "head_score": _rounded(head.score),
         "score": _rounded(whole.score),
-        "pos": item.split.pos,
-        "frequency": frequency(item.expression),
-        "modifier_frequency": frequency(item.modifier),
-        "head_frequency": frequency(item.head),
         "reason": "; ".join(dict.fromkeys([c.reason for c in own if c.reason])) or None,
-    }
-    row["modifier_low"], row["modifier_high"] = _interval(modifier)
-    row["head_low"], row["head_high"] = _interval(head)
-    row["low"], row["high"] = _interval(whole)
-    return row | {
         "modifier_sense": modifier.sense,
         "modifier_shared": modifier.shared,
         "head_sense": head.sense,
         "head_shared": head.shared,
-        "example": example,
-        "split_confidence": item.split.confidence,
-        "percentile": None,
     }
+    row["modifier_low"], row["modifier_high"] = _interval(modifier)
+    row["head_low"], row["head_high"] = _interval(head)
+    row["low"], row["high"] = _interval(whole)
+    return row
 
 
 def _unsplit(item: Item) -> Comparison:

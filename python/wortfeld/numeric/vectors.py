@@ -1,6 +1,9 @@
 """Dense word vectors. Products go through the core, whose sums are the same on every machine."""
 
+import functools
+import threading
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +24,7 @@ _SAMPLE_PER_DIMENSION = 4
 """A smaller sample does not show which dimensions are the main ones."""
 _NEGLIGIBLE = 1e-5
 """Eigenvalues below this share of the largest are single-precision noise."""
+_LAPACK = threading.Lock()
 
 
 def _single(array: Floats) -> "np.ndarray[tuple[int, ...], np.dtype[np.float32]]":
@@ -143,7 +147,9 @@ def _products_of_columns(vectors: Floats) -> Floats:
 
 def _principal_axes(products: Floats) -> tuple[Floats, Floats]:
     """From AᵀA, the right singular vectors of A as rows, and its singular values, largest first."""
-    squares, axes = np.linalg.eigh(products.astype(np.float64))
+    # LAPACK's last bits depend on its threads, whose limit holds for the whole process.
+    with _LAPACK, _libraries().limit(limits=1, user_api="blas"):
+        squares, axes = np.linalg.eigh(products.astype(np.float64))
     if squares[-1] <= 0:
         return axes.T[:1], np.ones(1)
     kept = np.flatnonzero(squares > _NEGLIGIBLE * squares[-1])[::-1]
@@ -151,6 +157,13 @@ def _principal_axes(products: Floats) -> tuple[Floats, Floats]:
     # LAPACK is free to choose each axis's sign.
     signs = np.sign(axes[np.arange(len(kept)), np.abs(axes).argmax(axis=1)])
     return axes * signs[:, None], np.sqrt(squares[kept])
+
+
+@functools.cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def write_word2vec(path: StrPath, words: Sequence[str], vectors: Floats) -> None:

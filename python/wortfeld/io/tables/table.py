@@ -9,6 +9,7 @@ from wortfeld.io.paths import StrPath
 from wortfeld.io.tables import writing
 
 _PREVIEW_ROWS = 20
+_RUN_ROWS = 200
 
 
 class Table:
@@ -28,7 +29,12 @@ class Table:
     @classmethod
     def from_records(cls, records: Sequence[Mapping[str, Any]]) -> Self:
         """From rows as iterating gives them. The first names the columns."""
-        return cls({name: map(itemgetter(name), records) for name in records[0]})
+        columns: dict[str, list[Any]] = {name: [] for name in records[0]}
+        # A run of rows stays in the processor's cache while each column picks from it.
+        for start in range(0, len(records), _RUN_ROWS):
+            for name, column in columns.items():
+                column += map(itemgetter(name), records[start : start + _RUN_ROWS])
+        return cls(columns)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), []))
