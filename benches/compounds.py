@@ -103,13 +103,8 @@ def intervals(study):
                 for i in items
             ]
             thinned = Thinned(corpus, [item.expression for item in items], kept)
-            found = zip(
-                *(
-                    method.compare(own, weighted.Requests.of(requests), 1)
-                    for own in (thinned, whole)
-                ),
-                strict=True,
-            )
+            asked = weighted.Requests.of(requests)
+            found = zip(*(method.compare(own, asked, 1) for own in (thinned, whole)), strict=True)
             gaps, errors = np.array(
                 [(a.score - b.score, a.error) for a, b in found if a.score and b.score]
             ).T

@@ -46,8 +46,7 @@ def scored(
         items = find_items()
         requests = _requests(items, usual_lexicon(contexts, method) if is_weighted else None)
         if groups is None:
-            # Looking them up is slow, and is remembered.
-            contexts.occurrences([*targets_of(items), *requests.pairs.targets])
+            _look_up(items, requests, contexts)
         return items, requests
 
     # Planning is Python's work and preparing the core's, so each fills the other's pauses.
@@ -60,6 +59,7 @@ def scored(
         by_group = []
         for number, name in enumerate(groups.names):
             own = CorpusContexts(groups.within.corpus, groups.subcorpus(number))
+            _look_up(items, requests, own)
             rows = _rows(items, requests, own, method)
             by_group.append([{"expression": None, "group": name, **row} for row in rows])
     ranked = [row for rows in by_group for row in rows if row["score"] is not None]
@@ -78,6 +78,11 @@ def _requests(items: Sequence[Item], lexicon: Lexicon | None) -> Requests:
             family = lexicon.family(item, part) if lexicon else ()
             listed.append(Request(item.expression, constituent, mix, family))
     return Requests.of(listed)
+
+
+def _look_up(items: Sequence[Item], requests: Requests, contexts: Contexts) -> None:
+    """It is slow, and a corpus remembers it. Both threads of `_rows` would otherwise do it."""
+    contexts.occurrences([*targets_of(items), *requests.pairs.targets])
 
 
 def _rows(
