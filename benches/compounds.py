@@ -104,10 +104,9 @@ def intervals(study):
             ]
             thinned = Thinned(corpus, [item.expression for item in items], kept)
             asked = weighted.Requests.of(requests)
-            found = zip(*(method.compare(own, asked, 1) for own in (thinned, whole)), strict=True)
-            gaps, errors = np.array(
-                [(a.score - b.score, a.error) for a, b in found if a.score and b.score]
-            ).T
+            sampled, full = (method.compare(own, asked, 1) for own in (thinned, whole))
+            gaps = sampled.scores - full.scores
+            gaps, errors = gaps[~np.isnan(gaps)], sampled.errors[~np.isnan(gaps)]
             covered, width = np.mean(np.abs(gaps) <= 1.96 * errors), 1.96 * errors.mean()
             rows.append(
                 [f"{lang}, {kept}", f"{covered:.0%}", f"±{width:.2f}", f"{gaps.mean():+.3f}"]

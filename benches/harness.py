@@ -155,6 +155,8 @@ class Study:
         self.treebank = data / "formats" / "de_gsd-ud-dev.conllu"
         work.mkdir(exist_ok=True)
         os.environ["WORTFELD_CACHE"] = str(self.cache)
+        # An installed package has its bytecode, and a clone must not be kept from writing it.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
     @property
     def cache(self):

@@ -3,12 +3,12 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from wortfeld.base.arrays import Csr, Flags, Ints
+from wortfeld.base.arrays import Array, Csr, Flags, Floats, Ints
 from wortfeld.base.errors import require_choice
 from wortfeld.numeric.kernels import LscFit
 from wortfeld.numeric.sparse import largest, row, unit_rows, with_values
@@ -22,17 +22,54 @@ F_THRESHOLD = 1e-2
 
 SHARED_FEATURES = 6
 FEATURES_IN_NAME = 3
+NO_PAIR = -1
+
+_DECIMALS = 6
 
 
-class Comparison(NamedTuple):
-    """A pair's score with its evidence, or the reason why it has none."""
+@dataclass(frozen=True)
+class Comparisons:
+    """For each pair, its score with the evidence, or the reason why it has none.
 
-    score: float | None = None
-    reason: str | None = None
-    shared: str | None = None
-    sense: str | None = None
-    error: float | None = None
-    """The score's standard error."""
+    A missing number is NaN, and a missing text `None`.
+    """
+
+    scores: Floats
+    errors: Floats
+    """The scores' standard errors."""
+    reasons: Array
+    shared: Array
+    senses: Array
+
+    @classmethod
+    def of(
+        cls,
+        scores: Any,
+        errors: Any = None,
+        reasons: Any = None,
+        shared: Any = None,
+        senses: Any = None,
+    ) -> "Comparisons":
+        """From lists or arrays. What is not given is missing for every pair."""
+        numbers = (np.array(own, dtype=float) for own in (scores, errors))
+        texts = (np.array(own, dtype=object) for own in (reasons, shared, senses))
+        return cls(*(np.broadcast_to(own, len(scores)) for own in (*numbers, *texts)))
+
+    def at(self, places: Ints) -> "Comparisons":
+        """All is missing at the place `NO_PAIR`."""
+        columns = zip(vars(self).values(), vars(Comparisons.of([None])).values(), strict=True)
+        return Comparisons(*(np.append(own, missing)[places] for own, missing in columns))
+
+    def refused(self, reasons: Array) -> "Comparisons":
+        """A pair for which there is one of these reasons has nothing else."""
+        is_refused = reasons.astype(bool)
+        kept = self.at(np.where(is_refused, NO_PAIR, np.arange(len(reasons))))
+        return replace(kept, reasons=np.where(is_refused, reasons, self.reasons))
+
+
+def rounded(scores: Floats) -> list[float | None]:
+    """As a table has them."""
+    return np.where(np.isnan(scores), np.array(None), scores.round(_DECIMALS)).tolist()
 
 
 @dataclass(frozen=True)
@@ -42,11 +79,6 @@ class Pairs:
     targets: list[Target]
     first: Ints
     second: Ints
-
-    @classmethod
-    def of(cls, pairs: Sequence[tuple[Target, Target]]) -> "Pairs":
-        targets, numbers = cls.numbered([target for pair in pairs for target in pair])
-        return cls(targets, numbers[::2], numbers[1::2])
 
     @staticmethod
     def numbered(listed: Iterable[Target]) -> tuple[list[Target], Ints]:
@@ -70,14 +102,11 @@ def shared_features(
     return ", ".join(names[feature] for feature in features[best]) or None
 
 
-def by_window(pairs: Pairs, weights: Csr, names: Sequence[str]) -> list[Comparison]:
+def by_window(pairs: Pairs, weights: Csr, names: Sequence[str]) -> Comparisons:
     """The cosine of the two rows."""
     products = pairs.products(unit_rows(weights))
-    cosines = products.sum(axis=1).tolist()
-    return [
-        Comparison(cosine, shared=shared_features(products, at, names))
-        for at, cosine in enumerate(cosines)
-    ]
+    shared = [shared_features(products, at, names) for at in range(len(pairs.first))]
+    return Comparisons.of(products.sum(axis=1), shared=shared)
 
 
 class ClassCosines:
@@ -116,7 +145,7 @@ class ClassCosines:
         }
         return combine[combination](axis=1).tolist()
 
-    def comparisons(self, combination: str, names: Sequence[str]) -> list[Comparison]:
+    def comparisons(self, combination: str, names: Sequence[str]) -> Comparisons:
         """The class that decided is the one chosen, or for an average the one that adds most."""
         deciding = (
             self.cosines.argmin(axis=1) if combination == "lowest" else self.cosines.argmax(axis=1)
@@ -128,14 +157,11 @@ class ClassCosines:
             f"class {c + 1}: {'/'.join(names[f] for f in features)}".removesuffix(": ")
             for c, features in enumerate(typical)
         ]
-        return [
-            Comparison(reason="no class holds both words")
-            if score is None
-            else Comparison(
-                score,
-                None,
-                shared_features(self._products, at, names, self._holds_feature[:, c]),
-                labels[c],
-            )
-            for at, (score, c) in enumerate(zip(self.scores(combination), deciding, strict=True))
+        shared = [
+            shared_features(self._products, at, names, self._holds_feature[:, c])
+            for at, c in enumerate(deciding)
         ]
+        senses = [labels[c] for c in deciding]
+        found = Comparisons.of(self.scores(combination), shared=shared, senses=senses)
+        lack = "no class holds both words"
+        return found.refused(np.where(np.isnan(found.scores), lack, found.reasons))

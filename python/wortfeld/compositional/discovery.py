@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from statistics import fmean
-from typing import Any
+
+import numpy as np
 
 from wortfeld.base.errors import InputError
 from wortfeld.compositional.items import Item
@@ -11,6 +11,7 @@ from wortfeld.compositional.lexicon import Lexicon
 from wortfeld.compositional.method import Method
 from wortfeld.compositional.scoring import scored
 from wortfeld.corpus.groups import Groups
+from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
 from wortfeld.space.contexts import Contexts
 
@@ -46,7 +47,7 @@ def discovered(
     wanted: Wanted,
     most: int | None = None,
     groups: Groups | None = None,
-) -> list[dict[str, Any]]:
+) -> Table:
     """The rows of the words that are wanted, from literal to opaque."""
     least = method.least_occurrences(contexts.n_words)
     # The user's limits choose the rows, and change no score.
@@ -56,10 +57,11 @@ def discovered(
         lexicon = Lexicon.of(contexts, lowest)
         return wanted.among(lexicon, contexts.spelling, least, most or math.inf)
 
-    rows = scored(listed, contexts, method.with_least(lowest), groups)
-
-    def opacity(own: list[dict[str, Any]]) -> float:
-        scores = [row["score"] for row in own if row["score"] is not None]
-        return -fmean(scores) if scores else math.inf
-
-    return [row for own in sorted(rows, key=opacity) for row in own]
+    table = scored(listed, contexts, method.with_least(lowest), groups)
+    # A word has a row for each group, and these stay together.
+    rows = np.arange(len(table)).reshape(-1, len(groups.names) if groups else 1)
+    scores = np.array(table["score"], dtype=float)[rows]
+    n_scores = np.isfinite(scores).sum(axis=1)
+    opacity = np.where(n_scores, -np.nansum(scores, axis=1) / n_scores.clip(1), np.inf)
+    order = rows[np.argsort(opacity, kind="stable")].ravel().tolist()
+    return Table({name: map(own.__getitem__, order) for name, own in table.columns.items()})

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from wortfeld.base.arrays import Floats
+from wortfeld.base.arrays import Array, Floats
 from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.options import departures, refuse_idle, require_whole
 from wortfeld.compositional import weighted
 from wortfeld.compositional.comparison import (
     COMBINATIONS,
     ClassCosines,
-    Comparison,
+    Comparisons,
     Pairs,
     by_window,
 )
@@ -136,17 +136,17 @@ class Method:
 
     def compare(
         self, contexts: Contexts, requests: Requests, n_explained: int | None = None
-    ) -> list[Comparison]:
+    ) -> Comparisons:
         """Those past `n_explained` may lack their senses and shared features."""
         if not requests:
-            return []
+            return Comparisons.of([])
         if self.method == "weighted":
             return self._weighted(contexts, requests, n_explained or len(requests))
         pairs = requests.pairs
         rows = contexts.count(pairs.targets, self.counting)
         weights = rows.weights(self.association, self.min_pair_count)
         if not weights.nnz:
-            found = [Comparison()] * len(requests)
+            found = Comparisons.of([None] * len(requests))
         elif self.method == "window":
             found = by_window(pairs, weights, rows.features.lemmas)
         else:
@@ -159,13 +159,11 @@ class Method:
             found = cosines.comparisons(self.combine, rows.features.lemmas)
         sizes = np.diff(weights.indptr)
         reasons = self.reasons(pairs, rows.frequencies, sizes, contexts.n_words, contexts.absence)
-        return [Comparison(reason=r) if r else c for c, r in zip(found, reasons, strict=True)]
+        return found.refused(reasons)
 
-    def _weighted(
-        self, contexts: Contexts, requests: Requests, n_explained: int
-    ) -> list[Comparison]:
-        pairs, families = requests.pairs, requests.families
-        first, second = pairs.first[: len(requests)], pairs.second[: len(requests)]
+    def _weighted(self, contexts: Contexts, requests: Requests, n_explained: int) -> Comparisons:
+        pairs, families, own = requests.pairs, requests.families, slice(len(requests))
+        first, second = pairs.first[own], pairs.second[own]
         occurrences, witnesses = contexts.spread(pairs.targets)
         space, outside = Space.of(contexts, self.counting, self.seed), None
         if self.outside:
@@ -174,25 +172,22 @@ class Method:
             )
         found = measure(contexts, space, outside, pairs, occurrences, n_explained)
         weights = weighted.mixes(requests.listed, has_pretrained=outside is not None)
-        scores = weighted.scores(weights, pairs, families, found, contexts.n_words).tolist()
+        scores = weighted.scores(weights, pairs, families, found, contexts.n_words)
         witnesses *= np.minimum(found.frequencies / occurrences.clip(1e-9), 1)
-        errors = weighted.errors(weights, witnesses[first], witnesses[second]).tolist()
-        has_vectors = (~np.isnan(found.outside_cosines)).tolist()
+        errors = weighted.errors(weights, witnesses[first], witnesses[second])
         lacks = self._lacks(
             pairs, found.frequencies, found.has_contexts, contexts.n_words, contexts.absence
         )
-
-        def comparison(at: int, expression: int, constituent: int) -> Comparison:
-            reason = lacks[expression] or lacks[constituent]
-            if has_vectors[at]:
-                # Vectors from outside have a bound stem too: the *beraumen* of *anberaumen*.
-                is_verb = requests.listed[at].mix == weighted.PARTICLE_VERB
-                reason = lacks[constituent] if is_verb or not occurrences[constituent] else None
-            if reason:
-                return Comparison(reason=reason)
-            return Comparison(scores[at], None, found.shared[at], found.senses[at], errors[at])
-
-        return list(map(comparison, range(len(requests)), first.tolist(), second.tolist()))
+        # Vectors from outside make up for a rare word. But they have a bound stem too, such as the
+        # *beraumen* of *anberaumen*, so a verb's base must still be known.
+        has_vectors = ~np.isnan(found.outside_cosines[own])
+        is_verb = np.array([request.mix is weighted.PARTICLE_VERB for request in requests.listed])
+        makes_up = has_vectors & ~is_verb & (occurrences[second] > 0)
+        of_expression, of_constituent = lacks[first], lacks[second]
+        of_expression[has_vectors], of_constituent[makes_up] = None, None
+        reasons = _first_given(of_expression, of_constituent)
+        shared, senses = found.shared[own], found.senses[own]
+        return Comparisons.of(scores, errors, shared=shared, senses=senses).refused(reasons)
 
     def reasons(
         self,
@@ -201,20 +196,20 @@ class Method:
         n_features: Any,
         n_words: float,
         absence: str = Contexts.absence,
-    ) -> list[str | None]:
+    ) -> Array:
         """Why each pair gets no score, if it gets none."""
         lacks = self._lacks(pairs, frequencies, n_features, n_words, absence)
-        return [lacks[a] or lacks[b] for a, b in zip(pairs.first, pairs.second, strict=True)]
+        return _first_given(lacks[pairs.first], lacks[pairs.second])
 
     def _lacks(
         self, pairs: Pairs, frequencies: Floats, n_features: Any, n_words: float, absence: str
-    ) -> list[str | None]:
+    ) -> Array:
         least, repeats = (
             self.least_occurrences(n_words),
             " in distinct contexts" * self.counting.once,
         )
         evidence = zip(pairs.targets, frequencies.tolist(), n_features.tolist(), strict=True)
-        return [_lack(*target, least, absence, repeats) for target in evidence]
+        return np.array([_lack(*target, least, absence, repeats) for target in evidence], object)
 
 
 class CountingKeywords(ReadingKeywords, total=False):
@@ -250,6 +245,10 @@ def _lack(
     if frequency < least:
         return f"{target.text} occurs fewer than {least} times{repeats} (--min-occurrences)"
     return None if n_features else f"{target.text} has no typical contexts"
+
+
+def _first_given(reasons: Array, others: Array) -> Array:
+    return np.where(reasons.astype(bool), reasons, others)
 
 
 def open_contexts(inputs: Any, reading: Reading, method: Method) -> Contexts:

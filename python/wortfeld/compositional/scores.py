@@ -93,13 +93,15 @@ def compositionality(
     groups = None if by is None else _groups(contexts, by, bin)
     if table is None:
         wanted = Wanted(head, modifier)
-        return Scores.from_records(discovered(contexts, settings, wanted, max_occurrences, groups))
-    rows = _listed(table, contexts, settings, groups)
-    ratings = [name for name in RATING_COLUMNS.values() if name in table.columns]
-    given = ({name: row[name] for name in ratings} for row in table)
-    return Scores.from_records(
-        [row | rated for own, rated in zip(rows, given, strict=True) for row in own]
-    )
+        return Scores(discovered(contexts, settings, wanted, max_occurrences, groups).columns)
+    scores = _listed(table, contexts, settings, groups)
+    rows_each = len(scores) // len(table)
+    ratings = {
+        name: [rating for rating in table[name] for _ in range(rows_each)]
+        for name in RATING_COLUMNS.values()
+        if name in table.columns
+    }
+    return Scores(scores.columns | ratings)
 
 
 def _groups(contexts: Contexts, by: str, bin: float | str | None) -> Groups:
@@ -111,9 +113,7 @@ def _groups(contexts: Contexts, by: str, bin: float | str | None) -> Groups:
     return groups
 
 
-def _listed(
-    table: Table, contexts: Contexts, method: Method, groups: Groups | None
-) -> list[list[dict[str, Any]]]:
+def _listed(table: Table, contexts: Contexts, method: Method, groups: Groups | None) -> Table:
     """What is kept of the lexicon may have the scores of all the words, or at least their parts."""
     if method.method != "weighted" or not table.columns.keys().isdisjoint(("pos", *PARTS)):
         items = resolve(table, contexts)
@@ -121,7 +121,7 @@ def _listed(
     texts = table["expression"]
     known = Transparency.at_hand(contexts) if method == Method() and groups is None else None
     if known and (rows := known.rows(texts)):
-        return [[row] for row in rows]
+        return Table.from_records(rows)
     return scored(lambda: _looked_up(texts, contexts, method), contexts, method, groups)
 
 

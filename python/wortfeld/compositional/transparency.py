@@ -1,10 +1,10 @@
 """The scores of a corpus's whole lexicon, kept so that any word and its family are at hand."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import orjson
 
 from wortfeld.base.runtime import log
 from wortfeld.compositional.discovery import Wanted, discovered
@@ -37,12 +37,12 @@ class Transparency:
         log.info("scoring the corpus's compounds and particle verbs")
         lexicon = usual_lexicon(contexts, method := Method())
         self.doubtful, self.least = lexicon.doubtful, method.least_occurrences(contexts.n_words)
-        scores = Table({name: [] for name in _SEARCHED})
+        scores = Table({name: [] for name in (*_SEARCHED, "frequency")})
         if lexicon.items:
-            scores = Table.from_records(discovered(contexts, method, Wanted(None, None)))
+            scores = discovered(contexts, method, Wanted(None, None))
         self._words = {name: WordColumn(scores[name]) for name in _SEARCHED}
-        self._frequencies = np.array([row["frequency"] for row in scores])
-        rows = [json.dumps(list(row.values()), ensure_ascii=False).encode() for row in scores]
+        self._frequencies = np.array(scores["frequency"])
+        rows = list(map(orjson.dumps, zip(*scores.columns.values(), strict=True)))
         self._names = list(scores.columns)
         self._rows = Runs.of_sizes(
             np.frombuffer(b"".join(rows), np.uint8), np.array(list(map(len, rows)))
@@ -70,4 +70,4 @@ class Transparency:
         return list(map(self._row, commonest.tolist())), len(at)
 
     def _row(self, number: int) -> dict[str, Any]:
-        return dict(zip(self._names, json.loads(self._rows[number].tobytes()), strict=True))
+        return dict(zip(self._names, orjson.loads(self._rows[number].tobytes()), strict=True))

@@ -25,7 +25,7 @@ _HALVING_OCCURRENCES = 40
 """So many halve the variance of a score."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mix:
     """The weight of each signal in a score. Frequencies enter as logarithms."""
 

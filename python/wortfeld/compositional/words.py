@@ -11,6 +11,7 @@ from wortfeld.base.arrays import Csr, Floats
 from wortfeld.base.errors import InputError, UnknownWordError
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import made_of, refuse_idle
+from wortfeld.compositional.comparison import rounded
 from wortfeld.compositional.item_lists import item_table
 from wortfeld.compositional.items import resolve
 from wortfeld.compositional.method import (
@@ -197,9 +198,11 @@ def _score_pairs(inputs: Any, pairs: Any, method: Method, reading: Reading) -> T
     return Table(
         {
             **table.select("word1", "word2").columns,
-            "score": [None if c.score is None else round(c.score, 6) for c in found],
+            "score": rounded(found.scores),
             "frequency1": [round(frequencies[target]) for target in first],
             "frequency2": [round(frequencies[target]) for target in second],
-            **{key: [getattr(c, key) for c in found] for key in ("reason", "sense", "shared")},
+            "reason": found.reasons,
+            "sense": found.senses,
+            "shared": found.shared,
         }
     )

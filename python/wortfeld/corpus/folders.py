@@ -29,9 +29,10 @@ def walk(folder: Path, seen: set[Path], passed_over: list[str]) -> Iterator[Path
     if is_partial_index(folder) or is_damaged_index(folder):
         raise InputError(f"{folder} is an unfinished or damaged index; run `wortfeld index` again")
     home = real(folder)
-    for child in sorted(folder.iterdir()):
+    above = set(home.parents)
+    for child in sorted(folder.iterdir(), key=lambda path: path.name):
         place = real(child) if child.is_symlink() else home / child.name
-        if place in seen or place in home.parents or is_clutter(child) or _is_ours(child):
+        if place in seen or place in above or is_clutter(child) or _is_ours(child):
             continue
         seen.add(place)
         if child.is_file():

@@ -106,7 +106,7 @@ class Inputs:
                 self.indexes.append(Path(item))
             elif Path(item).is_dir():
                 paths = folders.walk(Path(item), self._seen, self._files.passed_over)
-                return self._files.collection(map(TextFile.raw, paths))
+                return self._files.collection(list(map(TextFile.raw, paths)))
             else:
                 return self._files.file(TextFile.raw(item))
         return []

@@ -1,9 +1,10 @@
 """From files, folders and archives to the sources that they hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from wortfeld.base.errors import InputError
+from wortfeld.base.runtime import steps
 from wortfeld.corpus import archives, folders
 from wortfeld.corpus.formats import records
 from wortfeld.corpus.formats.beginning import Beginning
@@ -35,11 +36,11 @@ class Recogniser:
             raise InputError(f"{file.name} exceeds the limit of {depth} nested archives; unpack it")
         return self.collection(archives.members(file), depth + 1)
 
-    def collection(self, files: Iterable[TextFile], depth: int = 0) -> list[Source]:
+    def collection(self, files: Sequence[TextFile], depth: int = 0) -> list[Source]:
         """Beside a corpus, a table is about that corpus or made from it, and is no part of it."""
         found: list[Source] = []
         refused: dict[str, InputError] = {}
-        for file in files:
+        for file in steps(files, "looking at the files"):
             try:
                 is_named_table = format_of(file.name) in _TABLE_SUFFIXES
                 found += self.file(file, depth) if not is_named_table else self._table(file)

@@ -7,10 +7,10 @@ import numpy as np
 
 from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
-from wortfeld.compositional.comparison import Pairs
+from wortfeld.compositional.comparison import NO_PAIR
 from wortfeld.compositional.item_lists import item_table
-from wortfeld.compositional.items import PARTS, Item, resolve
-from wortfeld.compositional.scoring import constituent_pairs
+from wortfeld.compositional.items import PARTS, resolve
+from wortfeld.compositional.plan import Plan
 from wortfeld.corpus.inputs import gather
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.experiments import plots
@@ -54,8 +54,8 @@ def compositionality_experiment(
     corpus = workspace.corpus(given)
     assert corpus is not None
     contexts = CorpusContexts(corpus)
-    items = resolve(table, contexts)
-    pairs, rated = Pairs.of(list(constituent_pairs(items).values())), _gold(items)
+    plan = Plan.of(resolve(table, contexts))
+    pairs, rated = plan.requests.pairs, _gold(plan)
 
     usual = Lsc.classes if Lsc.classes in classes else classes[0]
     base: dict[str, Any] = {"window": max(windows), "features": "all", "classes": usual}
@@ -77,18 +77,16 @@ def compositionality_experiment(
     return tables
 
 
-def _gold(items: Sequence[Item]) -> dict[str, Gold]:
+def _gold(plan: Plan) -> dict[str, Gold]:
     found = {}
     for title, (has_particle, part) in _JUDGED.items():
-        ratings = {
-            (at, part): rating
-            for at, item in enumerate(items)
-            if item.has_particle == has_particle
-            and (rating := item.row.get(f"{part}_rating")) is not None
-        }
-        if ratings:
-            by_pair = [ratings.get(key, np.nan) for key in constituent_pairs(items)]
-            found[title] = Gold(np.array(by_pair, dtype=float), len(ratings))
+        ratings = np.array([item.row.get(f"{part}_rating") for item in plan.items], dtype=float)
+        is_rated = (plan.has_particle == has_particle) & ~np.isnan(ratings)
+        if is_rated.any():
+            by_pair = np.full(len(plan.requests), np.nan)
+            is_paired = is_rated & (plan.places[part] != NO_PAIR)
+            by_pair[plan.places[part][is_paired]] = ratings[is_paired]
+            found[title] = Gold(by_pair, int(is_rated.sum()))
     if not found:
         raise InputError("a particle is not scored, so these verbs need a head_rating")
     return found

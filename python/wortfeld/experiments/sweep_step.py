@@ -66,7 +66,7 @@ class Step:
         weights = rows.weights()
         sizes = np.diff(weights.indptr)
         reasons = Method("window").reasons(self.pairs, rows.frequencies, sizes, self.n_words)
-        unscored = np.where([reason is None for reason in reasons], 0, np.nan)
+        unscored = np.where(reasons.astype(bool), np.nan, 0)
         return [
             {
                 "part": part,
@@ -80,7 +80,7 @@ class Step:
 
     def _models(self, rows: Rows, weights: Csr) -> Iterator[tuple[dict[str, Any], list[Any]]]:
         """Every threshold and combination is read from one fit."""
-        cosines = [found.score for found in by_window(self.pairs, weights, rows.features.lemmas)]
+        cosines = by_window(self.pairs, weights, rows.features.lemmas).scores.tolist()
         yield {**DEFAULT_THRESHOLDS, "model": "window"}, cosines
         if not weights.nnz:
             return

@@ -40,7 +40,7 @@ def printable(path: StrPath) -> str:
 
 
 def is_index(path: StrPath) -> bool:
-    return (Path(path) / INDEX_MANIFEST).is_file()
+    return Path(path, INDEX_MANIFEST).is_file()
 
 
 def is_damaged_index(folder: Path) -> bool:
@@ -53,9 +53,9 @@ def is_partial_index(path: Path) -> bool:
 
 
 def is_model(path: StrPath) -> bool:
-    if not Path(path).is_file():
+    if not (path := Path(path)).is_file():
         return False
-    with Path(path).open("rb") as file:
+    with path.open("rb", buffering=0) as file:
         return begins_model(file.read(_FIRST_NAME + len(MODEL_MANIFEST)))
 
 

@@ -150,6 +150,9 @@ class Contexts(ABC):
         counted = self.count(targets, Window((1,), max_features=1)).frequencies
         return counted, counted.copy()
 
+    def remember(self, targets: Iterable[Target]) -> None:  # noqa: B027 (most have no memory)
+        """Finds targets ahead of their use, if that spares any work later."""
+
     def occurrences(self, targets: Iterable[Target]) -> dict[Target, float]:
         listed = list(dict.fromkeys(targets))
         return dict(zip(listed, self.spread(listed)[0].tolist(), strict=True))

@@ -1,6 +1,6 @@
 """Contexts from a corpus: what stands around each target."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import compress
@@ -81,6 +81,9 @@ class CorpusContexts(Contexts):
             counted.counts if len(phrases) == len(targets) else summed_rows(sums, counted.counts)
         )
         return Rows(counts, sums @ counted.frequencies, features)
+
+    def remember(self, targets: Iterable[Target]) -> None:
+        self.spread(list(dict.fromkeys(targets)))
 
     def spread(self, targets: Sequence[Target]) -> tuple[Floats, Floats]:
         if self._within is None:

@@ -41,8 +41,13 @@ class Sample:
     """The first lines of a file, by column."""
 
     def __init__(self, head: str, name: str) -> None:
-        self.name, self.lines = name, head.split("\n", _SAMPLE_LINES)[:-1]
-        self.declared = (found := _DECLARATION.search(head, 0, 10_000)) and found[1].split()
+        self.name, self._head = name, head
+        found = "global.columns" in head and _DECLARATION.search(head, 0, 10_000)
+        self.declared = found[1].split() if found else None
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self._head.split("\n", _SAMPLE_LINES)[:-1]
 
     @cached_property
     def rows(self) -> list[list[str]]:

@@ -32,7 +32,8 @@ _RECORD = re.compile(
 match too."""
 _COLUMN_NAME = re.compile(r"[^\W\d][\w.()/#%-]*( [\w.()/#%-]+){0,2}(?<!\.)|")
 _SEPARATED = re.compile(r"([^\s;,]*[^\s;,\d][;,]|\d+[;,](?!\d)){2}\S")
-_TAG = re.compile(r"(?<=[\s;,/_|\"])[A-Z]{2,7}\b")
+_TAG = re.compile(r"[A-Z](?<=[\s;,/_|\"].)[A-Z]{1,6}\b")
+"""Capitals after a separator. It is far quicker to seek the capital first."""
 _LONGEST_RECORD = 200
 _TAGGED_LINES = 20
 _RECORDS = 20
@@ -48,10 +49,11 @@ class TableError(InputError):
 
 def refuse(head: str, sample: Sample, lines: Sequence[str]) -> None:
     """`lines` are those of `head` that have content."""
+    short = [line for line in lines if len(line) < _LONGEST_RECORD]
 
     def mostly(pattern: re.Pattern[str]) -> bool:
-        short = (line for line in lines if len(line) < _LONGEST_RECORD)
-        return 2 * sum(bool(pattern.fullmatch(line)) for line in short) > len(lines)
+        are_enough = 2 * len(short) > len(lines)
+        return are_enough and 2 * len(list(filter(pattern.fullmatch, short))) > len(lines)
 
     rows = [line for line in lines if "\t" in line]
     has_columns = 2 * len(rows) > len(lines)

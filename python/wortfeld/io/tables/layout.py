@@ -1,8 +1,9 @@
 """Finding the table in a file: its delimiter, its header, and the rows above that."""
 
+import functools
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wortfeld import _core
@@ -30,22 +31,20 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
     """The layout whose header names the most columns, the required ones among them."""
     best: Layout | None = None
     required = schema.required_roles
-    for number, line in enumerate(_sample(head, _LINES_ABOVE_HEADER), start=1):
-        for delimiter in _header_delimiters(line, schema):
-            cells = _core.split_line(line, delimiter)
-            filled = len(cells) - cells.count("")
-            # Words in a title or in prose are no header.
-            if delimiter == " " and filled > len(schema.columns):
-                continue
-            roles = roles_in(cells, schema, names)
-            is_prose = (delimiter == " " or len(roles) == 1) and len(roles) < filled
-            if len(roles) == 1 and delimiter != " " and _is_regular(head, number, delimiter):
-                is_prose = False
-            is_better = best is None or len(roles) > len(best.roles)
-            if is_better and not is_prose and all(role in roles for role in required):
-                if _has_row_numbers(head, number, delimiter, len(cells)):
-                    cells, roles = ["", *cells], {role: at + 1 for role, at in roles.items()}
-                best = Layout(delimiter, number + 1, len(cells), roles, cells)
+    for number, delimiter, cells in _possible_headers(head, schema.required):
+        filled = len(cells) - cells.count("")
+        # Words in a title or in prose are no header.
+        if delimiter == " " and filled > len(schema.columns):
+            continue
+        roles = roles_in(cells, schema, names)
+        is_prose = (delimiter == " " or len(roles) == 1) and len(roles) < filled
+        if len(roles) == 1 and delimiter != " " and _is_regular(head, number, delimiter):
+            is_prose = False
+        is_better = best is None or len(roles) > len(best.roles)
+        if is_better and not is_prose and all(role in roles for role in required):
+            numbers = [""] * _has_row_numbers(head, number, delimiter, len(cells))
+            roles = {role: at + len(numbers) for role, at in roles.items()}
+            best = Layout(delimiter, number + 1, len(numbers + cells), roles, numbers + cells)
     if best is not None and len(best.roles) == 1 and any(_sample(head)[: best.first_line - 2][-1:]):
         # In a bare list, a lone "Wort" further down is one of the words.
         return None
@@ -64,14 +63,18 @@ def of_any_table(head: str) -> Layout | None:
     return None
 
 
-def _header_delimiters(line: str, schema: Schema) -> Iterator[str]:
-    """Those with which a line might be a header. Every text file comes this way, so prose is
-    ruled out without splitting it."""
-    for delimiter in _DELIMITERS:
-        if (n_cells := line.count(delimiter) + 1) >= schema.required:
-            room = _SPARE_WORDS + (0 if delimiter == " " else _WORDS_PER_NAME * n_cells)
-            if len(line.split(None, room)) <= room:
-                yield delimiter
+@functools.lru_cache(maxsize=1)
+def _possible_headers(head: str, least_cells: int) -> list[tuple[int, str, list[str]]]:
+    """Line numbers, each with a delimiter and its cells. Every text file comes this way, once for
+    each kind of table, so prose is ruled out before it is split."""
+    found = []
+    for number, line in enumerate(_sample(head, _LINES_ABOVE_HEADER), start=1):
+        for delimiter in _DELIMITERS:
+            if (n_cells := line.count(delimiter) + 1) >= least_cells:
+                room = _SPARE_WORDS + (0 if delimiter == " " else _WORDS_PER_NAME * n_cells)
+                if len(line.split(None, room)) <= room:
+                    found.append((number, delimiter, _core.split_line(line, delimiter)))
+    return found
 
 
 def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout | None:

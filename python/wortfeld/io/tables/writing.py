@@ -62,6 +62,8 @@ _BATCH_ROWS = 10_000
 
 def as_text(value: Any) -> str:
     if isinstance(value, float):
+        if -1 < value < 1:  # Most are, and these cannot pass for thousands.
+            return f"{value:.7g}"
         return f"{value:.15g}" if abs(value) >= 1e6 else unmistakable(f"{value:.7g}")
     return "" if value is None else str(value)
 
