@@ -46,6 +46,10 @@ def looking_up(study):
     index, item = study.corpus("de").path, study.work / "one-compound.txt"
     item.write_text("Krankenhaus\n")
     shutil.rmtree(study.cache, ignore_errors=True)
+    elapsed, peak = best("compositionality", index, "--items", item)
+    title = "`compositionality` of one compound, with only its vectors and lexicon kept"
+    yield Row(title, seconds(elapsed), target="0.5 s, 500 MB", notes=f"{peak:.0f} MB")
+    shutil.rmtree(study.cache)
     elapsed, peak = run("profile", index, "Wein")
     yield Row("the first `profile` of an index", seconds(elapsed), notes=f"{peak:,.0f} MB")
     for title, (name, *line) in {

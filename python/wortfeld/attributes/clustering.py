@@ -71,6 +71,8 @@ def cluster(
     algorithm = None if method == "weighted" else paper
     given = gather(inputs, made_of(Reading, options))
     require_relation(given, relation)
+    if outside and given.has_text:
+        outside.require_language(given.spelling.lang)
     corpus = indexed(given) if given.has_text else None
     pairs = count_pairs(given, corpus, relation)
     contexts = corpus if method == "weighted" else None

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 
+from wortfeld.base.runtime import steps
 from wortfeld.compositional.items import Item
 from wortfeld.compositional.splitting import Split, splits
 from wortfeld.io.snapshots import Postponed
@@ -50,7 +51,7 @@ class Lexicon:
         likely = _likely(cut, frequencies, _least_part(contexts))
         sure = contexts.without_names(likely)
         derivations = _Derivations(words, set(sure), frequencies, contexts.spelling.profile)
-        sure = [word for word in sure if not derivations.has(word, cut[word])]
+        sure = [w for w in steps(sure, "finding derivations") if not derivations.has(w, cut[w])]
         unlikely = sorted(cut.keys() - likely, key=lambda word: (frequencies[word], repr(word)))
         self.doubtful = Postponed({w.text: f"{cut[w].modifier}|{cut[w].head}" for w in unlikely})
         """Each word that may be a compound, with the parts that it would have."""
@@ -115,7 +116,7 @@ def _likely(
         has_parts = min(uses.get(split.modifier, 0), uses.get(split.head, 0)) >= needed
         return split.pos == "verb" or (has_parts and split.confidence >= _LEAST_CONFIDENCE)
 
-    return [word for word, split in cut.items() if is_likely(word, split)]
+    return [word for word in steps(list(cut), "judging splits") if is_likely(word, cut[word])]
 
 
 class _Derivations:

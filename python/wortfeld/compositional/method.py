@@ -256,6 +256,8 @@ def open_contexts(inputs: Any, reading: Reading, method: Method) -> Contexts:
     if given.ngrams:
         raise InputError("n-grams have no windows; give running text or a co-occurrence table")
     if not (given.tables or given.counts):
+        if method.outside:
+            method.outside.require_language(given.spelling.lang)
         return CorpusContexts(indexed(given))
     if given.has_text:
         raise InputError(

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.base.arrays import Floats
+from wortfeld.base.runtime import steps
 from wortfeld.compositional.comparison import Pairs
 from wortfeld.compositional.signals import Signals
 from wortfeld.space.contexts import Target
@@ -72,7 +73,7 @@ class Requests:
     @classmethod
     def of(cls, listed: Sequence[Request]) -> "Requests":
         sizes = [len(request.family) for request in listed]
-        members = chain.from_iterable(request.family for request in listed)
+        members = chain.from_iterable(request.family for request in steps(listed, "pairing words"))
         targets, numbers = Pairs.numbered(
             chain((r.constituent for r in listed), (r.expression for r in listed), members)
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wortfeld.base.runtime import steps
 from wortfeld.corpus.corpus import (
     NOUN,
     POS_NAMES,
@@ -57,7 +58,7 @@ class TargetFinder:
         return [self._found[target] for target in targets]
 
     def _find(self, targets: Sequence[Target]) -> list[Occurrences]:
-        texts = {text for target in targets for text in (target.text, target.outside) if text}
+        texts = list({t.text for t in targets} | {t.outside for t in targets if t.outside})
         self._look_up(
             [word for text in texts for word in (*_words_in(text), *_single_tokens(text))]
         )
@@ -65,17 +66,18 @@ class TargetFinder:
         if new := {word for words in phrases for word in words} - self._inflections.keys():
             self._inflections |= self.corpus.inflections(sorted(new))
         # An inflected target stands for its lemma, whose other forms have to be found too.
-        self._look_up([lemma for target in targets if (lemma := self._lemma_of_form(target.text))])
-        return [self._occurrences_of(target) for target in targets]
+        lemmas = {text: self._lemma_of_form(text) or text for text in steps(texts, "finding words")}
+        self._look_up([lemmas[target.text] for target in targets])
+        return [self._occurrences_of(t, lemmas[t.text]) for t in steps(targets, "finding forms")]
 
-    def _occurrences_of(self, target: Target) -> Occurrences:
+    def _occurrences_of(self, target: Target, lemma: str) -> Occurrences:
         words = _words_in(target.text)
         if len(words) > 1:
             joined = sorted(
                 {m.type for token in _single_tokens(target.text) for m in self._matches[token]}
             )
             return Occurrences([(self._slots(words), 0, len(words)), ([joined], 0, 1)], [])
-        types = self._types(target)
+        types = self._types(lemma, target.pos)
         slots = self._slots(_words_in(target.outside)) if target.outside else []
         inside = [
             ([*slots[:at], own, *slots[at + 1 :]], at, at + 1)
@@ -95,11 +97,10 @@ class TargetFinder:
             return None
         return lemmas_among(matches)[0]
 
-    def _types(self, target: Target) -> list[int]:
+    def _types(self, lemma: str, pos: str | None) -> list[int]:
         """The types of one word. Part of speech, and a noun's capital, decide where they can."""
-        lemma = self._lemma_of_form(target.text) or target.text
         matches = self._matches.get(lemma, [])
-        matches = [m for m in matches if POS_NAMES[m.pos] == target.pos] or matches
+        matches = [m for m in matches if POS_NAMES[m.pos] == pos] or matches
         if self.spelling.profile.capitalises_nouns:
             matches = [
                 m for m in matches if m.lemma[:1] == lemma[:1] or m.lemma.lower() != lemma.lower()

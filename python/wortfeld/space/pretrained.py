@@ -32,11 +32,14 @@ class Pretrained:
             self._source = _Lines(TextFile.at(given, FileOptions()))
         self.name = self._source.name
 
-    def vectors(self, words: Sequence[str], lang: str) -> Floats:
-        """A row for each word, of zeros if it has no vector, also in lower case."""
+    def require_language(self, lang: str) -> None:
         own = self._source.lang
         if own and lang not in (own, NO_LANGUAGE):
             raise InputError(f"{self.name} is for {own}, and the input is in {lang}; take another")
+
+    def vectors(self, words: Sequence[str], lang: str) -> Floats:
+        """A row for each word, of zeros if it has no vector, also in lower case."""
+        self.require_language(lang)
         keys = ["_".join(word.split()) for word in words]
         found = self._source.look_up({*keys, *(key.lower() for key in keys)})
         if not found:
