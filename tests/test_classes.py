@@ -1,5 +1,6 @@
 """What a class, a sense and a frame say of a word, and when they say nothing."""
 
+import functools
 import gzip
 import math
 from pathlib import Path
@@ -105,6 +106,8 @@ def test_a_frame_is_a_screenful_unless_all_is_asked_for(sample_model, cli):
         10 < shown.stdout.count("\n") <= 25 < whole.stdout.count("\n") and "--all" in shown.stderr
     )
     assert set(shown.stdout.splitlines()) < set(whole.stdout.splitlines())
+    phrase = cli("frames", "model", "blasse Frau").stdout.splitlines()[1]
+    assert cli("frames", "model", "Frau", "blasse Frau").stdout == f"{shown.stdout}{phrase}\n"
 
 
 def test_every_command_has_the_same_senses(polysemous):
@@ -204,7 +207,7 @@ def test_unusable_vectors_are_refused(content, message, write):
         wortfeld.cluster(few_pairs(), pretrained=write("own.vec", content))
 
 
-def test_a_spacy_model_gives_its_vectors():
+def test_a_spacy_model_gives_its_vectors(monkeypatch):
     nlp = pytest.importorskip("spacy").blank("de")
     nlp.to_disk("empty")
     for word, *numbers in map(str.split, vector_lines()):
@@ -213,6 +216,11 @@ def test_a_spacy_model_gives_its_vectors():
     assert len(wortfeld.cluster(few_pairs(), pretrained=f"spacy:{Path('own')}").class_table()) == 3
     with pytest.raises(wortfeld.InputError, match="no word vectors"):
         wortfeld.cluster(few_pairs(), pretrained="spacy:empty")
+    monkeypatch.delattr(wortfeld._core, "build_shard")  # No text may be read first.
+    english = wortfeld.texts("This is an old house.")
+    for call in wortfeld.cluster, functools.partial(wortfeld.compositionality, all=True):
+        with pytest.raises(wortfeld.InputError, match="is for de, and the input is in en"):
+            call(english, pretrained="spacy:own", lang="en")
 
 
 @pytest.mark.parametrize("method", ["weighted", "bin"])

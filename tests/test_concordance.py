@@ -140,3 +140,20 @@ def test_a_released_index_without_postings_is_searched():
 def test_refusals(speeches, query, options, message):
     with pytest.raises(InputError, match=message):
         wortfeld.concordance(speeches, query, **options)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Er sagte »gut« zu mir.",
+        "Er sagte «gut» zu mir.",
+        "«Das ist ‹gut› so», sagte er.",
+        "Er sagte: »(nicht) gut«.",
+        "Das ist gut«, sagte er, »und schön.«",
+        "Das ist gut,« sagte er, »und schön.«",
+        "Das ist gut», sagte er, «und schön.»",
+    ],
+)
+def test_guillemets_cling_to_their_quotation(sentence):
+    [example] = wortfeld.index(wortfeld.texts(sentence), lang="de").examples("gut")
+    assert example.before + example.match + example.after == sentence

@@ -407,3 +407,17 @@ def test_a_file_may_be_named_as_texts_in_memory_are(write):
     write("texts", "")
     with pytest.raises(InputError, match="the file is empty"):
         wortfeld.pairs("texts")
+
+
+@pytest.mark.parametrize("annotator", ["fast", "hanta"])
+def test_a_broken_word_may_end_like_a_conjunction(annotator, write):
+    text = "Die Frau-\nen sahen den-\nnoch das Burg-\nund das A-\nbis Z-Haus.\n"
+    options = {"format": "wrapped", "lang": "de", "annotator": annotator}
+    lines = wortfeld.annotate(write("wrapped", text), **options).splitlines()
+    forms = " ".join(line.split("\t")[1] for line in lines if "\t" in line)
+    assert forms == "Die Frauen sahen dennoch das Burg- und das A- bis Z-Haus ."
+
+
+def test_only_a_noun_loses_a_capital_in():
+    text = wortfeld.texts("Die neue LehrerIn nutzt das alte LinkedIn.")
+    assert pairs_of(text, lang="de") == {"neu Lehrer": 1, "alt LinkedIn": 1}

@@ -14,7 +14,9 @@ import pytest
 
 import wortfeld
 from toy import RATINGS, compound_corpus, conllu, pairs_of
-from wortfeld import InputError
+from wortfeld import InputError, Reading
+from wortfeld.corpus.inputs import Inputs
+from wortfeld.corpus.sources import DOCUMENT_MARK
 
 CASES = Path(__file__).with_name("cases")
 RECORDS = [
@@ -220,6 +222,13 @@ def test_documents_survive_chunks_shards_and_outside_taggers(write):
     assert wortfeld.documents("few", annotator="hanta") == wortfeld.documents("few")
 
 
+def test_a_document_that_every_line_names_stays_whole_for_an_outside_tagger(write):
+    lines = f'<source="11"/>\t<error="{"0" * 1000}"/>\tDas ist ein Haus .\n' * 600
+    batches = Inputs(write("long", lines), Reading()).sources[0].paragraphs()
+    marks = [sum(text.startswith(DOCUMENT_MARK) for text in batch) for batch in batches]
+    assert marks == [1, 0, 0]
+
+
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
@@ -304,6 +313,12 @@ def test_an_archive_is_read_as_a_folder(name):
     assert pairs_of(corpus) == PAIRS | {"alt Haus": 2}
     assert corpus.documents()["document"] == ["a", "b", "c", f"{name}/a/novel.xml"]
     assert wortfeld.index(name, "index", add=True).n_words == corpus.n_words
+
+
+def test_an_archive_with_a_damaged_listing_is_refused(write):
+    whole = Path(archive("whole.zip", {"a": "Ein altes Haus.", "b": "Ein Dach."})).read_bytes()
+    with pytest.raises(InputError, match="archive cannot be read"):
+        wortfeld.pairs(write("damaged.zip", whole.replace(b"PK\1\2", b"????")))
 
 
 @pytest.mark.parametrize("name", ["bomb.zip", "bomb.tar.gz"])

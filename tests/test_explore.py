@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+import wortfeld
 from wortfeld import InputError, Reading
 from wortfeld.explorer.server import serving
 
@@ -95,6 +96,17 @@ def test_discarding_and_undoing_keeps_the_notes_and_the_semicolons(speeches, wri
         assign(address, ("adjectives", "lau", []))
         assign(address, ("adjectives", "lau", ["Mild", "Leise"]))
     assert Path("mine.csv").read_bytes().decode() == table
+
+
+@pytest.mark.parametrize("names", [[], ["2"]])
+def test_the_last_word_of_a_curation_is_no_total(names, write):
+    nouns, adjectives = ["Haus", "Dach", "Zahl", "Welt"], ["alt", "neu", "gesamt", "total"]
+    tokens = [[(a, a, "ADJA"), (n, n, "NN")] for a in adjectives for n in nouns] * 5
+    corpus = wortfeld.index(tokens, "index", lang="de")
+    with serving(corpus.path, "mine.tsv", 0, Reading()) as address:
+        for word, own in ("alt", ["Alter"]), ("gesamt", names), ("total", names):
+            assert assign(address, ("adjectives", word, own))[0] == 200
+    assert wortfeld.model_of(corpus, curation="mine.tsv").partition().classes_of("total") == names
 
 
 def test_a_table_in_another_layout_is_kept_as_it_was(address, write):

@@ -77,6 +77,15 @@ def test_curation_by_keyboard_survives_a_reload_and_is_exported(show):
     assert wortfeld.evaluate(exported(page), model.classes())["ari"] == 1
 
 
+def test_a_name_in_another_case_is_taken(show):
+    page = show(wortfeld.cluster(field_counts()))
+    for word, name in ("gelb", "Farbe"), ("lau", "farbe"):
+        find(page, word)
+        act(page, "Split off", name)
+    refusal = page.get_by_role("textbox", name="Name").evaluate("box => box.validationMessage")
+    assert refusal == "Another class has this name."
+
+
 def test_frames_examples_hierarchy_and_heat_map(show, corpus):
     page = show(wortfeld.cluster(corpus))
     find(page, "Suppe")

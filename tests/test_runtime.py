@@ -72,3 +72,9 @@ def test_axes_are_the_same_whatever_threads_blas_may_use():
         with threadpool_limits(threads):
             found.append(principal_axes(vectors, 640, 0.5))
     assert np.array_equal(*found)
+
+
+def test_negative_seeds_are_refused_before_any_reading():
+    for call, inputs in (wortfeld.evaluate, ["missing"] * 2), (wortfeld.baseline, ["missing"]):
+        with pytest.raises(wortfeld.InputError, match="seed must be a whole number"):
+            call(*inputs, seed=-1)

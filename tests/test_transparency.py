@@ -149,6 +149,14 @@ def test_senses_and_neighbours(corpus):
         wortfeld.senses(corpus, "Tigger")
 
 
+def test_lsc_fits_no_marginals_however_the_counts_come(corpus):
+    (counts := wortfeld.cooccurrences(corpus)).write("counts.tsv", ("target", "feature", "count"))
+    saved = wortfeld.lsc("counts.tsv", 2).distributions()
+    for given in counts, counts.table(("target", "feature", "count")):
+        assert set(wortfeld.lsc(given, 2).distributions()["word"]) == set(saved["word"])
+    assert "*" in counts.rows and "*" not in saved["word"]
+
+
 def test_lsc_on_schmids_format(write):
     path = write("pairs", "2\n3\tessen\tBrot\n3\tessen\tObst\n1\tlesen\tBuch\n1\tlesen\tBrief\n")
     wortfeld.lsc(path, 2, restarts=3).save("fit")

@@ -196,3 +196,8 @@ def test_the_strongest_of_each_row_match_a_sort(seed):
         for row in matrix.toarray()
     ]
     assert strongest_in_rows(matrix, 3).tolist() == expected
+
+
+def test_no_queries_have_no_neighbours():
+    rows, similarities = vectors.nearest(np.ones((4, 3), "f"), np.ones((0, 3), "f"), 1)
+    assert len(rows) == len(similarities) == 0

@@ -12,6 +12,7 @@ from wortfeld.attributes.thinning import thinned_counts
 from wortfeld.base.arrays import Floats, Ints
 from wortfeld.base.errors import InputError, import_extra, require_choice
 from wortfeld.base.keywords import keywords
+from wortfeld.base.options import require_whole
 from wortfeld.base.runtime import log, steps, thread_count
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
 from wortfeld.corpus.indexing import index
@@ -22,6 +23,7 @@ from wortfeld.numeric.vectors import unit, write_word2vec
 
 CLASS_COUNTS = tuple(range(40, 301, 10))
 MIN_FREQUENCY = 20
+_GAP_COLUMNS = ("k", "gap", "error", "criterion")
 _REFERENCES = 5
 _EPOCHS = 5
 _LONGEST_TEXT = 10_000
@@ -64,6 +66,7 @@ def baseline(
     `classes` fixes k. gensim repeats its result only on one thread; `repeatable=False` uses all.
     """
     require_choice("the side", side, SIDES)
+    require_whole(seed=seed)
     import_extra("gensim", "baseline")
     corpus = index(inputs, **reading)
     return from_vectors(corpus, train(corpus, seed, repeatable), side, classes, seed)
@@ -105,7 +108,7 @@ def train(corpus: Corpus, seed: int, repeatable: bool) -> Any:
 def from_vectors(
     corpus: Corpus, trained: Any, side: str, classes: int | None, seed: int
 ) -> Baseline:
-    nouns = set(thinned_counts(corpus.pairs(), None, None)[0].columns)
+    nouns = set(thinned_counts(corpus.pairs(), None, None)[0].columns if side == "nouns" else [])
     numbers = corpus.words_of([ADJECTIVE if side == "adjectives" else NOUN], MIN_FREQUENCY)
     words = {
         lemma: word
@@ -129,6 +132,8 @@ def from_vectors(
 
 def gap_statistic(vectors: Floats, class_counts: Sequence[int], seed: int) -> Table:
     """Tibshirani, Walther & Hastie (2001), with references uniform in the principal axes' box."""
+    if not class_counts:
+        return Table.from_rows(_GAP_COLUMNS, [])
     centred = vectors - vectors.mean(axis=0)
     rotated = centred @ np.linalg.svd(centred, full_matrices=False)[2].T
     random = np.random.Generator(np.random.PCG64(seed))
@@ -140,15 +145,14 @@ def gap_statistic(vectors: Floats, class_counts: Sequence[int], seed: int) -> Ta
         found.append((k, *gap(observed, references)))
     criteria = [a[1] - (b[1] - b[2]) for a, b in pairwise(found)]
     rows = ((*row, criterion) for row, criterion in zip(found, [*criteria, None], strict=False))
-    return Table.from_rows(("k", "gap", "error", "criterion"), rows)
+    return Table.from_rows(_GAP_COLUMNS, rows)
 
 
 def gap(observed: float, references: Sequence[float]) -> tuple[float, float]:
     """The gap between dispersions, and its error. It is the mean of logs, not the log of a mean."""
     logs = np.log(references)
-    return float(logs.mean() - np.log(max(observed, 1e-12))), float(
-        logs.std() * np.sqrt(1 + 1 / len(logs))
-    )
+    error = logs.std() * np.sqrt(1 + 1 / len(logs))
+    return float(logs.mean() - np.log(max(observed, 1e-12))), float(error)
 
 
 def _k_means(vectors: Floats, k: int, seed: int, starts: int) -> Any:

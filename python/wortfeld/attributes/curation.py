@@ -24,14 +24,16 @@ class Entry(NamedTuple):
     name: str | None
 
 
+def class_key(name: str) -> str:
+    """People type *Farbe* and *farbe* for one class. Short codes such as A and a may be two."""
+    return name.casefold() if len(name) > 2 else name
+
+
 def entries(table: Table, sides: Mapping[str, Side], finder: Finder) -> list[Entry | None]:
     """One for each row, but none where the row only repeats that the model has no class."""
     rows = list(table)
     spelled: dict[str, str] = {}
-    names = [
-        name and spelled.setdefault(name.casefold() if name[2:] else name, name)
-        for name in map(_name, rows)
-    ]
+    names = [name and spelled.setdefault(class_key(name), name) for name in map(_name, rows)]
     known = [_known(str(row["word"]).strip(), _side(row), sides, finder) for row in rows]
     # A word that both sides have, or neither, goes with the rest of its class.
     votes: dict[str | None, Counter[str]] = defaultdict(Counter)
@@ -42,8 +44,9 @@ def entries(table: Table, sides: Mapping[str, Side], finder: Finder) -> list[Ent
         if name is None and row.get("reason") in _ABSTENTIONS:
             return None
         word = str(row["word"]).strip()
-        by_letters = sorted(sides, reverse=word[:1].isupper())
-        side = _side(row) or max(found or by_letters, key=votes[name].__getitem__)
+        by_capital = ["nouns", "adjectives"] if word[:1].isupper() else ["adjectives", "nouns"]
+        # Where the votes are equal, `max` takes the first.
+        side = _side(row) or max(found or by_capital, key=votes[name].__getitem__)
         return Entry(side, found.get(side, word), name)
 
     return list(map(entry, rows, names, known))
@@ -82,12 +85,10 @@ def _known(
     allowed = {name: own for name, own in sides.items() if side in (None, name)}
     for spelling in finder.spelling.meanings(word):
         if any(spelling in own.numbers for own in allowed.values()):
-            cases = dict.fromkeys([spelling, spelling.lower()])
-            found = [
-                (name, case)
-                for case in cases
-                for name, own in allowed.items()
-                if case in own.numbers
-            ]
-            return {name: next(case for own, case in found if own == name) for name, _ in found}
+            found: dict[str, str] = {}
+            for case in spelling, spelling.lower():
+                for name, own in allowed.items():
+                    if case in own.numbers:
+                        found.setdefault(name, case)
+            return found
     return {}

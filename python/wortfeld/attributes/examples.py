@@ -7,7 +7,7 @@ from wortfeld.attributes.senses import Senses
 from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Ints
 from wortfeld.corpus.corpus import ADJECTIVE, NOUN, Corpus
-from wortfeld.numeric.sparse import per_entry, strongest_of_all
+from wortfeld.numeric.sparse import entry_rows, strongest_of_all
 
 _FOR_ONE_SENSE = 2
 """Of an adjective that has no other."""
@@ -36,7 +36,7 @@ def add_examples(model: Model, corpus: Corpus) -> None:
 
 
 def _sense_pairs(senses: Senses) -> _Pairs:
-    wanted = np.where(np.bincount(senses.words)[senses.words] > 1, 1, _FOR_ONE_SENSE)
+    wanted = np.where(senses.is_one_of_several, 1, _FOR_ONE_SENSE)
     pairs = [own[:count] for own, count in zip(senses.typical_pairs, wanted.tolist(), strict=True)]
     return _chosen(np.concatenate(pairs), senses.pair_words, senses.pair_partners)
 
@@ -44,7 +44,7 @@ def _sense_pairs(senses: Senses) -> _Pairs:
 def _noun_pairs(nouns: Side) -> _Pairs:
     frequent = np.argsort(-nouns.totals, kind="stable")[:_NOUNS]
     weights = nouns.associations[frequent]
-    rows = per_entry(weights, np.arange(len(frequent)))
+    rows = entry_rows(weights)
     strongest = strongest_of_all(rows, weights.data, len(frequent), 1)
     return _chosen(strongest.values, frequent[rows], weights.indices)
 

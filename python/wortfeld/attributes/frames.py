@@ -13,7 +13,7 @@ from wortfeld.attributes.senses import Senses
 from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.io.tables.table import Table
-from wortfeld.numeric.sparse import log_dice, per_entry, plain_numbers
+from wortfeld.numeric.sparse import entry_rows, log_dice, plain_numbers
 
 COLUMNS = ("noun", "class", "adjective", "count", "log_dice", "strength", "class_strength")
 
@@ -66,7 +66,7 @@ class Values:
         keys, columns = np.unique(keys, return_inverse=True)
         entries = senses.pair_counts[at], (senses.pair_partners[at], columns)
         found = bearers @ sparse.csr_array(entries, shape=(len(nouns.words), len(keys) + 1))
-        rows = per_entry(found, np.arange(found.shape[0]))
+        rows = entry_rows(found)
         labels, words = np.divmod(keys[found.indices], len(adjectives.words))
         return cls(senses.classes, (rows, labels, words, found.data), (totals, adjectives.totals))
 
@@ -102,12 +102,14 @@ def _count_since(marks: Any, starts: Any) -> Ints:
 
 
 def screenful(frames: Table) -> Table:
-    """Each noun's first few attributes, with their first few values."""
-    kept = []
-    for _, rows in groupby(frames, key=itemgetter("noun")):
+    """Each noun's first few attributes, with their first few values, and then every phrase."""
+    kept: list[dict[str, Any]] = []
+    of_nouns = (row for row in frames if row["strength"] is not None)
+    for _, rows in groupby(of_nouns, key=itemgetter("noun")):
         for _, values in islice(groupby(rows, key=itemgetter("class")), _SCREEN_ATTRIBUTES):
-            kept += [list(row.values()) for row in islice(values, _SCREEN_VALUES)]
-    return Table.from_rows(COLUMNS, kept)
+            kept += islice(values, _SCREEN_VALUES)
+    kept += (row for row in frames if row["strength"] is None)
+    return Table.from_rows(COLUMNS, (list(row.values()) for row in kept))
 
 
 def nested(frames: Table) -> list[dict[str, Any]]:

@@ -34,7 +34,7 @@ from wortfeld.io.tables.parsing import as_table
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts
-from wortfeld.numeric.sparse import canonical
+from wortfeld.numeric.sparse import canonical, ones_at
 
 SIDES = ("adjectives", "nouns")
 
@@ -240,11 +240,8 @@ class Model:
 
     def values(self, bearers: Sequence[Sequence[int]], classes: Partition) -> Values:
         """What the frames of these groups of nouns consist of."""
-        offsets = np.cumsum([0, *map(len, bearers)])
-        nouns = np.fromiter(itertools.chain.from_iterable(bearers), np.int64)
-        shape = len(bearers), len(self.nouns.words)
-        groups = sparse.csr_array((np.ones(len(nouns)), nouns, offsets), shape=shape)
-        if self._saved_senses and len(nouns) > _FEW_NOUNS:
+        groups = ones_at(bearers, len(self.nouns.words))
+        if self._saved_senses and groups.nnz > _FEW_NOUNS:
             self.senses(classes)
         senses_of = functools.partial(self.senses, classes)
         return Values.in_model(groups, self.adjectives, self.nouns, senses_of)

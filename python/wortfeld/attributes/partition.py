@@ -10,7 +10,13 @@ from wortfeld.attributes import embedding
 from wortfeld.attributes.cuts import cut_hierarchy
 from wortfeld.attributes.side import Side
 from wortfeld.base.arrays import Csr, Flags, Floats, Ints
-from wortfeld.numeric.sparse import Runs, membership, per_entry, strongest_of_all, with_values
+from wortfeld.numeric.sparse import (
+    Runs,
+    entry_rows,
+    membership,
+    strongest_of_all,
+    with_values,
+)
 from wortfeld.numeric.vectors import project
 
 NO_CLASS = -1
@@ -95,7 +101,7 @@ class Partition:
         """These classes' typical partners. The member that is fondest of a partner has no vote."""
         side, members = self.side, self.membership[labels]
         votes = side.associations[members.indices].sqrt().tocoo()
-        rows = per_entry(members, np.arange(len(labels)))[votes.row]
+        rows = entry_rows(members)[votes.row]
         cells, at = np.unique(rows * len(side.partners) + votes.col, return_inverse=True)
         rows, partners = np.divmod(cells, len(side.partners))
         fondest = np.zeros(len(cells))
@@ -103,6 +109,12 @@ class Partition:
         scores = np.bincount(at, votes.data) - fondest * (self.sizes[labels][rows] > 1)
         found = strongest_of_all(rows, scores, len(labels), _TYPICAL_PARTNERS)
         return [[side.partners[p] for p in partners[own].tolist()] for own in found]
+
+    def words_in(self, name: str | None) -> list[str]:
+        """The members of the class with this name, if there is one."""
+        if name is None or name not in self.label_of_name:
+            return []
+        return [self.side.words[word] for word in self.members[self.label_of_name[name]].tolist()]
 
     @functools.cached_property
     def weighted_membership(self) -> Csr:
@@ -125,17 +137,15 @@ class Partition:
     def confidences(self) -> Floats:
         """Each word's mean cosine with its classmates, discounted where evidence is thin."""
         members, reliabilities = self.weighted_membership, self.reliabilities
-        words, labels = members.indices, per_entry(members, np.arange(len(self)))
+        words, labels = members.indices, entry_rows(members)
         discounted = with_values(members, members.data * reliabilities[words])
         vectors = self.side.vectors[words]
-        sums = np.einsum("ij,ij->i", vectors, project(discounted, self.side.vectors)[labels])
-        sums = sums - discounted.data * np.einsum("ij,ij->i", vectors, vectors)
-        others = members.sum(axis=1)[labels] - members.data
-        found = np.zeros(len(self.labels))
-        is_main = labels == self.labels[words]
-        found[words[is_main]] = (reliabilities[words] * sums / np.maximum(others, 1))[is_main].clip(
-            0, 1
-        )
+        with_all = np.einsum("ij,ij->i", vectors, project(discounted, self.side.vectors)[labels])
+        with_itself = discounted.data * np.einsum("ij,ij->i", vectors, vectors)
+        weight_of_mates = members.sum(axis=1)[labels] - members.data
+        means = reliabilities[words] * (with_all - with_itself) / np.maximum(weight_of_mates, 1)
+        found, is_main = np.zeros(len(self.labels)), labels == self.labels[words]
+        found[words[is_main]] = means[is_main].clip(0, 1)
         return found.round(2)
 
     @functools.cached_property

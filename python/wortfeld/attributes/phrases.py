@@ -83,10 +83,8 @@ def _answers(
         if sense == UNCLEAR:
             row["reason"] = "the noun fits two senses about as well"
         else:
-            row["sense"], row["share"] = (
-                int(senses.numbers[sense]),
-                round(float(senses.shares[sense]), 2),
-            )
+            row["sense"] = int(senses.numbers[sense])
+            row["share"] = round(float(senses.shares[sense]), 2)
             row["typical"] = ", ".join(senses.typical(sense)) or None
             if label == NO_CLASS:
                 row["reason"] = classes.reason(pair[0]) or NO_FIT

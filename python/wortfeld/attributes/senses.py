@@ -16,7 +16,7 @@ from wortfeld.base.arrays import Array, Csr, Flags, Floats, Ints
 from wortfeld.numeric.sparse import (
     Runs,
     canonical,
-    per_entry,
+    entry_rows,
     strongest_of_all,
     values_at,
     with_values,
@@ -63,7 +63,7 @@ class Senses:
         self.classes, side = classes, classes.side
         counts = side.counts[words]
         pairs = counts if asked is None else canonical(counts + asked)
-        rows = per_entry(pairs, np.arange(len(words)))
+        rows = entry_rows(pairs)
         self.pair_words: Ints = words.astype(np.int32)[rows]
         self.pair_partners: Ints = pairs.indices
         self.pair_counts: Floats = (
@@ -110,15 +110,20 @@ class Senses:
             senses.labels = arrays["labels"]
         return senses
 
+    @property
+    def is_one_of_several(self) -> Flags:
+        """For each sense, whether its word has others."""
+        return np.bincount(self.words)[self.words] > 1
+
     @functools.cached_property
     def labels(self) -> Ints:
         """Each sense's class. A word with one sense has its own."""
         labels = self.classes.labels[self.words]
-        several = np.flatnonzero(np.bincount(self.words)[self.words] > 1)
+        several = np.flatnonzero(self.is_one_of_several)
         if len(several):
-            sizes, rows = np.diff(self.typical_pairs.offsets), np.full(len(labels), -1)
-            rows[several] = np.arange(len(several))
-            rows = np.repeat(rows, sizes)
+            row_of_sense = np.full(len(labels), -1)
+            row_of_sense[several] = np.arange(len(several))
+            rows = np.repeat(row_of_sense, np.diff(self.typical_pairs.offsets))
             pairs = self.typical_pairs.values[rows >= 0]
             entries = self._associations[pairs], (rows[rows >= 0], self.pair_partners[pairs])
             shape = len(several), len(self.classes.side.partners)

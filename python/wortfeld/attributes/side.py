@@ -99,7 +99,8 @@ class Side:
 
         parts = (saved(f"0/{part}", kind) for part, kind in _TREE_PARTS.items())
         # Format 1 knows of a word only its pairs.
-        side = cls(*words, counts, Hierarchy(counts.shape[0], *parts), *[counts.sum(axis=1)] * 2)
+        totals = counts.sum(axis=1)
+        side = cls(*words, counts, Hierarchy(counts.shape[0], *parts), totals, totals)
         for name in _FOR_EACH_WORD:
             if f"{prefix}/{name}" in arrays:
                 if len(values := saved(name)) != len(side.words) or (values < 0).any():

@@ -29,17 +29,13 @@ thinning = opt.group(
 
 def _opened(model: str, options: dict[str, Any], *, has_items: bool = False) -> "wortfeld.Model":
     """Takes the options that choose the model out of the others."""
-    from wortfeld.base.options import refuse_idle
-
     own: dict[str, Any] = {
         name: options.pop(name) for name in ("curation", "where") if name in options
     }
-    if "curation" in own and not has_items:
+    if not has_items:
         own |= {name: options.pop(name) for name in _FOR_TABLES if name in options}
     elif "curation" in own and "encoding" in options:
         own["encoding"] = options["encoding"]
-    elif not has_items:
-        refuse_idle("--items and --curation", **{name: name in options for name in _FOR_TABLES})
     return wortfeld.model_of(model, **own)
 
 

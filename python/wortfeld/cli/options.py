@@ -218,7 +218,7 @@ def command(function: Callable[..., None]) -> click.Command:
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
-    made = click.command(function.__name__.rstrip("_"), cls=Command)(run)
+    made = click.command(function.__name__, cls=Command)(run)
     made.params += [
         click.Option(
             ["--threads"],

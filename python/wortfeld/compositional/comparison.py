@@ -1,7 +1,5 @@
 """Comparing pairs of targets by Bott & Schulte im Walde's two methods."""
 
-import itertools
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from wortfeld.base.arrays import Array, Csr, Flags, Floats, Ints
-from wortfeld.base.errors import require_choice
 from wortfeld.numeric.kernels import LscFit
 from wortfeld.numeric.sparse import largest, row, unit_rows, with_values
 from wortfeld.numeric.vectors import project
@@ -57,8 +54,9 @@ class Comparisons:
 
     def at(self, places: Ints) -> "Comparisons":
         """All is missing at the place `NO_PAIR`."""
-        columns = zip(vars(self).values(), vars(Comparisons.of([None])).values(), strict=True)
-        return Comparisons(*(np.append(own, missing)[places] for own, missing in columns))
+        numbers = (np.append(own, np.nan) for own in (self.scores, self.errors))
+        texts = (np.append(own, np.array(None)) for own in (self.reasons, self.shared, self.senses))
+        return Comparisons(*(column[places] for column in (*numbers, *texts)))
 
     def refused(self, reasons: Array) -> "Comparisons":
         """A pair for which there is one of these reasons has nothing else."""
@@ -84,10 +82,14 @@ class Pairs:
     def numbered(listed: Iterable[Target]) -> tuple[list[Target], Ints]:
         """The distinct ones in a fixed order, so that shuffling a list changes no fit, and each
         one's place among them."""
-        met: dict[Target, int] = defaultdict(itertools.count().__next__)
-        numbers = np.fromiter(map(met.__getitem__, listed), np.int64)
-        targets = sorted(met, key=tuple.__repr__)
-        return targets, np.argsort([met[target] for target in targets])[numbers]
+        objects = list(listed)
+        # Families repeat the same objects, whose addresses are far quicker to compare than words.
+        addresses = np.fromiter(map(id, objects), np.uintp, len(objects))
+        _, firsts, places = np.unique(addresses, return_index=True, return_inverse=True)
+        distinct = [objects[at] for at in firsts.tolist()]
+        targets = sorted(set(distinct), key=tuple.__repr__)
+        numbers = {target: at for at, target in enumerate(targets)}
+        return targets, np.array([numbers[target] for target in distinct], np.int64)[places]
 
     def products(self, weights: Csr) -> Csr:
         """Pairs x features: the product of the two rows."""
@@ -137,7 +139,6 @@ class ClassCosines:
         ) / np.maximum(scale, 1e-30)
 
     def scores(self, combination: str) -> list[float | None]:
-        require_choice("the combination", combination, COMBINATIONS)
         combine = {
             "average": self.cosines.mean,
             "highest": self.cosines.max,

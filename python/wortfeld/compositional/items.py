@@ -12,7 +12,7 @@ from wortfeld.space.contexts import Contexts, Target
 
 PARTS = ("modifier", "head")
 
-_JOINT = re.compile(r"[\s|-]+")
+_JOINT = re.compile(r"[\s-]")
 
 
 @dataclass(frozen=True)

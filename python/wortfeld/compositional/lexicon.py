@@ -66,9 +66,10 @@ class Lexicon:
     def items(self) -> list[Item]:
         return list(map(self._item, range(len(self._texts))))
 
-    def find(self, text: str) -> Item | None:
-        """The commonest of those that are spelled so."""
-        return next(map(self._item, self._texts.places(text)), None)
+    def find(self, texts: Sequence[str]) -> list[Item | None]:
+        """For each text, the commonest of those that are spelled so."""
+        found = steps(self._texts.places_of_all(texts), "finding the items")
+        return [self._item(places.item(0)) if len(places) else None for places in found]
 
     def family(self, item: Item, part: str) -> Sequence[Target]:
         """The other words that have this part of an item in the same place."""
@@ -96,10 +97,8 @@ class Lexicon:
 
     def _item(self, at: int) -> Item:
         modifier, head, pos, verdict = (self._splits[name][at] for name in _SPLIT_TEXTS)
-        text, split = (
-            self._texts[at],
-            Split(modifier, head, pos, verdict, self._confidences.item(at)),
-        )
+        text = self._texts[at]
+        split = Split(modifier, head, pos, verdict, self._confidences.item(at))
         return Item(
             {"expression": text}, split, Target(text, pos), Target(modifier), Target(head, pos)
         )

@@ -204,10 +204,8 @@ class Method:
     def _lacks(
         self, pairs: Pairs, frequencies: Floats, n_features: Any, n_words: float, absence: str
     ) -> Array:
-        least, repeats = (
-            self.least_occurrences(n_words),
-            " in distinct contexts" * self.counting.once,
-        )
+        least = self.least_occurrences(n_words)
+        repeats = " in distinct contexts" if self.counting.once else ""
         evidence = zip(pairs.targets, frequencies.tolist(), n_features.tolist(), strict=True)
         return np.array([_lack(*target, least, absence, repeats) for target in evidence], object)
 

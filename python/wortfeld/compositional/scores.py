@@ -126,7 +126,7 @@ def _listed(table: Table, contexts: Contexts, method: Method, groups: Groups | N
 
 
 def _looked_up(texts: Sequence[str], contexts: Contexts, method: Method) -> list[Item]:
-    found = list(map(usual_lexicon(contexts, method).find, texts))
+    found = usual_lexicon(contexts, method).find(texts)
     lacking = [text for text, item in zip(texts, found, strict=True) if item is None]
     others = iter(resolve(Table({"expression": lacking}), contexts) if lacking else [])
     return [item or next(others) for item in found]

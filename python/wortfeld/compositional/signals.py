@@ -16,6 +16,7 @@ from wortfeld.base.runtime import on_threads, one_ahead, steps
 from wortfeld.compositional.comparison import FEATURES_IN_NAME, SHARED_FEATURES, Pairs
 from wortfeld.compositional.outside import Outside
 from wortfeld.numeric.sparse import (
+    entry_rows,
     membership,
     per_entry,
     row_runs,
@@ -142,7 +143,7 @@ class _Measuring:
 
     def _compare(self, expressions: _Described) -> None:
         own = self._pairs_of[expressions.targets]
-        pairs, rows = own.indices, per_entry(own, np.arange(own.shape[0]))
+        pairs, rows = own.indices, entry_rows(own)
         places = np.searchsorted(self._constituents, self._pairs.second[pairs])
         self._found.cosines[pairs] = paired_dots(expressions.vectors, rows, self._vectors, places)
         typical = expressions.typical[rows]

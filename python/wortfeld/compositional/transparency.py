@@ -53,7 +53,7 @@ class Transparency:
 
     def rows(self, texts: Sequence[str]) -> list[dict[str, Any]] | None:
         """Of the commonest word that is spelled like each, unless one is lacking."""
-        found = list(map(self._words["expression"].places, texts))
+        found = self._words["expression"].places_of_all(texts)
         if not all(map(len, found)):
             return None
         return [self._row(at[self._frequencies[at].argmax()]) for at in found]

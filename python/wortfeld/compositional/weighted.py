@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 
 from wortfeld.base.arrays import Floats
-from wortfeld.base.runtime import steps
 from wortfeld.compositional.comparison import Pairs
 from wortfeld.compositional.signals import Signals
 from wortfeld.space.contexts import Target
@@ -73,17 +72,19 @@ class Requests:
     @classmethod
     def of(cls, listed: Sequence[Request]) -> "Requests":
         sizes = [len(request.family) for request in listed]
-        members = chain.from_iterable(request.family for request in steps(listed, "pairing words"))
+        members = chain.from_iterable(request.family for request in listed)
         targets, numbers = Pairs.numbered(
             chain((r.constituent for r in listed), (r.expression for r in listed), members)
         )
         constituents, expressions = np.split(numbers, [len(listed)])
+        # Each member of a family is paired with its request's constituent.
         constituents = np.append(constituents, np.repeat(constituents, sizes))
         keys = expressions * len(targets) + constituents
         _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        # Every request keeps its pair, and a member's is kept only where it first stands.
         kept = np.union1d(np.arange(len(listed)), firsts)
-        places = np.searchsorted(kept, firsts)[inverse[len(listed) :]]
-        entries = np.ones(len(places)), places, np.cumsum([0, *sizes])
+        of_members = np.searchsorted(kept, firsts)[inverse[len(listed) :]]
+        entries = np.ones(len(of_members)), of_members, np.cumsum([0, *sizes])
         pairs = Pairs(targets, *np.divmod(keys[kept], len(targets)))
         return cls(listed, pairs, sparse.csr_array(entries, shape=(len(listed), len(kept))))
 

@@ -74,6 +74,7 @@ def write_cooccurrences(
         else [(targets, contexts.count(targets, window))]
     )
     names = list(schemas.COOCCURRENCES.columns)
+    # Unlike a loop's variable, `map` lets go of each part before the next is counted.
     tables = map(methodcaller("as_rows", names), counts_in_parts(parts, contexts.n_words))
     writing.write(
         writing.Rows(names, chain.from_iterable(map(attrgetter("batches"), tables))), output
@@ -88,17 +89,12 @@ def _to_count(
     contexts = open_contexts(inputs, reading, method)
     if table is None:
         return contexts, None, method.counting
-    parts = (
-        t for item in resolve(table, contexts) for t in (item.expression, item.modifier, item.head)
-    )
-    # A word that is a head here and a modifier there gets one row.
-    targets = list(
-        {
-            t.text: Target(t.text, t.pos)
-            for t in sorted(filter(None, parts), key=lambda t: t.pos or "")
-        }.values()
-    )
-    return contexts, targets, method.counting
+    resolved = resolve(table, contexts)
+    words = [t for item in resolved for t in (item.expression, item.modifier, item.head) if t]
+    # A word that is a head here and a modifier there gets one row, with the head's part of speech.
+    words.sort(key=lambda word: word.pos or "")
+    by_text = {word.text: Target(word.text, word.pos) for word in words}
+    return contexts, list(by_text.values()), method.counting
 
 
 @keywords(Method, Reading)

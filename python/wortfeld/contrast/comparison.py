@@ -54,7 +54,8 @@ def compare(
     table = optional_curation(curation, options := Reading(**reading))
     within = Subcorpus.open(inputs, options)
     groups = Groups.of(within, by, bin)
-    meant, model = None if word is None else headword(within.corpus, word, pos), None
+    meant = None if word is None else headword(within.corpus, word, pos)
+    model = None
     if classes:
         from wortfeld.attributes.kept_model import corpus_model
 
@@ -80,10 +81,13 @@ class Comparison(Table):
         )
         self._items, self._numbers = found, {name: at for at, name in enumerate(found.names)}
         self._tests = contrasts(found.counts, found.sizes, groups.labels, len(groups.names))
-        self._words, self._chances, self.documents = (
-            np.bincount(groups.labels - NO_GROUP, own, len(groups.names) + 1)[1:]
-            for own in (within.sizes, found.sizes, found.sizes > 0)
-        )
+
+        def by_group(values: Any) -> Any:
+            is_grouped = groups.labels != NO_GROUP
+            return np.bincount(groups.labels[is_grouped], values[is_grouped], len(groups.names))
+
+        self._words, self._chances = by_group(within.sizes), by_group(found.sizes)
+        self.documents = by_group(found.sizes > 0)
         self.notes = groups.notes + self._untested()
         """What was left out, and why there is no test where there is none."""
         super().__init__(self._columns())
@@ -91,17 +95,16 @@ class Comparison(Table):
     def _columns(self) -> dict[str, list[Any]]:
         tests = self._tests
         # That a group lacks an item is worth a row only where it was expected.
-        groups, own = np.nonzero((tests.counts > 0) | (tests.expected >= 1))
-        ratios, counts = tests.log_ratios[groups, own], tests.counts[groups, own]
-        order = np.lexsort(
-            (groups, own, -counts, ratios < 0, tests.q[groups, own].astype(np.float32))
-        )
-        cells = groups[order], own[order]
+        shown = groups, numbers = np.nonzero((tests.counts > 0) | (tests.expected >= 1))
+        is_rarer, q = tests.log_ratios[shown] < 0, tests.q[shown].astype(np.float32)
+        order = np.lexsort((groups, numbers, -tests.counts[shown], is_rarer, q))
+        cells = groups[order], numbers[order]
         return {
             "item": np.array(self._items.names, dtype=object)[cells[1]].tolist(),
             "group": np.array(self.groups.names, dtype=object)[cells[0]].tolist(),
             "count": plain_numbers(tests.counts[cells]).tolist(),
             "per_million": _plain((1e6 * tests.counts[cells] / self._words[cells[0]]).round(4)),
+            # Adding 0 turns -0.0 into 0.0.
             "log_ratio": _plain(tests.log_ratios[cells].round(2) + 0),
             "low": _plain(tests.lows[cells].round(2) + 0),
             "high": _plain(tests.highs[cells].round(2) + 0),

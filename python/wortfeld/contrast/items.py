@@ -10,6 +10,7 @@ from wortfeld.corpus.corpus import ADJECTIVE, POS_NAMES
 from wortfeld.corpus.headwords import Headword
 from wortfeld.corpus.pair_places import PairPlaces
 from wortfeld.corpus.subcorpus import Subcorpus
+from wortfeld.numeric.sparse import ones_at
 
 if TYPE_CHECKING:
     from wortfeld.attributes.model import Model
@@ -75,10 +76,5 @@ def of_word(within: Subcorpus, word: Headword, model: "Model | None") -> Items:
 def _merging(memberships: list[list[str]]) -> tuple[list[str], Csr]:
     """The distinct names, and columns x names."""
     numbers: dict[str, int] = {}
-    columns = [numbers.setdefault(name, len(numbers)) for own in memberships for name in own]
-    entries = (
-        np.ones(len(columns)),
-        np.array(columns, dtype=np.int64),
-        np.cumsum([0, *map(len, memberships)]),
-    )
-    return list(numbers), sparse.csr_array(entries, shape=(len(memberships), len(numbers)))
+    columns = [[numbers.setdefault(name, len(numbers)) for name in own] for own in memberships]
+    return list(numbers), ones_at(columns, len(numbers))

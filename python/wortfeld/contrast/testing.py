@@ -63,14 +63,19 @@ class Contrasts:
 def contrasts(counts: Csr, sizes: Ints, labels: Ints, n_groups: int) -> Contrasts:
     """`counts` is documents x items. `sizes` are each document's chances of having an item."""
     groups, n = membership(labels, n_groups), sizes.astype(np.float64)
-    by_item = (groups @ own for own in (counts, counts.power(2), counts.multiply(n[:, None])))
     own = _Sums(
-        *((groups @ v)[:, None] for v in (1.0 * (n > 0), n, n**2)), *(m.toarray() for m in by_item)
+        documents=(groups @ (1.0 * (n > 0)))[:, None],
+        n=(groups @ n)[:, None],
+        nn=(groups @ n**2)[:, None],
+        x=(groups @ counts).toarray(),
+        xx=(groups @ counts.power(2)).toarray(),
+        xn=(groups @ counts.multiply(n[:, None])).toarray(),
     )
     rest = own.rest()
     freedom = np.minimum(own.witnesses, rest.witnesses) - 1
     is_testable = (np.minimum(own.documents, rest.documents) >= LEAST_DOCUMENTS) & (freedom > 0)
     spread = (groups @ with_values(counts, np.ones(counts.nnz))).sum(axis=0)
+    # Adding this leaves a tested value as it is, and makes any other NaN.
     untested = np.where(is_testable & (spread >= LEAST_DOCUMENTS), 0, np.nan)
 
     share, dispersion = own.n / (own.n + rest.n), np.maximum(own.dispersion, rest.dispersion)

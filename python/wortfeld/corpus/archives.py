@@ -30,8 +30,11 @@ def zipped_names(file: TextFile) -> list[str] | None:
     """`None` if this is no ZIP archive."""
     if not (file.signature.startswith(b"PK") and zipfile.is_zipfile(path := file.unpacked().path)):
         return None
-    with zipfile.ZipFile(path) as archive:
-        return archive.namelist()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.namelist()
+    except _DAMAGE:
+        return []  # `members` says what is wrong with it.
 
 
 def is_archive(file: TextFile) -> bool:

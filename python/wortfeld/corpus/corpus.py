@@ -49,11 +49,16 @@ class Match(NamedTuple):
     pos: int
 
 
-def lemmas_among(matches: Sequence[Match]) -> list[str]:
-    """The lemmas of one form, commonest first, without those that are the tagger's slips."""
+def uses_by_lemma(matches: Sequence[Match]) -> Counter[str]:
     uses: Counter[str] = Counter()
     for match in matches:
         uses[match.lemma] += match.frequency
+    return uses
+
+
+def lemmas_among(matches: Sequence[Match]) -> list[str]:
+    """The lemmas of one form, commonest first, without those that are the tagger's slips."""
+    uses = uses_by_lemma(matches)
     return [lemma for lemma, n in uses.most_common() if n >= _USUAL_SHARE * max(uses.values())]
 
 
@@ -388,7 +393,7 @@ def _count_pairs(task: Any) -> list[Csr]:
 def _count_windows(task: Any) -> tuple[Any, ...]:
     corpus, request, share, label = task
     counts, *totals = corpus._index.count_windows(job(label), request, share)
-    return from_parts(counts, len(request.features) << request.sided), *totals
+    return from_parts(counts, len(request.features) * (2 if request.sided else 1)), *totals
 
 
 def _example(before: str, match: str, after: str, source: str) -> Example:

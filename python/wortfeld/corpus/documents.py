@@ -21,7 +21,7 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _DOTTED_DATE = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})")
 _UNCLEAR_DATE = re.compile(r"\d\d?([-/.])\d\d?\1\d\d(\d\d)?\b")
@@ -122,9 +122,7 @@ class Condition:
 
     def holds(self, value: Any) -> bool:
         """A document without the field has only the empty value, and is in no order."""
-        text = (
-            "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-        )
+        text = "" if value is None else field_text(value)
         own: Any = year_first(text)
         wanted: Any = self.value.lower() if isinstance(value, bool) else year_first(self.value)
         if self.relation in _ORDERS and (
@@ -134,11 +132,11 @@ class Condition:
                 f"the date {unclear[0]} can be read in more than one way; "
                 "write dates as 2020-06-30, in the condition or with --metadata"
             )
-        if _NUMBER.fullmatch(own) and _NUMBER.fullmatch(wanted):
+        if NUMBER.fullmatch(own) and NUMBER.fullmatch(wanted):
             own, wanted = (float(n) if "." in n else int(n) for n in (own, wanted))
         elif _DATE.fullmatch(wanted) and re.match(r"\d{4}-\d\d", own):
             own = own[: len(wanted)]
-        elif self.relation in _ORDERS and text and _NUMBER.fullmatch(wanted):
+        elif self.relation in _ORDERS and text and NUMBER.fullmatch(wanted):
             raise InputError(
                 f"the {self.field} {text!r} is no number, and cannot be compared with {wanted}; "
                 "give it another with --metadata"
@@ -146,6 +144,10 @@ class Condition:
         if self.relation in _ORDERS:
             return bool(text) and _ORDERS[self.relation](own, wanted)
         return bool(own == wanted) == (self.relation == "=")
+
+
+def field_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def year_first(text: str) -> str:

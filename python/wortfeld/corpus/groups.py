@@ -10,7 +10,7 @@ import numpy as np
 
 from wortfeld.base.arrays import Ints
 from wortfeld.base.errors import InputError
-from wortfeld.corpus.documents import require_field, year_first
+from wortfeld.corpus.documents import NUMBER, field_text, require_field, year_first
 from wortfeld.corpus.subcorpus import Subcorpus
 
 NO_GROUP = -1
@@ -18,7 +18,6 @@ MOST_GROUPS = 200
 
 _USUAL_BINS = 15
 _DATE = re.compile(r"(\d{4})-(\d\d)")
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def usual_bin(values: list[Any]) -> int | str | None:
         return None
     if all(map(_DATE.match, texts)):
         return "year" if len({text[:4] for text in texts}) > 2 else "month"
-    if not all(map(_NUMBER.fullmatch, texts)):
+    if not all(map(NUMBER.fullmatch, texts)):
         return None
     extent = max(map(float, texts)) - min(map(float, texts))
     widths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
@@ -85,15 +84,15 @@ def usual_bin(values: list[Any]) -> int | str | None:
 def _width(bin: float | str | None) -> float | str | None:
     if bin in (None, "year", "month"):
         return bin
-    if not (_NUMBER.fullmatch(str(bin)) and (width := float(str(bin))) > 0):
+    if not (NUMBER.fullmatch(str(bin)) and (width := float(str(bin))) > 0):
         raise InputError(f"a bin is a positive width, year or month, not {bin!r}")
     return width
 
 
 def _key(field: str, value: Any, width: float | str | None) -> tuple[float | None, Any]:
     """A value's place on an axis, and the name of its group."""
-    text = year_first(str(value).lower() if isinstance(value, bool) else str(value))
-    number, date = float(text) if _NUMBER.fullmatch(text) else None, _DATE.match(text)
+    text = year_first(field_text(value))
+    number, date = float(text) if NUMBER.fullmatch(text) else None, _DATE.match(text)
     if width is None:
         return number, value if number is not None else text
     if width == "month" and date:

@@ -1,12 +1,21 @@
 """From a word as a user types it to a word of a corpus."""
 
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wortfeld.base.errors import InputError, UnknownWordError, require_choice
-from wortfeld.corpus.corpus import ADJECTIVE, NOUN, POS_NAMES, PUNCTUATION, VERB, Corpus, Match
+from wortfeld.corpus.corpus import (
+    ADJECTIVE,
+    NOUN,
+    POS_NAMES,
+    PUNCTUATION,
+    VERB,
+    Corpus,
+    Match,
+    uses_by_lemma,
+)
 
 SURE_USES = 20
 """A lemma that occurs so often is no leftover of an old spelling."""
@@ -73,9 +82,7 @@ def _spellings(corpus: Corpus, text: str, is_sure: bool) -> Iterator[str]:
 
 
 def _lemma(corpus: Corpus, text: str, matches: Sequence[Match], is_exact: bool) -> str:
-    uses: Counter[str] = Counter()
-    for match in matches:
-        uses[match.lemma] += match.frequency
+    uses = uses_by_lemma(matches)
     alike = [lemma for lemma, _ in uses.most_common() if lemma.lower() == text.lower()]
     enough = _SHARE_OF_FORM * max((n for lemma, n in uses.items() if lemma not in alike), default=0)
     if text in alike and (

@@ -56,12 +56,8 @@ def require_nothing_lost(index: Path, given: Inputs, sources: Sequence[Source]) 
             return
         raise InputError(f"{error}, or give --replace") from None
     kept = {id(entry) for source in sources for entry in held.at(source)}
-    texts = {
-        e.checksum
-        for path in given.index_paths
-        for e in read_manifest(path).sources
-        if not given.reading.where
-    }
+    taken_whole = [] if given.reading.where else given.index_paths
+    texts = {e.checksum for path in taken_whole for e in read_manifest(path).sources}
     lost = [e for e in held.entries if id(e) not in kept and e.checksum not in texts]
     sizes = {entry.bytes for entry in lost}
     moved = set(checksums([s.file for s in sources if s.file.size in sizes]))
@@ -80,7 +76,8 @@ def held_in_part(indexes: Sequence[Path]) -> set[int]:
 
 def refuse_repeats(indexes: Sequence[Path], shards: Sequence[Path]) -> None:
     """No whole file may come from two indexes, or from an index and a file."""
-    # Deduplication keeps a file's size, and compression its length.
+    # A file is known by its checksum with its tokens, which compression leaves alone, or with its
+    # bytes, which deduplication leaves alone. The bytes are negated to keep the two apart.
     known: dict[tuple[int, int], str] = {}
     partial = held_in_part(indexes)
     for group in [*([path] for path in indexes), shards]:

@@ -23,14 +23,20 @@ _SPACY_LETTERS = 100_000
 def tagged(source: Source, annotator: str, spelling: Spelling) -> Source:
     """An untagged source, after `hanta` or `spacy:MODEL` has tagged it in full."""
     log.info("tagging %s with %s", source.file.name, annotator)
+    batches = ([_mended(text, spelling) for text in batch] for batch in source.paragraphs())
     if annotator == "hanta":
-        blocks = _by_hanta(source.paragraphs(), spelling)
+        blocks = _by_hanta(batches, spelling)
     else:
-        parts = (part for batch in source.paragraphs() for text in batch for part in _parts(text))
+        parts = (part for batch in batches for text in batch for part in _parts(text))
         docs = spacy_model(annotator.removeprefix("spacy:")).pipe(parts, as_tuples=True)
         blocks = (opening + (_as_conllu(doc) if len(doc) else "") for doc, opening in docs)
     file = _written(blocks, source.file.name)
     return replace(source, file=file, layout="conllu", tag_set="UPOS", made_from=source)
+
+
+def _mended(paragraph: str, spelling: Spelling) -> str:
+    is_text = not paragraph.startswith(DOCUMENT_MARK)
+    return spelling.annotator().rejoined(paragraph) if is_text else paragraph
 
 
 def _parts(paragraph: str) -> Iterator[tuple[str, str]]:

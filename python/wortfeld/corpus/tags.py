@@ -52,7 +52,8 @@ def set_of(tags: Counter[str]) -> str | None:
     def known(*names: str) -> int:
         return sum(count for sets, count in by_sets.items() if not sets.isdisjoint(names))
 
-    best = max([_MIXABLE, *zip(TAG_SETS[len(_MIXABLE) :])], key=lambda names: known(*names))
+    families = [_MIXABLE, *((name,) for name in TAG_SETS if name not in _MIXABLE)]
+    best = max(families, key=lambda names: known(*names))
     return max(best, key=known) if known(*best) >= _KNOWN_SHARE * tags.total() else None
 
 

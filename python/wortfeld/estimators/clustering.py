@@ -61,10 +61,8 @@ class BidirectionalClustering(ClusterMixin, CountEstimator):
 
     def fit(self, X: Any, y: None = None) -> Self:
         require_choice("the method", self.method, ("weighted", "bin", "lda"))
-        counts, seed = (
-            self._checked(X, fitting=True).astype(np.float64),
-            seed_from(self.random_state),
-        )
+        counts = self._checked(X, fitting=True).astype(np.float64)
+        seed = seed_from(self.random_state)
         sides: list[tuple[Hierarchy, float | None]]
         with self._threads():
             if self.method == "weighted":

@@ -124,11 +124,8 @@ class LatentSemanticClasses(_TopicModel):
         )
         with self._threads():
             fit = model.fit(weights)
-        self.weights_, self.row_components_, self.components_ = (
-            fit.classes,
-            fit.targets.T,
-            fit.features.T,
-        )
+        self.weights_ = fit.classes
+        self.row_components_, self.components_ = fit.targets.T, fit.features.T
         self.log_likelihoods_, self.converged_ = fit.log_likelihoods, fit.converged
         self.n_iter_ = len(fit.log_likelihoods) - 1
         return self

@@ -4,7 +4,7 @@ from typing import Any, Unpack
 
 from wortfeld.base.errors import InputError
 from wortfeld.base.keywords import keywords
-from wortfeld.base.options import refuse_idle
+from wortfeld.base.options import refuse_idle, require_whole
 from wortfeld.corpus.reading import Reading, TableKeywords
 from wortfeld.evaluation.classes import evaluate_classes
 from wortfeld.evaluation.loading import Loader, refuse_cut
@@ -31,6 +31,7 @@ def evaluate(
     `result` is a model, whose classes `cut`, `resolution` and `side` choose, or a table.
     `against` gives a second system's scores, for a paired test. Each may be a path or an object.
     """
+    require_whole(seed=seed)
     options = Reading(**reading)
     load = Loader(options)
     kind, expected = load.gold(gold)

@@ -135,9 +135,12 @@ class _Agreement:
 
 
 def _rand_indexes(sizes: Sequence[Any], counts: Floats) -> tuple[float, float]:
-    ours, theirs, both, pairs = (
-        float((n**2).sum() - (counts**2).sum()) / 2 for n in (*sizes, counts.sum())
-    )
+    def pairs_within(groups: Any) -> float:
+        """Without those of two draws of one word."""
+        return float((groups**2).sum() - (counts**2).sum()) / 2
+
+    ours, theirs, both = map(pairs_within, sizes)
+    pairs = pairs_within(counts.sum())
     if ours == theirs == both:
         return 1.0, 1.0
     chance = ours * theirs / pairs

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from wortfeld.attributes.curation import class_key
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.base.errors import InputError
 from wortfeld.base.options import refuse_idle
@@ -64,8 +65,7 @@ class Loader:
         self, given: Any, gold: Mapping[str, list[str]], choice: tuple[str, str | None, float]
     ) -> dict[str, list[str]]:
         """Each word's classes, the main one first."""
-        if isinstance(given, str | os.PathLike) and is_model(given):
-            given = Model.load(given)
+        given = _loaded(given)
         cut, side, resolution = choice
         if not isinstance(given, Model):
             refuse_cut(cut, resolution, side)
@@ -85,9 +85,7 @@ class Loader:
         return {w: names for w, names in found.items() if w.lower() not in respelled} | matched
 
     def senses(self, given: Any, gold: Phrases) -> Phrases:
-        if isinstance(given, str | os.PathLike) and is_model(given):
-            given = Model.load(given)
-        if isinstance(given, Model):
+        if isinstance(given := _loaded(given), Model):
             given = given.phrases(list(gold))
         table = as_table(given, schemas.PHRASES, self._own)
         if "sense" not in table.columns:
@@ -157,16 +155,16 @@ def refuse_cut(cut: str, resolution: float, side: str | None = None) -> None:
     refuse_idle("a model", cut=cut != "auto", resolution=resolution != 1, side=side is not None)
 
 
+def _loaded(given: Any) -> Any:
+    """The model, if this is the path of one."""
+    return Model.load(given) if isinstance(given, str | os.PathLike) and is_model(given) else given
+
+
 def _in_one_case(classes: Mapping[str, list[str]]) -> dict[str, list[str]]:
-    """People type *Farbe* and *farbe* for one class. Short codes such as A and a may be two."""
     first: dict[str, str] = {}
 
     def spelled(name: str) -> str:
-        return (
-            first.setdefault(name.casefold(), name)
-            if len(name) > 2 and name.isprintable()
-            else name
-        )
+        return first.setdefault(class_key(name), name) if name.isprintable() else name
 
     return {word: list(dict.fromkeys(map(spelled, names))) for word, names in classes.items()}
 

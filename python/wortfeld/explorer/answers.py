@@ -141,10 +141,8 @@ class Answers:
     def contrasts(self, question: Mapping[str, Any], where: Conditions) -> dict[str, Any]:
         """For each group its findings, and what it uses most."""
         table = self.comparison(question, where)
-        counts, numbers = (
-            np.array(table["count"]),
-            {n: at for at, n in enumerate(table.groups.names)},
-        )
+        counts = np.array(table["count"])
+        numbers = {name: at for at, name in enumerate(table.groups.names)}
         groups = np.array([numbers[name] for name in table["group"]])
         is_finding = np.array(table["q"], dtype=float) < DISCOVERY
         ratios, lows = (np.array(table[name], dtype=float) for name in ("log_ratio", "low"))

@@ -13,7 +13,9 @@ from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import log
 from wortfeld.io.files import FileOptions
 from wortfeld.io.outputs import locked, replacing, require_output
+from wortfeld.io.schemas import CURATION
 from wortfeld.io.tables.curation import read_curation
+from wortfeld.io.tables.edges import may_be_total
 from wortfeld.io.tables.table import Table
 from wortfeld.io.tables.writing import Rows, write_csv, writer_for
 
@@ -102,7 +104,9 @@ def _rows(
 
     if names is None and not any(map(has_notes, former)):
         return []
-    is_clear = [word in fitted.side(own).numbers for own in SIDES] == [own == side for own in SIDES]
+    sides = [own for own in SIDES if word in fitted.side(own).numbers]
+    # Without its `pos`, a last row such as `Summe 2` would be refused as a total.
+    is_clear = sides == [side] and not any(may_be_total([word, n], CURATION) for n in names or [])
     said = {"word": word} | ({} if is_clear else {"pos": side.removesuffix("s")})
     rows, spare = [], list(former)
     names = fitted.partition(side=side).classes_of(word) if names is None else names

@@ -25,7 +25,7 @@ def model_data(model: Model, cut: str, resolution: float) -> dict[str, Any]:
     data = outline(model, cut, resolution)
     senses = model.senses(model.partition(cut, "adjectives", resolution))
     by_word: dict[int, list[Any]] = {}
-    for sense in np.flatnonzero(np.bincount(senses.words)[senses.words] > 1).tolist():
+    for sense in np.flatnonzero(senses.is_one_of_several).tolist():
         nouns = senses.pair_partners[senses.typical_pairs[sense][:_NOUNS_PER_SENSE]].tolist()
         share = round(float(senses.shares[sense]), 2)
         entry = (

@@ -77,7 +77,7 @@ class Spelling:
         lemma = self.annotator().lemma
         modern = self.normalise(words, old=False)
         return [
-            any(map(lemma, (word, word.lower(), word.isupper() * word.title() or word)))
+            any(map(lemma, (word, word.lower(), word.title() if word.isupper() else word)))
             for word in modern
         ]
 

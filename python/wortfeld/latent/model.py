@@ -167,6 +167,15 @@ def read_triples(given: Any, reading: FileOptions) -> Table:
 
 
 def read_weights(given: Any, reading: FileOptions) -> Counts:
+    """Without the marginals that `cooccurrences` adds, which are no pairs."""
+    counts = _as_counts(given, reading)
+    if "*" not in counts.rows or "*" not in counts.columns:
+        return counts
+    rows, columns = ([w for w in words if w != "*"] for words in (counts.rows, counts.columns))
+    return counts.restricted(rows, columns).thinned(0)
+
+
+def _as_counts(given: Any, reading: FileOptions) -> Counts:
     if isinstance(given, Counts):
         return given
     if not isinstance(given, str | os.PathLike):
@@ -188,7 +197,4 @@ def read_weights(given: Any, reading: FileOptions) -> Counts:
     )
     if not counts.matrix.nnz:
         raise InputError(f"{file.name} has no pair with a weight above 0")
-    # The marginals that `cooccurrences` writes are no pairs.
-    has_marginals = "*" in counts.rows and "*" in counts.columns
-    sides = ([word for word in words if word != "*"] for words in (counts.rows, counts.columns))
-    return counts.restricted(*sides).thinned(0) if has_marginals else counts
+    return counts

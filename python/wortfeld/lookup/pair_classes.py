@@ -49,10 +49,8 @@ def pair_classes(model: Model, uses: Uses) -> PairClasses:
     labels = np.where(
         pairs >= 0, senses.pair_labels[pairs], np.append(senses.labels, NO_CLASS)[only]
     )
-    strangers, texts = (
-        senses.classes.strangers,
-        uses.lemmas if is_noun else [uses.word.lemma] * len(labels),
-    )
+    strangers = senses.classes.strangers
+    texts = uses.lemmas if is_noun else [uses.word.lemma] * len(labels)
     names = [
         senses.classes.name(label) or next(iter(strangers.get(text, [])), None)
         for label, text in zip(labels.tolist(), texts, strict=True)
@@ -88,9 +86,7 @@ def senses_of(model: Model, uses: Uses) -> range:
 def members(model: Model, name: str) -> list[str]:
     """The adjectives of a class."""
     classes = model.partition()
-    label = classes.label_of_name.get(name)
-    known = [] if label is None else classes.members[label].tolist()
-    words = [model.adjectives.words[word] for word in known]
-    if words := words + [word for word, names in classes.strangers.items() if name in names]:
+    strangers = [word for word, names in classes.strangers.items() if name in names]
+    if words := classes.words_in(name) + strangers:
         return words
     raise InputError(f"there is no class {name}; `wortfeld classes` lists them")

@@ -64,10 +64,8 @@ def profile(
 def entry(within: Subcorpus, readings: Sequence[Headword], model: Model | None) -> Profile:
     """Of the first of a lemma's parts of speech."""
     (word, *others), contexts = readings, CorpusContexts(within.corpus)
-    target, hits = (
-        Target(word.lemma, POS_NAMES[word.pos]),
-        within.own(Hits.of(within.corpus, word.types)),
-    )
+    target = Target(word.lemma, POS_NAMES[word.pos])
+    hits = within.own(Hits.of(within.corpus, word.types))
     usual = (other for other in others if other.frequency >= _OTHER_READING * word.frequency)
     found = Profile(word=word.lemma, pos=target.pos, **_spread(within, hits))
     found["also"] = [{"pos": POS_NAMES[other.pos], "frequency": other.frequency} for other in usual]
@@ -134,9 +132,7 @@ def _class(word: Headword, model: Model | None) -> Data:
         if number is None:
             return none(DISCARDED if word.lemma in classes.strangers else THIN)
         return none(classes.reason(number))
-    label = classes.label_of_name.get(names[0])
-    members = [] if label is None else classes.members[label].tolist()
-    mates = [classes.side.words[member] for member in members if member != number]
+    mates = [member for member in classes.words_in(names[0]) if member != word.lemma]
     return {
         "class": names[0],
         "classes": names,

@@ -1,8 +1,8 @@
 """SciPy matrices: checking them, handing them to the core, and association weights."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from wortfeld.base.arrays import Array, Csr, Flags, Floats, Ints
@@ -71,6 +71,18 @@ def per_entry(csr: Csr, row_values: Array) -> Array:
     return np.repeat(row_values, np.diff(csr.indptr))
 
 
+def entry_rows(csr: Csr) -> Ints:
+    """The row of each entry."""
+    return per_entry(csr, np.arange(csr.shape[0]))
+
+
+def ones_at(rows: Sequence[Sequence[int]], n_columns: int) -> Csr:
+    """Each row has a one in the columns that it lists."""
+    columns = np.fromiter(chain.from_iterable(rows), np.int64)
+    entries = np.ones(len(columns)), columns, np.cumsum([0, *map(len, rows)])
+    return sparse.csr_array(entries, shape=(len(rows), n_columns))
+
+
 def row(csr: Csr, number: int) -> tuple[Ints, Floats]:
     """One row's columns and values, without the cost of a new matrix."""
     span = slice(csr.indptr[number], csr.indptr[number + 1])
@@ -83,10 +95,8 @@ class Cells:
     def __init__(self, csr: Csr) -> None:
         self._width = csr.shape[1]
         keys = per_entry(csr, np.arange(csr.shape[0]) * self._width) + csr.indices
-        self._keys, self._values = (
-            np.append(keys, csr.shape[0] * self._width),
-            np.append(csr.data, 0),
-        )
+        self._keys = np.append(keys, csr.shape[0] * self._width)
+        self._values = np.append(csr.data, 0)
 
     def at(self, rows: Ints, columns: Ints) -> Floats:
         at = np.searchsorted(self._keys, keys := rows.astype(np.int64) * self._width + columns)
@@ -120,7 +130,8 @@ def strongest_in_rows(csr: Csr, count: int) -> Ints:
     """Rows x a small `count`: the columns of the largest positive values, and then -1."""
     # A positive float's bits rise with it, and the lower half of a key says where it stands.
     bits = csr.data.astype(np.float32).view(np.int32).astype(np.int64)
-    keys, filled = bits << 32 | csr.nnz - np.arange(csr.nnz), np.flatnonzero(np.diff(csr.indptr))
+    keys = (bits << 32) | (csr.nnz - np.arange(csr.nnz))
+    filled = np.flatnonzero(np.diff(csr.indptr))
     columns = np.full((csr.shape[0], count), -1)
     for rank in range(count if csr.nnz else 0):
         best = np.maximum.reduceat(keys, csr.indptr[filled])

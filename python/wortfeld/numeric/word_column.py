@@ -20,9 +20,14 @@ class WordColumn:
 
     def places(self, word: str) -> Ints:
         """Ascending."""
-        key = word.encode(errors="replace")
-        if len(key) > self._words.itemsize:
-            return self._order[:0]
-        wanted = np.array(key, dtype=self._words.dtype)
-        start = self._words.searchsorted(wanted, "left", self._order)
-        return self._order[start : self._words.searchsorted(wanted, "right", self._order)]
+        return self.places_of_all([word])[0]
+
+    def places_of_all(self, words: Iterable[str]) -> list[Ints]:
+        keys = [word.encode(errors="replace") for word in words]
+        wanted = np.array(keys, dtype=self._words.dtype)  # This cuts off those that are too long.
+        starts = self._words.searchsorted(wanted, "left", self._order).tolist()
+        ends = self._words.searchsorted(wanted, "right", self._order).tolist()
+        return [
+            self._order[start : end if len(key) <= wanted.itemsize else start]
+            for key, start, end in zip(keys, starts, ends, strict=True)
+        ]

@@ -9,8 +9,8 @@ from scipy import sparse
 from wortfeld.base.arrays import Csr, Floats, Ints
 from wortfeld.numeric.sparse import (
     Attraction,
+    entry_rows,
     largest,
-    per_entry,
     row,
     strongest_of_all,
     weighted,
@@ -94,7 +94,7 @@ class Space:
         if not typical.nnz:
             return found
         labels = Grouping(least_share=_LEAST_SENSE_SHARE).senses(typical, self._feature_vectors)[0]
-        rows, width = per_entry(typical, np.arange(len(found))), int(labels.max()) + 1
+        rows, width = entry_rows(typical), int(labels.max()) + 1
         cells, senses = np.unique(rows * width + labels, return_inverse=True)
         weights = np.sqrt(typical.data)
         sums = sparse.csr_array(

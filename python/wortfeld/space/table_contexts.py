@@ -15,7 +15,7 @@ from wortfeld.base.arrays import Csr, Floats
 from wortfeld.corpus.corpus import POS_NAMES
 from wortfeld.languages.spelling import Spelling
 from wortfeld.numeric.counts import Counts
-from wortfeld.numeric.sparse import canonical, row_runs, stacked
+from wortfeld.numeric.sparse import canonical, ones_at, row_runs, stacked
 from wortfeld.space.contexts import Contexts, Features, Rows, Target, Window
 
 _REST = "*"
@@ -37,10 +37,8 @@ def counts_in_parts(
     columns: list[str] = []
     for targets, rows in parts:
         if not columns:
-            rest, columns = (
-                rows.features.totals,
-                [*map(label, rows.features.lemmas, rows.features.pos), _REST],
-            )
+            rest = rows.features.totals
+            columns = [*map(label, rows.features.lemmas, rows.features.pos), _REST]
         rest = rest - rows.counts.sum(axis=0)
         runs = (
             sparse.hstack([run, canonical(rows.frequencies[span, None])])
@@ -95,14 +93,7 @@ class TableContexts(Contexts):
             self._rows_of.setdefault(_key(target.text), []).append(number)
 
     def count(self, targets: Sequence[Target], window: Window) -> Rows:
-        found = [self._find(target) for target in targets]
-        offsets = np.cumsum([0, *map(len, found)])
-        entries = (
-            np.ones(offsets[-1]),
-            np.array([n for numbers in found for n in numbers], dtype=int),
-            offsets,
-        )
-        sums = sparse.csr_array(entries, shape=(len(targets), len(self._targets)))
+        sums = ones_at(list(map(self._find, targets)), len(self._targets))
         return self._limited(canonical(sums @ self._matrix), sums @ self._frequencies, window)
 
     def lexicon(self, least: float) -> dict[Target, float]:

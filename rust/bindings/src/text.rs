@@ -236,6 +236,11 @@ impl PyAnnotator {
         self.0.era(text) == Era::Old
     }
 
+    /// With the words mended that a margin has broken.
+    fn rejoined(&self, text: &str) -> String {
+        self.0.rejoined(text).into()
+    }
+
     fn normalise(&self, py: Python, words: Vec<String>, old: bool) -> Vec<String> {
         let era = if old { Era::Old } else { Era::Unknown };
         py.detach(|| words.iter().map(|word| self.0.normalise_in(word, era).into()).collect())

@@ -118,3 +118,9 @@ pub(crate) fn as_bits(marks: &[u8; 64]) -> u64 {
     let gathered = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     marks.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gathered(eight))
 }
+
+/// Unlike `f32::max`, which minds NaN, this is one instruction.
+#[inline]
+pub(crate) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}

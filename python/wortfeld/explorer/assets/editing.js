@@ -73,7 +73,8 @@ function askName(side, title, suggestion, except, done) {
       event.preventDefault();
       const name = input.value.trim().replace(/\s+/g, " ");
       // Two classes of one name would be one class in the table, where a dash is no class.
-      const isTaken = name !== except && curation[side].labelOf.has(name);
+      const isSame = (other) => other === name || (name.length > 2 && other.toLowerCase() === name.toLowerCase());
+      const isTaken = [...curation[side].labelOf.keys()].some((other) => other !== except && isSame(other));
       input.setCustomValidity(isNoName(name) ? "Give a name." : isTaken ? "Another class has this name." : "");
       if (input.reportValidity()) answer(name);
     };

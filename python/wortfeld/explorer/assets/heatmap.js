@@ -37,7 +37,7 @@ function heatmapPanel(details) {
   const first = Math.min(page * HEAT_ROWS, Math.max(listed.length - 1, 0));
   const rows = listed.slice(first, first + HEAT_ROWS).map((label) => ({ label, cells: pairsByNounClass(label) }));
   const columns = heatColumns(rows);
-  const detail = el("div", { "aria-live": "polite" }, el("p", { class: "faint" }, "Choose a cell to see its pairs."));
+  const detail = el("div", { "aria-live": "polite" }, faint("Choose a cell to see its pairs."));
   const line = ({ label, cells }, row) => {
     const strongest = Math.max(1e-9, ...columns.map((column) => cells.get(column)?.strength ?? 0));
     const cell = (column, at) => {
@@ -71,7 +71,7 @@ function pairList(pairs) {
     const [query, noun] = [DATA.adjectives.words[adjective], DATA.nouns.words[partner]];
     return chip(wordLink(query, "adjective"), " ", wordLink(noun, "noun"), source.count(count, { query, pos: "adjective", partner: noun }, { where: [] }));
   };
-  return chips([...pairs].sort(byFalling((pair) => pair.strength)), pairOf, 20) || el("p", { class: "faint" }, "No typical pairs.");
+  return chips([...pairs].sort(byFalling((pair) => pair.strength)), pairOf, 20) || faint("No typical pairs.");
 }
 
 function moveInGrid(event) {

@@ -52,8 +52,8 @@ function renderTable() {
   fill(
     main,
     el("table", { class: "rows" }, el("thead", {}, el("tr", {}, Object.entries(COLUMNS).map(heading))), body),
-    items.length > MOST_ROWS && el("p", { class: "faint" }, `Search or sort to see the other ${formatCount(items.length - MOST_ROWS)}.`),
-    !items.length && el("p", { class: "faint" }, "No item matches."),
+    items.length > MOST_ROWS && faint(`Search or sort to see the other ${formatCount(items.length - MOST_ROWS)}.`),
+    !items.length && faint("No item matches."),
   );
   const plotted = items.find((item) => PLOTS[state.plot]?.every((column) => item[column] != null));
   choose(rowOf.has(state.chosen) ? state.chosen : (plotted ?? items[0]));

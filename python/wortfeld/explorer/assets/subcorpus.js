@@ -1,6 +1,6 @@
 // The documents that counts, frames, comparisons and sentences are taken from.
 
-/** The fields that make a readable number of groups, those that need no bin first. */
+/** The fields that make a readable number of groups, those with the fewest values first. */
 const GROUPING_FIELDS = DATA.fields
   .filter(({ size, values, bin }) => size > 1 && (bin || size === values.length))
   .sort((a, b) => a.size - b.size);

@@ -29,8 +29,9 @@ async function importTable(file) {
   // A row with the model's reason for having no class is no decision.
   for (const row of rows.filter((own) => own[word] && (own[name] || [undefined, "", "discarded"].includes(own[reason])))) {
     const side = SIDE_OF[row[pos]] ?? SIDES.find((own) => NUMBERS[own].has(row[word])) ?? (/^\p{Lu}/u.test(row[word]) ? "nouns" : "adjectives");
-    const [, , names] = changes.get(side + row[word]) ?? [side, row[word], []];
-    changes.set(side + row[word], [side, row[word], [...new Set([...names, row[name]])].filter((own) => !isNoName(own))]);
+    const earlier = changes.get(side + row[word])?.[2] ?? [];
+    const names = [...new Set([...earlier, row[name]])].filter((own) => !isNoName(own));
+    changes.set(side + row[word], [side, row[word], names]);
   }
   const news = [...changes.values()].filter(([side, own, names]) => !names.length || String(names) !== String(curation[side].of(own)));
   await edit(news, `Imported ${counted(news.length, "change")} from ${file.name}`);

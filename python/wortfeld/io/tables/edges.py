@@ -22,11 +22,11 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
-def may_be_total(cells: Sequence[str]) -> bool:
+def may_be_total(cells: Sequence[str], schema: schemas.Schema) -> bool:
     """Whether a row has numbers, and no words but such as *Summe*."""
     filled = [cell for cell in cells if cell.strip("-–—")]
     if len(filled) == 1 and filled[0].casefold().rstrip(":") in _BARE_TOTALS:
-        return True
+        return schema is not schemas.CURATION  # There it discards this adjective.
     if len(filled) == 1 and (counted := _COUNTED_LABEL.fullmatch(filled[0])):
         filled = list(counted.groups())
     words = [cell for cell in filled if not is_number(cell)]

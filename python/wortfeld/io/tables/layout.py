@@ -45,9 +45,11 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
             numbers = [""] * _has_row_numbers(head, number, delimiter, len(cells))
             roles = {role: at + len(numbers) for role, at in roles.items()}
             best = Layout(delimiter, number + 1, len(numbers + cells), roles, numbers + cells)
-    if best is not None and len(best.roles) == 1 and any(_sample(head)[: best.first_line - 2][-1:]):
+    if best is not None and len(best.roles) == 1:
+        above_header = _sample(head)[: best.first_line - 2]
         # In a bare list, a lone "Wort" further down is one of the words.
-        return None
+        if above_header and above_header[-1]:
+            return None
     return best
 
 
@@ -56,7 +58,7 @@ def of_any_table(head: str) -> Layout | None:
     for delimiter in "\t;,":
         rows = [_core.split_line(line, delimiter) for line in _sample(head)]
         widths = Counter(len(row) for row in rows if any(row))
-        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        width = _usual_width(widths)
         for number, names in enumerate(rows, start=1):
             if len(names) == width and sum(map(bool, names)) > 1:
                 return Layout(delimiter, number + 1, width, {}, names)
@@ -86,7 +88,7 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
         rows = [_core.split_line(line, delimiter) for line in lines]
         filled = [sum(map(bool, cells)) for cells in rows]
         widths = Counter(len(cells) for cells, n in zip(rows, filled, strict=True) if n)
-        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        width = _usual_width(widths)
         # *Blatt|salat* and *ivory tower* are one cell each.
         if width < max(schema.required, 2) or (schema.required == 1 and delimiter in "| "):
             continue
@@ -102,6 +104,10 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
     return (
         Layout("\t", 1, 1, {next(iter(schema.columns)): 0}, None) if schema.required == 1 else None
     )
+
+
+def _usual_width(widths: Counter[int]) -> int:
+    return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
 def _sample(head: str, lines: int = _SAMPLE_LINES) -> list[str]:
@@ -132,9 +138,13 @@ def _is_position(name: str, width: int) -> bool:
 
 
 def roles_in(cells: Sequence[str], schema: Schema, names: Mapping[str, str]) -> dict[str, int]:
-    named = [(schema.role_of(cell), at) for at, cell in enumerate(cells) if len(cell) < 40]
-    best_last = sorted(((*found, at) for found, at in named if found), key=lambda c: (-c[0], -c[2]))
-    roles = {role: at for _, role, at in best_last}
+    named = []
+    for at, cell in enumerate(cells):
+        if len(cell) < 40 and (found := schema.role_of(cell)):
+            rank, role = found
+            named.append((rank, at, role))
+    # The last entry wins: the best name, and of equal ones the leftmost.
+    roles = {role: at for _, at, role in sorted(named, reverse=True)}
     folded = [cell.casefold() for cell in cells]
     for role, name in names.items():
         if role in schema.columns and name.casefold() in folded:

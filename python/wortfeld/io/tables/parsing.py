@@ -130,7 +130,7 @@ def _refuse_unknown_header(table: Columns, schema: Schema) -> None:
 def _without_totals(table: Columns, schema: Schema) -> Columns:
     """A last row such as `Summe 12` is passed over if it adds up, and otherwise refused."""
     end = len(table.lines)
-    while end > 1 and edges.may_be_total(table.row(end - 1)):
+    while end > 1 and edges.may_be_total(table.row(end - 1), schema):
         end -= 1
     rows = np.arange(len(table.lines))
     for at in rows[end:].tolist():

@@ -13,7 +13,7 @@ pub(super) type Grid = [Shares; NAME + 1];
 /// How often a noun goes against what stands before it, which may be no part of its phrase.
 const MISFIT: f32 = 0.003;
 /// How often a singular, a plural and a name have no determiner.
-const BARE: [f32; 3] = [0.25, 0.55, 0.9];
+const BARE: (f32, f32, f32) = (0.25, 0.55, 0.9);
 /// How often the tagger takes a common noun that stands alone for a name, and how often a name.
 const TAGGED_AS_NAME: [f32; 2] = [0.08, 0.7];
 /// The most words between a noun and its determiner.
@@ -107,7 +107,11 @@ impl Agreement {
         let either = |is_so: bool, share: f32| if is_so { share } else { 1.0 - share };
         std::array::from_fn(|row| {
             let is_name = row == NAME;
-            let bare = BARE[row.saturating_sub(PLURAL - 1)];
+            let bare = match row {
+                NAME => BARE.2,
+                PLURAL => BARE.1,
+                _ => BARE.0,
+            };
             let weight = either(if is_name { is_alone } else { !self.has_determiner }, bare)
                 * if is_alone {
                     either(self.is_tagged_as_name, TAGGED_AS_NAME[usize::from(is_name)])

@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::Annotator;
 use crate::token::composed;
 
+const VOWELS: [char; 5] = ['a', 'e', 'i', 'o', 'u'];
+
 /// Undoes entities and ligatures, drops what is invisible, and unifies hyphens and apostrophes.
 pub(crate) fn cleaned(text: &str) -> Cow<'_, str> {
     if !may_be_unclean(text.as_bytes()) {
@@ -59,23 +61,22 @@ fn may_be_unclean(bytes: &[u8]) -> bool {
 
 impl Annotator {
     /// Mends words that were broken at a margin whose line break is gone: *Stra- ßenbahn*.
-    pub(crate) fn rejoined<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub fn rejoined<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let (mut joined, mut copied) = (String::new(), 0);
         for at in memchr::memmem::find_iter(text.as_bytes(), "- ") {
             let is_other = |letter: char| !letter.is_alphabetic();
             let first = text[..at].rsplit(is_other).next().unwrap_or("");
             let last = text[at + 2..].split(is_other).next().unwrap_or("");
-            let is_word = |word: &str| self.lexicon.knows(&self.normalise(word));
+            let is_one_word = || self.lexicon.knows(&self.normalise(&[first, last].concat()));
             // After a suspended hyphen stands a word: *Ein- und Ausgang*, *vom Auf- zum Abbau*.
-            let is_broken = || {
-                is_word(&[first, last].concat())
-                    || !self.lexicon.has(last) && first.len() > 1 && last.len() > 1
+            let is_broken = || match self.language.conjunctions.has(last) {
+                // *den- noch*, but not *A- bis Z*, nor *Burg- und*, as *Burgund* breaks elsewhere.
+                true => first.len() > 1 && !last.starts_with(VOWELS) && is_one_word(),
+                false => {
+                    is_one_word() || !self.lexicon.has(last) && first.len() > 1 && last.len() > 1
+                }
             };
-            if !first.is_empty()
-                && last.starts_with(char::is_lowercase)
-                && !self.language.conjunctions.has(last)
-                && is_broken()
-            {
+            if !first.is_empty() && last.starts_with(char::is_lowercase) && is_broken() {
                 joined.push_str(&text[copied..at]);
                 copied = at + 2;
             }

@@ -27,19 +27,20 @@ impl Annotator {
 
     /// A word that a user typed in one case, with a capital if it is only known as a noun.
     pub fn recased(&self, word: &str) -> String {
-        let (lower, has_one_case) = (
-            word.to_lowercase(),
-            !word.contains(char::is_uppercase) || !word.contains(char::is_lowercase),
-        );
-        let cases = [word.to_owned(), lower.clone(), capitalise(&lower)].into_iter();
-        let mut cases = cases.filter(|_| self.language.capitalises_nouns && has_one_case);
-        cases.find(|word| self.lexicon.has(word)).unwrap_or_else(|| word.into())
+        let is_mixed = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
+        if is_mixed || !self.language.capitalises_nouns {
+            return word.into();
+        }
+        let lower = word.to_lowercase();
+        let capitalised = capitalise(&lower);
+        let known = [word, &lower, &capitalised].into_iter().find(|case| self.lexicon.has(case));
+        known.unwrap_or(word).into()
     }
 
     /// An adjective's stem with the vowel of its last syllable: *golden* for *goldn*.
     pub(super) fn full_stem(&self, stem: &str) -> Option<String> {
         let ends = &self.language.declension.as_ref()?.weak_syllables;
-        let full =
+        let mut full =
             ends.iter().filter_map(|end| Some([stem.strip_suffix(&end[1..])?, end].concat()));
         let is_lemma = || self.lexicon.is_lemma(stem);
         let is_adjective = |full: &str| {
@@ -48,7 +49,7 @@ impl Annotator {
                     && !self.language.infinitive_endings.ends(full)
                     && self.vocabulary.count(full, Kind::Adjective) > 0.0
         };
-        full.into_iter().find(|full| full.len() > 4 && is_adjective(full) && !is_lemma())
+        full.find(|full| full.len() > 4 && is_adjective(full) && !is_lemma())
     }
 
     /// The lemma of a form, if it is one of an adjective.
@@ -123,13 +124,18 @@ impl Annotator {
             uses => uses,
         };
         let nouns = stems.flat_map(restored).filter(|word| uses(word) > 0.0);
-        Some(nouns.max_by(|a, b| uses(a).total_cmp(&uses(b))).unwrap_or(stem.into()))
+        // A bare *In* may end a name, such as *LinkedIn*, and so needs a known noun before it.
+        let is_sure = form.contains(GENDER_MARKS) || form.len() - stem.len() > "In".len();
+        nouns.max_by(|a, b| uses(a).total_cmp(&uses(b))).or_else(|| is_sure.then(|| stem.into()))
     }
 
     /// With the vowel that an apostrophe stands for: *ew'gen*, *Blum'*.
     fn unelided(&self, form: &str) -> Option<String> {
         let (before, after) = form.split_once(APOSTROPHES)?;
-        let vowels = Some(&self.language.elided_vowels).filter(|vowels| !vowels.is_empty())?.iter();
+        if self.language.elided_vowels.is_empty() {
+            return None;
+        }
+        let vowels = self.language.elided_vowels.iter();
         let is_word = |word: &String| self.lexicon.knows(&self.normalise(word));
         // *Hans' Hut* has lost no vowel.
         let is_genitive =

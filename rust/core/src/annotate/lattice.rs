@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::morphology::{Continuations, IMPOSSIBLE, Morphology, NONE_OPEN, Open, State};
-use crate::lanes::set_bits;
+use crate::lanes::{larger, set_bits};
 
 /// Partial analyses that fall this far behind the best at the same letter are dropped.
 pub(super) const BEAM: f32 = 9.0;
@@ -184,10 +184,4 @@ fn keep_better(steps: &mut Vec<Step>, first: usize, step: Step) {
         Some(_) => {}
         None => steps.push(step),
     }
-}
-
-/// Unlike `f32::max`, which minds NaN, this is one instruction.
-#[inline]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }

@@ -3,8 +3,8 @@
 use super::Annotator;
 use super::splitting::Splitter;
 use super::stated::common_start;
+use crate::language::Declension;
 use crate::language::vocabulary::Kind;
-use crate::language::{Declension, without_end};
 use crate::token::{capitalise, is_capitalised};
 use crate::{Pos, Profile, Tag};
 
@@ -29,22 +29,20 @@ pub(super) fn tagged(
         false => form.to_lowercase(),
     };
     let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
-    let mut irregular = language.irregular_plurals.iter();
+    let mut irregular = language.irregular_plurals.pairs();
     if tag == Tag::Noun
-        && let Some(singular) =
-            irregular.find_map(|rule| without_end(rule, &cased)?.strip_suffix('>'))
+        && let Some((singular, _)) = irregular.find(|&(_, plural)| plural == cased)
     {
         return singular.into();
     }
-    declined.and_then(|declension| cited_adjective(&cased, declension, annotator)).unwrap_or_else(
-        || {
-            let listed = listed(&cased, tag, annotator)
-                .or_else(|| of_weak_participle(&cased, tag, annotator));
-            let stem = declined.and_then(|declension| declension.stem(&cased));
-            let word = Word { form: &cased, tag, keeps_case, stem, annotator };
-            word.better_lemma(parsed.as_deref(), certain, listed.as_deref()).into()
-        },
-    )
+    if let Some(lemma) = declined.and_then(|rules| cited_adjective(&cased, rules, annotator)) {
+        return lemma;
+    }
+    let listed =
+        listed(&cased, tag, annotator).or_else(|| of_weak_participle(&cased, tag, annotator));
+    let stem = declined.and_then(|declension| declension.stem(&cased));
+    let word = Word { form: &cased, tag, keeps_case, stem, annotator };
+    word.better_lemma(parsed.as_deref(), certain, listed.as_deref()).into()
 }
 
 /// A form in the case that its lemma has.
@@ -133,7 +131,7 @@ pub(super) fn is_other_verb(form: &str, parsed: Option<&str>, annotator: &Annota
 
 /// Whether a form has the stem of this infinitive, and no participle of a strong verb's.
 fn is_regular(form: &str, infinitive: &str, language: &Profile) -> bool {
-    let rules = language.stem_to_infinitive.iter().filter_map(|rule| rule.split_once('>'));
+    let rules = language.stem_to_infinitive.pairs();
     let mut stems = rules.filter_map(|(_, ending)| infinitive.strip_suffix(ending)).peekable();
     let is_strong = language
         .verbs

@@ -10,7 +10,7 @@ use super::splitting::Splitter;
 use super::stated::common_start;
 use crate::Pos;
 use crate::language::Nouns;
-use crate::language::inflection::{CASES, PLURAL, Shares};
+use crate::language::inflection::{CASES, GENDERS, PLURAL, Shares};
 use crate::language::vocabulary::Kind;
 
 /// What the parts of a compound count for, beside its own uses.
@@ -221,7 +221,7 @@ impl Annotator {
         for (_, class, shares) in nouns.singulars(form).filter(|found| found.0 == lemma) {
             is_singular = true;
             if !is_known {
-                lemmas.add(lemma, nouns.classes[class].gender, shares, count / PLURAL as f32);
+                lemmas.add(lemma, nouns.classes[class].gender, shares, count / GENDERS as f32);
             }
         }
         let is_regular =

@@ -60,6 +60,13 @@ fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<
     if exists(&nearest) {
         return Some(nearest);
     }
+    // Only at the end of its clause may it go with an earlier verb, or make a new one.
+    if !closes_clause(tokens, at) {
+        return None;
+    }
+    if let Some(earlier) = verbs.next().filter(exists) {
+        return Some(earlier);
+    }
     // A new verb can be made with any particle, unless that word has a likelier use here.
     let has_other_use = (language.verbs.as_ref()).is_some_and(|verbs| {
         verbs.postpositions.has(&lower) || may_close(tokens, at, &lower, verbs)
@@ -68,7 +75,7 @@ fn verb_in_clause(tokens: &[Token], at: usize, annotator: &Annotator) -> Option<
         && tokens[nearest].tag.pos() == Pos::Verb
         && is_listed
         && !has_other_use;
-    verbs.next().filter(exists).or(is_new.then_some(nearest)).filter(|_| closes_clause(tokens, at))
+    is_new.then_some(nearest)
 }
 
 /// Whether the tokens at `verb` and `at` make a known verb, and likely do so here.
@@ -83,6 +90,7 @@ fn is_known_verb(
     let whole = [particle, lemma].concat();
     let uses = words.count(&whole, Kind::Verb);
     let is_likely = match annotator.language.verbs.as_ref().filter(|_| !words.is_empty()) {
+        // The copula takes no particle.
         Some(verbs) if verbs.auxiliaries[1].has(lemma) => false,
         // *hat etwas vor*, but an auxiliary's clause goes on to its full verb.
         Some(_) if *tag == Tag::Auxiliary => closes_clause(tokens, at),
@@ -110,11 +118,11 @@ fn closes_clause(tokens: &[Token], at: usize) -> bool {
 /// those (*auf und ab*, *mit und ohne Leine*).
 fn is_adverbial(tokens: &[Token], at: usize, language: &Profile) -> bool {
     let is_fixed = |phrase: &Words| {
-        let starts = phrase.iter().enumerate().filter_map(|(offset, _)| at.checked_sub(offset));
+        let mut starts = phrase.iter().enumerate().filter_map(|(offset, _)| at.checked_sub(offset));
         let forms = |start: usize| {
             tokens[start..].iter().map(|token| token.form).chain(std::iter::repeat(""))
         };
-        starts.into_iter().any(|start| {
+        starts.any(|start| {
             phrase.iter().zip(forms(start)).all(|(word, form)| word.eq_ignore_ascii_case(form))
         })
     };

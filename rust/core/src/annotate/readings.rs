@@ -123,11 +123,11 @@ impl Analyser {
         let stem =
             annotator.language.declension.as_ref().and_then(|declension| declension.stem(&lower));
         let ends_in_adjective = |stem: &str| {
-            let ends = stem
+            let mut ends = stem
                 .char_indices()
                 .map(|(at, _)| &stem[at..])
                 .filter(|end| end.len() >= SHORTEST_ADJECTIVE);
-            ends.into_iter().any(|end| annotator.vocabulary.count(end, Kind::Adjective) > 0.0)
+            ends.any(|end| annotator.vocabulary.count(end, Kind::Adjective) > 0.0)
         };
         let is_of_place =
             annotator.language.declension.as_ref().and_then(|d| form.strip_suffix(&d.of_places));
@@ -239,6 +239,7 @@ impl Analyser {
         };
         joint.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
         let Some(best) = joint.first().map(rank) else {
+            // The model has no reading, but the decoder needs some tag, and 0 is the edge.
             return Reading::only(1, Tag::Other, (form.into(), None));
         };
         joint.retain(|reading| rank(reading) >= best - READING_BEAM);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::relations::Text;
 use super::{RUN_TOKENS, Relation, WordPairs};
-use crate::index::{Example, Index, SENTENCE_END, Share, example_rank, sentence_around};
+use crate::index::{Example, Index, SENTENCE_END, Share, is_awkward_length, sentence_around};
 use crate::random::lot;
 use crate::{Result, Runtime, Tag};
 
@@ -66,9 +66,10 @@ impl Relation {
         let keep = |best: &mut HashMap<_, Witness>, tokens: &[u32], pair, span: Range<usize>| {
             if wanted.contains(&pair) {
                 let lot = lot(span.start);
+                // The sentence is looked for only if, at its best length, it could win.
                 if best.get(&pair).is_none_or(|known| (false, lot, span.start) < known.rank)
                     && let Some(sentence) = sentence_around(tokens, span.start)
-                    && let rank = (example_rank(sentence.len()), lot, span.start)
+                    && let rank = (is_awkward_length(sentence.len()), lot, span.start)
                     && best.get(&pair).is_none_or(|known| rank < known.rank)
                 {
                     let focus =

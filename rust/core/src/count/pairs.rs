@@ -1,4 +1,4 @@
-//! Counting pairs: straight from corpus files, or from an index.
+//! Counting pairs straight from corpus files.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -27,6 +27,8 @@ pub struct Pairs {
 
 impl Relation {
     /// Counts pairs of lemmas in corpus files, without building an index.
+    ///
+    /// Only an index joins a separated particle to its verb.
     pub fn count_files(
         self,
         sources: &[Source],

@@ -91,7 +91,6 @@ impl Relation {
         let is_adjective = |at: usize| tag(at) == Tag::Attributive;
         let reach = if self == Self::Stacked { MAX_STACK } else { 1 };
         let is_two_sided = language.adjective_side == Side::Either;
-        // Between two nouns, an adjective goes with the second unless a parse says otherwise.
         let is_mark = |at: usize| tag(at) == Tag::Punctuation && is_highlighting(form(at));
         let is_suspended = |at: usize| tag(at) != Tag::Punctuation && form(at).ends_with('-');
         // *ein „grüner“ Strom*, *der breite Ein- und Ausgang*, *an old stone bridge*
@@ -112,6 +111,7 @@ impl Relation {
             }
             Some(noun).filter(|&noun| !(is_two_sided && head(at).is_some_and(|head| head != noun)))
         };
+        // Between two nouns, an adjective goes with the second unless a parse says otherwise.
         let precedes = |at: usize| noun_after(at).is_some();
         let follows = |at: usize| {
             is_two_sided && at > 0 && is_noun(at - 1) && head(at).is_none_or(|noun| noun == at - 1)
@@ -129,42 +129,42 @@ impl Relation {
         let may_open =
             |&at: &usize| if joins_two { are_alike(at) } else { tag(at).pos() == opening };
         for at in starts.filter(may_open) {
-            let goes_by_order = matches!(self, Self::Adjacent | Self::Stacked) && is_adjective(at);
-            match (self, goes_by_order.then(|| noun_after(at)).flatten()) {
-                (_, Some(noun)) => {
-                    found(at, noun);
-                    let run = (0..at).rev().take(reach - 1);
-                    run.take_while(|&a| {
-                        is_adjective(a) || is_mark(a) || (joins(a) && !joins(a + 1))
-                    })
-                    .take_while(|&a| !(is_adjective(a) && follows(a)))
-                    .filter(|&a| is_adjective(a))
-                    .for_each(|adjective| found(adjective, noun));
+            match self {
+                Self::Adjacent | Self::Stacked if is_adjective(at) => {
+                    if let Some(noun) = noun_after(at) {
+                        found(at, noun);
+                        for other in (0..at).rev().take(reach - 1) {
+                            if is_adjective(other) && !follows(other) {
+                                found(other, noun);
+                            } else if !(is_mark(other) || joins(other) && !joins(other + 1)) {
+                                break;
+                            }
+                        }
+                    } else if follows(at) {
+                        for other in (at..length).take(reach) {
+                            if is_adjective(other) && !precedes(other) {
+                                found(other, at - 1);
+                            } else if !joins(other) || joins(other - 1) {
+                                break;
+                            }
+                        }
+                    }
                 }
-                _ if goes_by_order && follows(at) => {
-                    let run = (at..length).take(reach);
-                    run.take_while(|&a| {
-                        (is_adjective(a) && !precedes(a)) || (joins(a) && !joins(a - 1))
-                    })
-                    .filter(|&a| is_adjective(a))
-                    .for_each(|adjective| found(adjective, at - 1));
+                Self::Amod => {
+                    if let Some(noun) = head(at).filter(|&noun| is_noun(noun)) {
+                        found(at, noun);
+                    }
                 }
-                (Self::Amod, _) => {
-                    head(at)
-                        .filter(|&noun| is_noun(noun))
-                        .into_iter()
-                        .for_each(|noun| found(at, noun));
-                }
-                (Self::Coordination, _) if joins(at + 1) => found(at, at + 2),
-                (Self::Disjunction, _)
+                Self::Coordination if joins(at + 1) => found(at, at + 2),
+                Self::Disjunction
                     if may_disjoin(at + 1) && language.disjunctions.has(form(at + 1)) =>
                 {
                     found(at, at + 2)
                 }
-                (Self::Predication, _) if is_predicate(at) => {
+                Self::Predication if is_predicate(at) => {
                     predicated(at, length, &tag).into_iter().for_each(|other| found(at, other))
                 }
-                (Self::Clause, _) => {
+                Self::Clause => {
                     verb_of(at, length, &tag).into_iter().for_each(|verb| found(verb, at))
                 }
                 _ => {}

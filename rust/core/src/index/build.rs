@@ -32,6 +32,7 @@ pub fn build(
     let scratch = Vec::from_iter(parts.iter().map(|part| part.tokens.clone()));
     let mut texts = Texts::default();
     parts.into_iter().try_for_each(|part| texts.add(part, runtime))?;
+    // A new manifest, without the checksums of the threads' files.
     let manifest = Manifest::new(manifest.settings, manifest.sources, manifest.skipped_lines);
     assemble(texts, drafts, manifest, folder, runtime)?;
     scratch.iter().try_for_each(|path| fs::remove_file(path).map_err(Error::io(path)))

@@ -45,8 +45,10 @@ impl Example<'_> {
     fn opens(&self, at: usize) -> Option<bool> {
         let (before, after) = (&self.forms[..at], &self.forms[at + 1..]);
         match self.forms[at] {
-            "(" | "[" | "„" | "‚" | "»" | "›" => Some(true),
-            ")" | "]" | "”" | "«" | "‹" => Some(false),
+            "(" | "[" | "„" | "‚" => Some(true),
+            ")" | "]" | "”" => Some(false),
+            "«" | "‹" => Some(self.quotes_outwards()),
+            "»" | "›" => Some(!self.quotes_outwards()),
             // It closes a German quotation, and opens an English one.
             "“" => Some(at == 0 || after.contains(&"”")),
             "‘" => Some(!before.contains(&"‚")),
@@ -62,10 +64,29 @@ impl Example<'_> {
             _ => None,
         }
     }
+
+    /// Whether it is *«so»*, as in Switzerland and France, and not *»so«*.
+    ///
+    /// A sentence may begin inside a quotation, as *so,« sagte er, »und* does, so this needs proof.
+    fn quotes_outwards(&self) -> bool {
+        let forms = &self.forms[..];
+        let mut marks = (0..forms.len()).filter(|&at| matches!(forms[at], "«" | "»"));
+        let Some(first) = marks.next() else { return false };
+        let is_word = |form: &&str| form.starts_with(char::is_alphanumeric);
+        let (before, after) = (forms[..first].last(), forms.get(first + 1));
+        if forms[first] == "»" {
+            return matches!(after, Some(&"," | &"."));
+        }
+        let ends_quotation = |form: &&str| is_word(form) || matches!(*form, "." | "!" | "?" | "›");
+        let is_closed =
+            marks.next().is_some_and(|at| forms[at] == "»" && ends_quotation(&forms[at - 1]));
+        after.is_some_and(is_word)
+            && (before == Some(&":") || is_closed && before.is_none_or(is_word))
+    }
 }
 
-/// Sentences of awkward length come last.
-pub(crate) fn example_rank(tokens: usize) -> bool {
+/// Such sentences are the last to be chosen.
+pub(crate) fn is_awkward_length(tokens: usize) -> bool {
     !READABLE_LENGTHS.contains(&tokens)
 }
 

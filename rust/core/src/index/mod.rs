@@ -36,7 +36,7 @@ pub use build::{build, build_shard};
 pub use derive::{deduplicate, merge, select};
 pub use documents::Document;
 pub use examples::Example;
-pub(crate) use examples::{example_rank, sentence_around};
+pub(crate) use examples::{is_awkward_length, sentence_around};
 pub use files::FILES;
 use files::{Mapped, TYPES_FILE};
 pub(crate) use hits::by_block;
@@ -139,8 +139,7 @@ impl Index {
             |number: usize| (tokens.len() as u128 * number as u128 / share.of as u128) as usize;
         let blocks = blocks(edge(share.number)..edge(share.number + 1)).into_iter();
         // Reading one token can bring megabytes around it into memory.
-        let around =
-            |at: usize| at.saturating_sub(BLOCK_TOKENS)..tokens.len().min(at + BLOCK_TOKENS);
+        let around = |at: usize| self.widened(&(at..at), BLOCK_TOKENS);
         let start = |at: usize| self.with_tokens(around(at), |_| sentence_start(at));
         Ok(blocks.map(|block| start(block.start)..start(block.end)).collect())
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::examples::{Example, MAX_EXAMPLE_TOKENS, example_rank};
+use super::examples::{Example, MAX_EXAMPLE_TOKENS, is_awkward_length};
 use super::postings::PAGE_TOKENS;
 use super::{Index, PARAGRAPH_END, SENTENCE_END, Share};
 use crate::error::require;
@@ -135,14 +135,13 @@ impl Index {
             return Ok(None);
         }
         let Some(pages) = self.pages_with(self.anchors(phrases))? else { return Ok(None) };
-        let widened = |page: Range<usize>| {
-            let reach = MAX_EXAMPLE_TOKENS + 1;
-            let near = page.start.saturating_sub(reach)..self.n_tokens().min(page.end + reach);
+        let whole_sentences = |page: Range<usize>| {
+            let near = self.widened(&page, MAX_EXAMPLE_TOKENS + 1);
             let (ids, is_end) = (self.tokens(near.clone())?, |&id: &u32| id <= PARAGRAPH_END);
             let first = if near.start == 0 { 0 } else { ids.iter().position(is_end).unwrap_or(0) };
             Ok(near.start + first..near.start + ids.iter().rposition(is_end).unwrap_or(0))
         };
-        pages.into_iter().map(widened).collect::<Result<_>>().map(Some)
+        pages.into_iter().map(whole_sentences).collect::<Result<_>>().map(Some)
     }
 
     /// Up to `limit` sentences for each phrase, from all over the corpus.
@@ -194,7 +193,7 @@ fn search(
         for at in (0..ids.len()).filter(|_| ids.len() <= MAX_EXAMPLE_TOKENS) {
             matcher.around(ids, at, |phrase, _, start| {
                 let rank = *rank.get_or_insert_with(|| {
-                    (example_rank(ids.len()), crc32fast::hash(bytemuck::cast_slice(ids)))
+                    (is_awkward_length(ids.len()), crc32fast::hash(bytemuck::cast_slice(ids)))
                 });
                 let position = first + start;
                 let hit = || Hit { rank, position, sentence: ids.to_vec(), start };

@@ -10,8 +10,9 @@ use super::{Words, without_umlaut};
 
 pub(crate) const CASES: usize = 4;
 pub(crate) const GENITIVE: usize = 3;
+pub(crate) const GENDERS: usize = 3;
 /// A table of declension has a row for each gender, and then this one.
-pub(crate) const PLURAL: usize = 3;
+pub(crate) const PLURAL: usize = GENDERS;
 /// The share of an ending that a profile marks as rare, beside one that it does not.
 pub(crate) const RARE: f32 = 0.05;
 

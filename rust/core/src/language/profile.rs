@@ -271,6 +271,11 @@ impl Words {
         self.0.iter().map(String::as_str)
     }
 
+    /// The entries that are written `left>right`.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.iter().filter_map(|entry| entry.split_once('>'))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Piece;
 use super::documents::typed;
-use super::fields::{Fields, for_each_line};
+use super::fields::{TabbedLine, for_each_line};
 use crate::annotate::Annotator;
 use crate::tagsets::{Short, TagReader, noted};
 use crate::token::{Link, Sink, Token};
@@ -117,7 +117,7 @@ impl ConllColumns {
 
     /// `None` if this line is no token.
     #[inline(always)]
-    fn id(&self, fields: &Fields) -> Option<Short> {
+    fn id(&self, fields: &TabbedLine) -> Option<Short> {
         match self.id.map(|id| fields.short(id)) {
             Some(FIRST_AFTER_MARK) => Some(FIRST),
             Some(id) => id.starts_with_digit().then_some(id),
@@ -158,7 +158,7 @@ impl ConllColumns {
     #[inline(always)]
     fn token<'a>(
         &self,
-        fields: &Fields<'a, '_>,
+        fields: &TabbedLine<'a, '_>,
         before: &[Token],
         tags: &mut TagReader<'a>,
         annotator: &Annotator,
@@ -187,7 +187,7 @@ impl ConllColumns {
     }
 
     /// Whether an adjective is attributive, if the parse says so.
-    fn attribution(&self, fields: &Fields, before: &[Token]) -> Option<bool> {
+    fn attribution(&self, fields: &TabbedLine, before: &[Token]) -> Option<bool> {
         let (head, relation) = self.parse?;
         match fields.short(relation) {
             CONJUNCT => {
@@ -200,7 +200,7 @@ impl ConllColumns {
     }
 
     #[inline(always)]
-    fn link(&self, fields: &Fields, tag: Tag) -> Link {
+    fn link(&self, fields: &TabbedLine, tag: Tag) -> Link {
         let Some((head, column)) = self.parse else { return Link::Unparsed };
         let (relation, head) = (fields.short(column), || position(fields.get(head)));
         let may_be_adjective =

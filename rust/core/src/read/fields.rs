@@ -7,7 +7,7 @@ use crate::Result;
 use crate::tagsets::Short;
 
 /// One line. Fields are cut out only when asked for.
-pub(super) struct Fields<'a, 'b> {
+pub(super) struct TabbedLine<'a, 'b> {
     text: &'a str,
     /// Where each field starts, and where the next line does.
     starts: &'b [u32],
@@ -15,7 +15,7 @@ pub(super) struct Fields<'a, 'b> {
     pub line: usize,
 }
 
-impl<'a> Fields<'a, '_> {
+impl<'a> TabbedLine<'a, '_> {
     #[inline]
     pub fn len(&self) -> usize {
         self.starts.len() - 1
@@ -57,13 +57,13 @@ impl<'a> Fields<'a, '_> {
 #[inline]
 pub(super) fn for_each_line<'a>(
     piece: &Piece<'a>,
-    mut visit: impl FnMut(Fields<'a, '_>) -> Result<()>,
+    mut visit: impl FnMut(TabbedLine<'a, '_>) -> Result<()>,
 ) -> Result<()> {
     let text = piece.text;
     let (starts, lines) = dispatch!(piece.runtime.level, simd => separators(simd, text.as_bytes()));
     let mut first = 0;
     for (line, last) in lines.into_iter().enumerate() {
-        visit(Fields { text, starts: &starts[first..=last as usize], line })?;
+        visit(TabbedLine { text, starts: &starts[first..=last as usize], line })?;
         first = last as usize;
     }
     Ok(())

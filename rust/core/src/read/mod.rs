@@ -116,11 +116,12 @@ impl Source {
     /// number of bad lines that were skipped.
     pub fn paragraphs(self) -> Result<impl Iterator<Item = Result<(Vec<String>, u64)>> + Send> {
         let mut chunks = self.file.open()?;
+        let mut plain = sinks::Plain::default();
         let mut next = move || {
             let Some(chunk) = chunks.next(|lines| self.format.cut(lines))? else { return Ok(None) };
             let (skipped, runtime) = (AtomicU64::new(0), Runtime::new(1)?);
-            let batch = Piece::new(&self, &chunk, 0, &skipped, &runtime)?.plain_text()?;
-            Ok(Some((batch, skipped.into_inner())))
+            Piece::new(&self, &chunk, 0, &skipped, &runtime)?.plain_text(&mut plain)?;
+            Ok(Some((plain.take_batch(), skipped.into_inner())))
         };
         Ok(std::iter::from_fn(move || next().transpose()))
     }
@@ -196,14 +197,11 @@ impl<'a> Piece<'a> {
         }
     }
 
-    fn plain_text(&self) -> Result<Vec<String>> {
-        let mut plain = sinks::Plain::default();
-        if self.source.format.has_tokens() {
-            self.tokens(&Annotator::new(Profile::of(""), Lexicon::default()), &mut plain)?;
-        } else {
-            self.prose(&mut plain)?;
+    fn plain_text(&self, plain: &mut sinks::Plain) -> Result<()> {
+        match self.source.format.has_tokens() {
+            true => self.tokens(&Annotator::new(Profile::of(""), Lexicon::default()), plain),
+            false => self.prose(plain),
         }
-        Ok(plain.paragraphs)
     }
 
     fn prose(&self, prose: &mut impl Prose) -> Result<()> {

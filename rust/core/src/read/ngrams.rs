@@ -6,7 +6,7 @@
 use serde::Deserialize;
 
 use super::Piece;
-use super::fields::{Fields, for_each_line};
+use super::fields::{TabbedLine, for_each_line};
 use crate::token::is_capitalised;
 use crate::{Profile, Result};
 
@@ -111,7 +111,7 @@ impl Ngrams {
         wanted.then(|| (adjective, noun, view(false, after_article)))
     }
 
-    fn count(&self, fields: &Fields) -> Option<u64> {
+    fn count(&self, fields: &TabbedLine) -> Option<u64> {
         let in_range = |year: &str, count: &str| {
             let (year, count) = (year.parse::<u32>().ok()?, count.parse::<u64>().ok()?);
             Some(if (self.years.0..=self.years.1).contains(&year) { count } else { 0 })

@@ -63,15 +63,15 @@ pub(super) fn with_entities<S: Sink>(text: &str, sink: &mut S) -> impl Sink {
     let places = memchr::memrchr_iter(b'&', text.as_bytes());
     let mut ampersands: Vec<_> = places.map(|at| text.as_ptr().addr() + at).collect();
     Revised(sink, move |tokens: &[Token], sink: &mut S| {
-        let end = |text: &str| text.as_ptr().addr() + text.len();
-        let last = tokens.last().filter(|last| last.form != Token::GAP.form);
-        let end = last.map(|last| {
-            end(last.form).max(if last.lemma.is_empty() { 0 } else { end(last.lemma) })
-        });
-        let before = ampersands.len();
-        while ampersands.pop_if(|at| Some(*at) < end).is_some() {}
-        if end.is_some() && ampersands.len() == before {
-            return sink.sentence(tokens);
+        // A gap is no part of the text, so it does not tell where the sentence ends.
+        if let Some(last) = tokens.last().filter(|last| last.form != Token::GAP.form) {
+            let end_of = |part: &str| part.as_ptr().addr() + part.len();
+            let lemma_end = if last.lemma.is_empty() { 0 } else { end_of(last.lemma) };
+            let (end, before) = (end_of(last.form).max(lemma_end), ampersands.len());
+            while ampersands.pop_if(|at| *at < end).is_some() {}
+            if ampersands.len() == before {
+                return sink.sentence(tokens);
+            }
         }
         let texts: Vec<_> =
             tokens.iter().map(|t| (unescaped(t.form), unescaped(t.lemma))).collect();
@@ -88,22 +88,32 @@ pub(super) fn with_entities<S: Sink>(text: &str, sink: &mut S) -> impl Sink {
 /// Gathers tokens into paragraphs of plain text, for an outside tagger.
 #[derive(Default)]
 pub(super) struct Plain {
-    pub paragraphs: Vec<String>,
+    paragraphs: Vec<String>,
     is_open: bool,
-    /// The fields of the last document, and the place of its mark.
-    document: Option<(Fields, usize)>,
+    /// The fields of the last document, which may go on in the next batch.
+    document: Option<Fields>,
+    /// The place of its mark, if that is in this batch.
+    mark: Option<usize>,
+}
+
+impl Plain {
+    pub fn take_batch(&mut self) -> Vec<String> {
+        (self.is_open, self.mark) = (false, None);
+        std::mem::take(&mut self.paragraphs)
+    }
 }
 
 impl Prose for Plain {
     fn paragraph(&mut self, text: &str, _line: usize) -> Result<()> {
-        self.paragraphs.push(cleaned(text).replace(documents::DOCUMENT, " "));
+        self.paragraphs.push(cleaned(text).into());
         Ok(())
     }
 
     fn opening(&mut self, fields: Fields, may_continue: bool) {
-        if !(may_continue && self.document.as_ref().is_some_and(|(last, _)| *last == fields)) {
+        if !(may_continue && self.document.as_ref() == Some(&fields)) {
+            self.mark = Some(self.paragraphs.len());
             self.paragraphs.push(documents::mark(&fields));
-            (self.document, self.is_open) = (Some((fields, self.paragraphs.len() - 1)), false);
+            (self.document, self.is_open) = (Some(fields), false);
         }
     }
 }
@@ -126,9 +136,9 @@ impl Sink for Plain {
     }
 
     fn field(&mut self, name: &str, value: serde_json::Value) {
-        if let Some((fields, at)) = &mut self.document {
+        if let (Some(fields), Some(at)) = (&mut self.document, self.mark) {
             fields.push((name.into(), value));
-            self.paragraphs[*at] = documents::mark(fields);
+            self.paragraphs[at] = documents::mark(fields);
         }
     }
 }

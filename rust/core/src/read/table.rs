@@ -46,6 +46,11 @@ pub fn split_line(line: &str, delimiter: char) -> impl Iterator<Item = Cow<'_, s
     })
 }
 
+/// The number of cells up to the last that has text.
+pub(super) fn n_filled(cells: &[impl AsRef<str>]) -> usize {
+    cells.iter().rposition(|cell| !cell.as_ref().is_empty()).map_or(0, |last| last + 1)
+}
+
 /// The text between an opening quotation mark and the next one that is not doubled, and the rest.
 fn quoted(text: &str) -> Option<(&str, &str)> {
     let body = text.strip_prefix('"')?;
@@ -163,7 +168,7 @@ impl Rows<'_> {
         let Layout { delimiter, width, .. } = *self.layout;
         cells.clear();
         cells.extend(split_line(line, delimiter));
-        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
+        let filled = n_filled(cells);
         if breaks_off(cells, line, delimiter) {
             self.unfinished = Some((number, line.to_owned()));
         } else if filled > width {

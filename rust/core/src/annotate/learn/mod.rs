@@ -31,11 +31,9 @@ pub fn learn(index: &Index, annotator: &Annotator, runtime: &Runtime) -> Result<
         let types = ids.iter().map(|&id| index.type_of(id));
         sentence.extend(types.map(|found| Token::new(found.form, found.lemma, found.tag)));
         count_words(&sentence, annotator, &mut counts);
-        annotator
-            .language
-            .nouns
-            .iter()
-            .for_each(|nouns| uses.add(&sentence, annotator.language, nouns));
+        if let Some(nouns) = &annotator.language.nouns {
+            uses.add(&sentence, annotator.language, nouns);
+        }
         runtime.progress.check()?;
     }
     let mut lines = lines_of(counts, |kind| {
@@ -95,9 +93,8 @@ fn joint<'a>(word: &'a str, annotator: &Annotator) -> Option<(&'a str, String)> 
 }
 
 fn count_words(sentence: &[Token], annotator: &Annotator, counts: &mut Counts) {
-    let (language, mut count) = (annotator.language, |word: &str, kind| {
-        *counts.entry((word.into(), kind)).or_default() += 1.0
-    });
+    let language = annotator.language;
+    let mut count = |word: &str, kind| *counts.entry((word.into(), kind)).or_default() += 1.0;
     let is_parted = |token: &Token| {
         sentence.iter().any(|other| {
             other.tag == Tag::Particle
@@ -127,25 +124,12 @@ fn count_words(sentence: &[Token], annotator: &Annotator, counts: &mut Counts) {
         let Some(verbs) = language.verbs.as_ref().filter(|_| tag.pos() == Pos::Verb) else {
             continue;
         };
-        let has_infix = |infix: &String| {
-            let mut cuts = form
-                .match_indices(infix)
-                .filter(|&(at, _)| at > 1)
-                .map(|(at, _)| (&form[..at], &form[at + infix.len()..]));
-            let initial = |word: &str| word.chars().next();
-            let stands_before = |base: &str, rest| {
-                initial(base) == initial(rest)
-                    && base.matches(infix).count() == str::matches(rest, infix).count()
-            };
-            cuts.any(|(particle, rest)| {
-                lemma.strip_prefix(particle).is_some_and(|base| stands_before(base, rest))
-            })
-        };
-        if [&verbs.infinitive_marker, &verbs.participle_prefix].into_iter().any(has_infix) {
+        let is_participle = has_infix(form, lemma, &verbs.participle_prefix);
+        if is_participle || has_infix(form, lemma, &verbs.infinitive_marker) {
             count(lemma, Kind::Infixed);
         }
         // Before a participle, the phrase may name who did it.
-        if has_infix(&verbs.participle_prefix) {
+        if is_participle {
             continue;
         }
         let closers = verbs.circumpositions.iter().flat_map(|(_, closers)| closers.iter());
@@ -156,6 +140,17 @@ fn count_words(sentence: &[Token], annotator: &Annotator, counts: &mut Counts) {
             count(lemma, Kind::Enclosing);
         }
     }
+}
+
+/// Whether the form has `infix` after a particle, and its lemma has not: *aufzuhören*.
+fn has_infix(form: &str, lemma: &str, infix: &str) -> bool {
+    form.match_indices(infix).filter(|&(at, _)| at > 1).any(|(at, _)| {
+        let (particle, rest) = (&form[..at], &form[at + infix.len()..]);
+        lemma.strip_prefix(particle).is_some_and(|base| {
+            base.chars().next() == rest.chars().next()
+                && base.matches(infix).count() == rest.matches(infix).count()
+        })
+    })
 }
 
 /// In how many distinct compounds each first part and each head stands. The first of them does

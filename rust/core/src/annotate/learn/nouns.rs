@@ -201,8 +201,6 @@ fn standing(word: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) -> Opt
         Kind::Singular(class) => {
             let class = &nouns.classes[class as usize];
             let mut genitives = class.endings.genitives().map(|ending| [word, ending].concat());
-            let is_infinitive =
-                class.name == nouns.infinitive_class && annotator.nominalised_verb(word) > 0.0;
             let is_also_plural =
                 |form: &str| nouns.singulars_of(form).any(|(lemma, _)| lemma == word);
             match genitives.find(|form| is_own(form)) {
@@ -210,7 +208,7 @@ fn standing(word: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) -> Opt
                     Standing::Listed
                 }
                 Some(form) if is_also_plural(&form) => Standing::Possible,
-                _ if is_infinitive
+                _ if super::plurals::is_infinitive(word, kind, nouns, annotator)
                     || (class.endings.is_invariant()
                         && nouns
                             .plural
@@ -293,9 +291,9 @@ fn drop_needless(units: &[Unit], groups: &[Group], counts: &mut [f32]) {
             let heirs =
                 groups_of[unit].iter().flat_map(|group| &group.units).filter(|heir| heir.fits);
             let heir = heirs.map(|heir| heir.unit).max_by(|&a, &b| counts[a].total_cmp(&counts[b]));
-            heir.filter(|&heir| counts[heir] > 0.0)
-                .into_iter()
-                .for_each(|heir| counts[heir] += count);
+            if let Some(heir) = heir.filter(|&heir| counts[heir] > 0.0) {
+                counts[heir] += count;
+            }
         }
     }
 }

@@ -120,7 +120,7 @@ fn links<'a>(
 }
 
 /// Such a noun seldom has a plural: *das Bremsen*.
-fn is_infinitive(lemma: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) -> bool {
+pub(super) fn is_infinitive(lemma: &str, kind: Kind, nouns: &Nouns, annotator: &Annotator) -> bool {
     matches!(kind, Kind::Singular(class) if nouns.classes[class as usize].name == nouns.infinitive_class)
         && annotator.nominalised_verb(lemma) > 0.0
 }

@@ -188,6 +188,9 @@ impl<'a> Splitter<'a> {
 
     /// The ways to cut a lemma in two.
     fn cuts(self, word: &str, pos: Pos) -> Vec<Cut<'_>> {
+        if word.chars().count() > MAX_LETTERS {
+            return Vec::new();
+        }
         let (genders, uses) = (self.genders(word), self.counted(word).max(1.0));
         let suffixes =
             self.annotator.language.suffixes.iter().filter(|&suffix| word.ends_with(suffix));
@@ -209,10 +212,7 @@ impl<'a> Splitter<'a> {
                 weight * rarity * self.first_weight(first) * if clashes { IRREGULAR } else { 1.0 };
             Some(Cut { first, head, weight })
         };
-        cuts(word, MIN_LETTERS)
-            .filter(|_| word.chars().nth(MAX_LETTERS).is_none())
-            .filter_map(cut)
-            .collect()
+        cuts(word, MIN_LETTERS).filter_map(cut).collect()
     }
 
     /// The lemmas that an inflected compound has by its head, each with its probability.
@@ -224,20 +224,21 @@ impl<'a> Splitter<'a> {
         pos: Pos,
         heads: impl Fn(&str) -> Vec<(String, f32, T)>,
     ) -> Vec<(String, f32, T)> {
-        let at_hyphen =
-            form.rfind('-').map(|at| form.split_at(at + 1)).filter(|(_, last)| !last.is_empty());
+        if form.len() > MAX_LETTERS {
+            return Vec::new();
+        }
         let stems =
             self.annotator.language.suffixes.iter().filter_map(|suffix| without_end(form, suffix));
         let derived: f64 =
             stems.map(|stem| AFFIX * UNKNOWN_STEM * self.words.letters.probability(stem)).sum();
-        let (mut found, mut all) =
-            (Vec::new(), SIMPLE * (self.words.letters.probability(form) + derived));
-        let inner = at_hyphen.map_or(0, |(first, _)| first.len());
-        let inner =
-            cuts(&form[inner..], MIN_LETTERS).map(|(first, _)| form.split_at(inner + first.len()));
-        for (first, last) in
-            at_hyphen.into_iter().chain(inner).filter(|_| form.len() <= MAX_LETTERS)
-        {
+        // The weight of all readings so far, at first of those that are no compound.
+        let mut all = SIMPLE * (self.words.letters.probability(form) + derived);
+        let mut found = Vec::new();
+        // The head starts after the last hyphen, or further on.
+        let after_hyphen = form.rfind('-').map(|at| at + 1).filter(|&at| at < form.len());
+        let start = after_hyphen.unwrap_or(0);
+        let further = cuts(&form[start..], MIN_LETTERS).map(|(first, _)| start + first.len());
+        for (first, last) in after_hyphen.into_iter().chain(further).map(|at| form.split_at(at)) {
             let cased = if is_capitalised(last) { last.into() } else { self.cased(last, pos) };
             if !self.annotator.lexicon.has(&cased) && self.words.entries(&cased).next().is_none() {
                 continue;

@@ -196,12 +196,7 @@ impl Splitter<'_> {
 
     /// The infinitives that a stem may have.
     pub(super) fn infinitives(self, stem: &str) -> impl Iterator<Item = String> {
-        let rules = self
-            .annotator
-            .language
-            .stem_to_infinitive
-            .iter()
-            .filter_map(|rule| rule.split_once('>'));
+        let rules = self.annotator.language.stem_to_infinitive.pairs();
         rules.filter_map(move |(old, new)| Some([stem.strip_suffix(old)?, new].concat()))
     }
 
@@ -213,20 +208,21 @@ impl Splitter<'_> {
             Pos::Verb => words.count(lemma, Kind::Verb),
             _ => words.count(lemma, Kind::Adjective),
         };
+        if counted > 0.0 {
+            return counted;
+        }
         // Nearly any three letters are some abbreviation or name.
-        let is_listed = || {
-            lemma.len() > 3 - usize::from(words.is_empty())
-                && annotator.lexicon.lemma(lemma).is_some_and(|own| {
-                    own == lemma || (pos == Pos::Verb && annotator.language.verbs.is_none())
-                })
-                && match pos {
-                    Pos::Noun => {
-                        words.entries(lemma).all(|e| matches!(e.kind, Kind::First | Kind::Last))
-                    }
-                    Pos::Verb => annotator.language.infinitive_endings.ends(lemma),
-                    _ => annotator.inflects(lemma),
-                }
+        let least_bytes = if words.is_empty() { 3 } else { 4 };
+        let is_own = |listed: &str| {
+            listed == lemma || (pos == Pos::Verb && annotator.language.verbs.is_none())
         };
-        if counted > 0.0 { counted } else { f32::from(u8::from(is_listed())) }
+        let fits_pos = || match pos {
+            Pos::Noun => words.entries(lemma).all(|e| matches!(e.kind, Kind::First | Kind::Last)),
+            Pos::Verb => annotator.language.infinitive_endings.ends(lemma),
+            _ => annotator.inflects(lemma),
+        };
+        let is_listed =
+            lemma.len() >= least_bytes && annotator.lexicon.lemma(lemma).is_some_and(is_own);
+        if is_listed && fits_pos() { 1.0 } else { 0.0 }
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Role {
     /// A feature's column, the spare column after these, `STOP` or `SKIP`.
     pub column: u32,
     /// An occurrence counts for the type's row, if it has one, where its lot is at most this.
-    pub kept: u16,
+    pub highest_lot: u16,
     pub is_content: bool,
     /// Whether a phrase is found by it.
     pub is_anchor: bool,
@@ -57,7 +57,7 @@ pub(super) fn is_within(stretches: &[Range<usize>], at: usize) -> bool {
 }
 
 impl Role {
-    const STOP: Self = Self { column: STOP, kept: 0, is_content: false, is_anchor: false };
+    const STOP: Self = Self { column: STOP, highest_lot: 0, is_content: false, is_anchor: false };
 }
 
 /// A stretch of text with its surroundings, ready to be counted.
@@ -108,7 +108,8 @@ impl Workspace {
         for &(offset, position) in &self.candidates {
             let at = block.start + offset as usize;
             let (row, role) = (rows[tokens[at] as usize], roles[tokens[at] as usize]);
-            occurrences.extend((row != STOP && lot(at) <= role.kept).then_some((row, position)));
+            occurrences
+                .extend((row != STOP && lot(at) <= role.highest_lot).then_some((row, position)));
             matcher.around(tokens, at, |phrase, Phrase { focus, .. }, start| {
                 // Only a phrase of words alone lies in the stream as it does in the text.
                 let words = &tokens[start..at.max(start + focus.end)];
@@ -150,7 +151,7 @@ impl Workspace {
             text.extend_noting(of_stretch, |role, position| {
                 prefetch_index(roles, tokens.get(at + ROLES_AHEAD).map_or(0, |&id| id as usize));
                 candidates[count] = ((at - block.start) as u32, position as u32);
-                count += usize::from(role.is_anchor | (lot(at) <= role.kept));
+                count += usize::from(role.is_anchor | (lot(at) <= role.highest_lot));
                 at += 1;
             });
             text.extend(repeat.map(|_| Role::STOP).into_iter());
@@ -208,14 +209,14 @@ impl<'a> Folds<'a> {
         }
         let before = self.tokens[..at].iter().rev().take(LOOK_BACK);
         let start = at - before.take_while(|&&id| id > PARAGRAPH_END).count();
-        let known = self.last.filter(|last| last.0 == start);
-        self.last
-            .insert(
-                known.unwrap_or_else(|| {
-                    (start, fold(self.tokens, start, self.documents, self.count))
-                }),
-            )
-            .1
+        if let Some((last_start, number)) = self.last
+            && last_start == start
+        {
+            return number;
+        }
+        let number = fold(self.tokens, start, self.documents, self.count);
+        self.last = Some((start, number));
+        number
     }
 }
 

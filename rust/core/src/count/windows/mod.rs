@@ -80,7 +80,7 @@ pub struct WindowCounts {
     /// Each row's occurrences.
     pub frequencies: Vec<u64>,
     /// Each column's sum if all nouns, verbs and adjectives of the corpus were rows. It is 0
-    /// where occurrences were sampled.
+    /// without `totals`, and where occurrences were sampled.
     pub feature_totals: Vec<u64>,
 }
 
@@ -168,7 +168,7 @@ impl Windows {
         let spare = self.features.len() as u32;
         let role = |&pos: &Pos| Role {
             column: if pos == Pos::Punctuation { SKIP } else { spare },
-            kept: 0,
+            highest_lot: 0,
             is_content: pos.is_content(),
             is_anchor: false,
         };
@@ -185,7 +185,7 @@ impl Windows {
         for (row, &word) in (0..).zip(&self.words) {
             let count = index.word_counts()[word as usize];
             let share = self.most.map_or(1.0, |most| most as f64 / count as f64);
-            (rows[word as usize], words[word as usize].kept) =
+            (rows[word as usize], words[word as usize].highest_lot) =
                 (row, (share * f64::from(u16::MAX)) as u16);
         }
         let matcher = Matcher::new(&self.phrases, index)?;

@@ -127,6 +127,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         if folds > 1 {
+            // This checks the pages that `Folds` then reads unchecked.
             self.index.tokens(self.index.widened(span, 2 * LOOK_BACK))?;
         }
         Ok(Some(Folds::new(self.index.unchecked_tokens(), units, folds).of(span.start)))

@@ -58,8 +58,8 @@ pub(super) fn nearest(
 ) -> Result<Vec<Neighbour>> {
     let mut found = vec![Neighbour::NONE; queries.len() * count];
     runtime.install(|| {
-        let panels =
-            Panels::<Rounded>::new(vectors, queries.first().map_or(1, |query| query.len()));
+        let dimensions = vectors.iter().chain(queries).next().map_or(1, |vector| vector.len());
+        let panels = Panels::<Rounded>::new(vectors, dimensions);
         let tasks = queries
             .par_chunks(QUERIES_PER_TASK)
             .zip(found.par_chunks_mut(QUERIES_PER_TASK * count));

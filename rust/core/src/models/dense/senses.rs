@@ -4,7 +4,7 @@ use super::panels::Panels;
 use super::precision::Rounded;
 use super::{Cells, Dense, dot};
 use crate::error::require;
-use crate::lanes::LANES;
+use crate::lanes::{LANES, larger};
 use crate::{Matrix, Result, Runtime};
 
 /// In place of the cosine with oneself, or with a group that is closed.
@@ -147,7 +147,10 @@ fn groups(mut cosines: Vec<f32>, mut weights: Vec<f32>, least: f32) -> Vec<Vec<u
         let nearest = nearest.or_else(|| row.iter().position(|&cosine| cosine == best));
         match nearest.filter(|&other| row[other] >= least) {
             Some(other) if Some(other) != previous => {
-                chain.extend(chain.is_empty().then_some(last).into_iter().chain([other]));
+                if chain.is_empty() {
+                    chain.push(last);
+                }
+                chain.push(other);
                 continue;
             }
             Some(other) => {
@@ -173,7 +176,6 @@ fn groups(mut cosines: Vec<f32>, mut weights: Vec<f32>, least: f32) -> Vec<Vec<u
 
 /// Lane by lane, this compiles to vector instructions.
 fn largest(values: &[f32]) -> f32 {
-    let larger = |a: f32, b: f32| if a > b { a } else { b };
     let (lines, rest) = values.as_chunks::<LANES>();
     let lanes = lines.iter().fold([NO_CANDIDATE; LANES], |best, line| {
         std::array::from_fn(|lane| larger(best[lane], line[lane]))

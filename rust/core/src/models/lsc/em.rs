@@ -47,6 +47,7 @@ impl Factors {
         let Self { long, short, next, tallies } = self;
         let stride = short.stride;
         if let Some(rows) = &table.short {
+            // Copies `short` into `next`, on all threads.
             update_both(next, &mut short.lines, |_, factor| (factor, factor));
             pass(Block::all(rows, next, stride), long, tallies, &mut [], runtime)?;
         }

@@ -39,7 +39,7 @@ impl Converter for Delimited {
     fn convert(&mut self, input: &mut Input, lines: &mut String) -> io::Result<bool> {
         let Some((row, number)) = self.row(input)? else { return Ok(false) };
         let cells: Vec<_> = split_line(&row, self.delimiter).map(String::from).collect();
-        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        let filled = crate::read::table::n_filled(&cells);
         match &self.header {
             // What stands above the header is a title.
             None => {

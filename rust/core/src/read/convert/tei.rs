@@ -38,13 +38,15 @@ struct Choice {
 }
 
 /// How the text goes on after a line break.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Break {
+    #[default]
     None,
     Line,
     WithinWord,
 }
 
+#[derive(Default)]
 pub(super) struct Tei {
     has_tokens: bool,
     /// Until a word has a tag, punctuation gets none either.
@@ -126,21 +128,7 @@ impl Converter for Tei {
 
 impl Tei {
     pub fn new(has_tokens: bool) -> Self {
-        let (path, header, text, passed_over, token, choices, paragraph, buffer) =
-            Default::default();
-        Self {
-            has_tokens,
-            has_tags: false,
-            path,
-            header,
-            text,
-            passed_over,
-            token,
-            choices,
-            pending: Break::None,
-            paragraph,
-            buffer,
-        }
+        Self { has_tokens, ..Self::default() }
     }
 
     fn start(&mut self, tag: &BytesStart, lines: &mut String) {
@@ -210,8 +198,10 @@ impl Tei {
         self.header.end(&self.path);
         let Element { name, .. } = self.path.pop().expect("checked by the caller");
         let depth = self.path.len();
-        if self.passed_over.take_if(|start| *start == depth).is_some() || self.passed_over.is_some()
-        {
+        if let Some(start) = self.passed_over {
+            if start == depth {
+                self.passed_over = None;
+            }
             return;
         }
         if let Some((_, rest)) = self.token.take_if(|(start, _)| *start == depth) {
