@@ -83,7 +83,9 @@ def train(corpus: Corpus, seed: int, repeatable: bool) -> Any:
         vector_size=300, window=6, min_count=MIN_FREQUENCY, sg=0, seed=seed,
         workers=1 if repeatable else thread_count(),
     )  # fmt: skip
-    keys = np.array([f"w{word}" for word in range(len(corpus.pos))], dtype=object)
+    # gensim passes over all rare words alike, so they need no keys of their own.
+    keys = np.full(len(corpus.pos), "rare", dtype=object)
+    keys[frequent] = [f"w{word}" for word in frequent.tolist()]
     model.build_vocab_from_freq(
         dict(zip(keys[frequent], corpus.frequencies[frequent].tolist(), strict=True))
     )

@@ -12,7 +12,7 @@ from wortfeld.base.errors import InputError
 _OWN_HEADERS = (
     *("adjective\tnoun", "target\tfeature", "expression\tmodifier", "word\t", "word1\t"),
     *("document\twords", "left\tmatch", "item\tgroup"),
-    *("noun\tclass", "class\tsize", "expression\tgroup"),
+    *("noun\tclass\tadjective", "class\tsize", "expression\tgroup"),
 )
 
 
