@@ -1,5 +1,6 @@
 """What is compared for a list of items, and how the answers make each item's scores."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,7 +22,6 @@ class Plan:
     """One for each constituent of each item."""
     places: dict[str, Ints]
     """For each part, each item's request, or `NO_PAIR`."""
-    has_particle: Flags
 
     @classmethod
     def of(cls, items: Sequence[Item], lexicon: Lexicon | None = None) -> "Plan":
@@ -34,8 +34,11 @@ class Plan:
                 places[part][at] = len(listed)
                 family = lexicon.family(item, part) if lexicon else ()
                 listed.append(Request(item.expression, constituent, mix, family))
-        has_particle = np.array([item.has_particle for item in items], dtype=bool)
-        return cls(items, Requests.of(listed), places, has_particle)
+        return cls(items, Requests.of(listed), places)
+
+    @functools.cached_property
+    def has_particle(self) -> Flags:
+        return np.array([item.has_particle for item in self.items], dtype=bool)
 
     def by_item(self, found: Comparisons) -> dict[str, Comparisons]:
         """The answers to the requests, for each part and for the `whole`.

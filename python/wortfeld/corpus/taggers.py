@@ -23,7 +23,7 @@ _SPACY_LETTERS = 100_000
 def tagged(source: Source, annotator: str, spelling: Spelling) -> Source:
     """An untagged source, after `hanta` or `spacy:MODEL` has tagged it in full."""
     log.info("tagging %s with %s", source.file.name, annotator)
-    batches = ([_mended(text, spelling) for text in batch] for batch in source.paragraphs())
+    batches = _mended_paragraphs(source, spelling)
     if annotator == "hanta":
         blocks = _by_hanta(batches, spelling)
     else:
@@ -34,9 +34,10 @@ def tagged(source: Source, annotator: str, spelling: Spelling) -> Source:
     return replace(source, file=file, layout="conllu", tag_set="UPOS", made_from=source)
 
 
-def _mended(paragraph: str, spelling: Spelling) -> str:
-    is_text = not paragraph.startswith(DOCUMENT_MARK)
-    return spelling.annotator().rejoined(paragraph) if is_text else paragraph
+def _mended_paragraphs(source: Source, spelling: Spelling) -> Iterator[list[str]]:
+    rejoined = spelling.annotator().rejoined
+    for batch in source.paragraphs():
+        yield [text if text.startswith(DOCUMENT_MARK) else rejoined(text) for text in batch]
 
 
 def _parts(paragraph: str) -> Iterator[tuple[str, str]]:

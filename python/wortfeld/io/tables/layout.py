@@ -42,9 +42,9 @@ def with_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layout |
             is_prose = False
         is_better = best is None or len(roles) > len(best.roles)
         if is_better and not is_prose and all(role in roles for role in required):
-            numbers = [""] * _has_row_numbers(head, number, delimiter, len(cells))
-            roles = {role: at + len(numbers) for role, at in roles.items()}
-            best = Layout(delimiter, number + 1, len(numbers + cells), roles, numbers + cells)
+            if _has_row_numbers(head, number, delimiter, len(cells)):
+                cells, roles = ["", *cells], {role: at + 1 for role, at in roles.items()}
+            best = Layout(delimiter, number + 1, len(cells), roles, list(cells))
     if best is not None and len(best.roles) == 1:
         above_header = _sample(head)[: best.first_line - 2]
         # In a bare list, a lone "Wort" further down is one of the words.
