@@ -98,12 +98,9 @@ def intervals(study):
         for kept, (least, most) in {3: (80, 150), 10: (150, 500), 100: (500, 5000)}.items():
             items = [i for i in compounds if least <= frequencies[i.expression] <= most]
             items = items[:: len(items) // 200 + 1]
-            requests = [
-                weighted.Request(i.expression, i.head, weighted.COMPOUND, lexicon.family(i, "head"))
-                for i in items
-            ]
+            requests = [weighted.Request(i.expression, i.head, weighted.COMPOUND) for i in items]
             thinned = Thinned(corpus, [item.expression for item in items], kept)
-            asked = weighted.Requests.of(requests)
+            asked = weighted.Requests.of(requests, lexicon.families([(i, "head") for i in items]))
             sampled, full = (method.compare(own, asked, 1) for own in (thinned, whole))
             gaps = sampled.scores - full.scores
             gaps, errors = gaps[~np.isnan(gaps)], sampled.errors[~np.isnan(gaps)]

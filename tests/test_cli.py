@@ -174,8 +174,9 @@ def test_an_option_that_one_step_uses_is_not_refused_by_another(cli, write, line
     assert Path(line.split()[-1]).exists() if " -o " in line else "Wärme" in printed
 
 
-@pytest.mark.parametrize("command", ["frames", "classes --describe"])
+@pytest.mark.parametrize("command", ["frames", "frames --items phrases.tsv", "classes --describe"])
 def test_a_corpus_may_be_in_another_encoding_and_hold_its_results(command, cli, write):
+    write("phrases.tsv", "adjective\tnoun\nsüß\tGetränk\n".encode("cp1252"))
     write("texts/a.txt", ("Das ist ein süßes Getränk. " * 20).encode("cp1252"))
     line = *command.split(), "texts", "--encoding", "windows-1252", "-o", "texts/result.tsv"
     cli(*line)

@@ -6,7 +6,7 @@ import pytest
 
 import wortfeld
 from toy import TOPICS, compound_corpus
-from wortfeld.numeric.word_column import WordColumn
+from wortfeld.numeric.word_column import NOWHERE, WordColumn
 
 GARDEN = TOPICS["Apfel Baum Apfelbaum Birne Blatt"].split()
 
@@ -131,7 +131,9 @@ def test_a_word_column_finds_what_a_list_does(seed):
     column = WordColumn(words)
     assert [column[at] for at in range(len(column))] == words
     for word in {*words, "a", "c", "äääa"}:
-        assert column.places(word).tolist() == [at for at, own in enumerate(words) if own == word]
+        places = [at for at, own in enumerate(words) if own == word]
+        assert column.places(word).tolist() == places
+        assert column.first_places([word], 3).tolist() == [[*places, *[NOWHERE] * 3][:3]]
 
 
 def test_a_limit_on_occurrences_changes_no_percentile(garden):

@@ -16,6 +16,7 @@ __all__ = [
     "VERSION",
     "Annotator",
     "Cells",
+    "Dense",
     "Document",
     "Index",
     "Job",
@@ -89,10 +90,14 @@ class Lexicon:
     def __new__(cls, packed: bytes | PickleBuffer) -> Lexicon: ...
 
 @final
+class Dense:
+    def __new__(cls, vectors: _F32) -> Dense: ...
+
+@final
 class Sparse:
     def __new__(cls, pattern: _Csr, values: _F32) -> Sparse: ...
     def transposed(self) -> Sparse: ...
-    def times(self, job: Job, right: _F32) -> _F32: ...
+    def times(self, job: Job, right: Dense) -> _F32: ...
 
 @final
 class Vocabulary:

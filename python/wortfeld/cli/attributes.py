@@ -29,12 +29,14 @@ thinning = opt.group(
 
 def _opened(model: str, options: dict[str, Any], *, has_items: bool = False) -> "wortfeld.Model":
     """Takes the options that choose the model out of the others."""
+    from wortfeld.io.paths import is_index, is_model
+
     own: dict[str, Any] = {
         name: options.pop(name) for name in ("curation", "where") if name in options
     }
     if not has_items:
         own |= {name: options.pop(name) for name in _FOR_TABLES if name in options}
-    elif "curation" in own and "encoding" in options:
+    elif "encoding" in options and ("curation" in own or not (is_model(model) or is_index(model))):
         own["encoding"] = options["encoding"]
     return wortfeld.model_of(model, **own)
 

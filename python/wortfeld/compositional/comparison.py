@@ -1,6 +1,6 @@
 """Comparing pairs of targets by Bott & Schulte im Walde's two methods."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -79,17 +79,12 @@ class Pairs:
     second: Ints
 
     @staticmethod
-    def numbered(listed: Iterable[Target]) -> tuple[list[Target], Ints]:
+    def numbered(listed: Sequence[Target]) -> tuple[list[Target], Ints]:
         """The distinct ones in a fixed order, so that shuffling a list changes no fit, and each
         one's place among them."""
-        objects = list(listed)
-        # Families repeat the same objects, whose addresses are far quicker to compare than words.
-        addresses = np.fromiter(map(id, objects), np.uintp, len(objects))
-        _, firsts, places = np.unique(addresses, return_index=True, return_inverse=True)
-        distinct = [objects[at] for at in firsts.tolist()]
-        targets = sorted(set(distinct), key=tuple.__repr__)
+        targets = sorted(set(listed), key=tuple.__repr__)
         numbers = {target: at for at, target in enumerate(targets)}
-        return targets, np.array([numbers[target] for target in distinct], np.int64)[places]
+        return targets, np.array([numbers[target] for target in listed], np.int64)
 
     def products(self, weights: Csr) -> Csr:
         """Pairs x features: the product of the two rows."""

@@ -1,20 +1,22 @@
 """The compounds and particle verbs that a corpus has, and their families."""
 
 import functools
-import itertools
 import math
 import zlib
 from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 
+from wortfeld.base.arrays import Ints
 from wortfeld.base.runtime import steps
-from wortfeld.compositional.items import Item
+from wortfeld.compositional.items import PARTS, Item
 from wortfeld.compositional.splitting import Split, splits
+from wortfeld.compositional.weighted import Families
 from wortfeld.io.snapshots import Postponed
 from wortfeld.io.tables.table import Table
 from wortfeld.languages.profiles import Profile
-from wortfeld.numeric.word_column import WordColumn
+from wortfeld.numeric.sparse import renumbered
+from wortfeld.numeric.word_column import NOWHERE, WordColumn
 from wortfeld.space.contexts import Contexts, Target
 
 _LEAST_CONFIDENCE = 0.99
@@ -29,6 +31,7 @@ can be read either way: *Bau|arbeiter*, *Bauarbeit-er*."""
 _FAMILY = 12
 """The most frequent of its members stand for a family."""
 _REFERENCE = 1000
+_ROLES = ("expression", *PARTS)
 _SPLIT_TEXTS = ("modifier", "head", "pos", "verdict")
 
 
@@ -60,6 +63,13 @@ class Lexicon:
         self._splits = {
             name: WordColumn(getattr(cut[word], name) for word in sure) for name in _SPLIT_TEXTS
         }
+        self._keys = WordColumn(
+            _key(role, text, cut[word].pos)
+            for word in sure
+            for role, text in zip(
+                _ROLES, (word.text, cut[word].modifier, cut[word].head), strict=True
+            )
+        )
         self._confidences = np.array([cut[word].confidence for word in sure])
 
     @functools.cached_property
@@ -71,18 +81,21 @@ class Lexicon:
         found = steps(self._texts.places_of_all(texts), "finding the items")
         return [self._item(places.item(0)) if len(places) else None for places in found]
 
-    def family(self, item: Item, part: str) -> Sequence[Target]:
-        """The other words that have this part of an item in the same place."""
-        key = part, item.constituents[part].text, item.split.pos
-        if key not in self._families:
-            self._families[key] = self._commonest_with(*key)
-        return [word for word in self._families[key] if word.text != item.expression.text][:_FAMILY]
+    def families(self, asked: Sequence[tuple[Item, str]]) -> Families:
+        """For each item and part, the other words that have this part in the same place."""
+        places = self._commonest_like(asked, _FAMILY + 1)
+        itself = self._commonest_like([(item, "expression") for item, _ in asked], 1)
+        is_member = (places != NOWHERE) & (places != itself)
+        is_member &= is_member.cumsum(axis=1) <= _FAMILY
+        used, members = renumbered(places[is_member])
+        words = [Target(self._texts[at], self._splits["pos"][at]) for at in used.tolist()]
+        return Families(words, members, is_member.sum(axis=1))
 
-    def _commonest_with(self, part: str, constituent: str, pos: str) -> list[Target]:
-        own = (
-            at for at in self._splits[part].places(constituent) if self._splits["pos"][at] == pos
-        )
-        return [Target(self._texts[at], pos) for at in itertools.islice(own, _FAMILY + 1)]
+    def _commonest_like(self, asked: Sequence[tuple[Item, str]], most: int) -> Ints:
+        """For each item and role, the places of the words that are like it in that role."""
+        keys = (_key(role, getattr(item, role).text, item.split.pos) for item, role in asked)
+        places = self._keys.first_places(keys, most)
+        return np.where(places == NOWHERE, NOWHERE, places // len(_ROLES))
 
     def reference(self, pos: str) -> list[Item]:
         """A fixed sample of one part of speech, among which any item is ranked."""
@@ -91,10 +104,6 @@ class Lexicon:
             :_REFERENCE
         ]
 
-    @functools.cached_property
-    def _families(self) -> dict[tuple[str, str, str], list[Target]]:
-        return {}
-
     def _item(self, at: int) -> Item:
         modifier, head, pos, verdict = (self._splits[name][at] for name in _SPLIT_TEXTS)
         text = self._texts[at]
@@ -102,6 +111,10 @@ class Lexicon:
         return Item(
             {"expression": text}, split, Target(text, pos), Target(modifier), Target(head, pos)
         )
+
+
+def _key(role: str, text: str | None, pos: str) -> str:
+    return f"{text} {role} {pos}"
 
 
 def _likely(

@@ -27,14 +27,15 @@ class Plan:
     def of(cls, items: Sequence[Item], lexicon: Lexicon | None = None) -> "Plan":
         """Without a `lexicon`, no word has a family."""
         listed: list[Request] = []
+        asked: list[tuple[Item, str]] = []
         places = {part: np.full(len(items), NO_PAIR) for part in PARTS}
         for at, item in enumerate(steps(items, "finding families")):
             mix = weighted.PARTICLE_VERB if item.has_particle else weighted.COMPOUND
             for part, constituent in item.constituents.items():
                 places[part][at] = len(listed)
-                family = lexicon.family(item, part) if lexicon else ()
-                listed.append(Request(item.expression, constituent, mix, family))
-        return cls(items, Requests.of(listed), places)
+                listed.append(Request(item.expression, constituent, mix))
+                asked.append((item, part))
+        return cls(items, Requests.of(listed, lexicon.families(asked) if lexicon else None), places)
 
     @functools.cached_property
     def has_particle(self) -> Flags:

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from wortfeld.base.arrays import Floats
+from wortfeld.base.arrays import Floats, Ints
 from wortfeld.compositional.comparison import Pairs
 from wortfeld.compositional.signals import Signals
 from wortfeld.space.contexts import Target
@@ -57,8 +56,19 @@ class Request(NamedTuple):
     expression: Target
     constituent: Target
     mix: Mix = PLAIN
-    family: Sequence[Target] = ()
-    """Other expressions with this constituent."""
+
+
+class Families(NamedTuple):
+    """For each request, other expressions with its constituent."""
+
+    words: list[Target]
+    members: Ints
+    """Numbers of those words, one family after another."""
+    sizes: Ints
+
+    @classmethod
+    def none(cls, n_requests: int) -> "Families":
+        return cls([], np.zeros(0, np.int64), np.zeros(n_requests, np.int64))
 
 
 @dataclass(frozen=True)
@@ -70,21 +80,21 @@ class Requests:
     """Requests x pairs, which marks each request's family."""
 
     @classmethod
-    def of(cls, listed: Sequence[Request]) -> "Requests":
-        sizes = [len(request.family) for request in listed]
-        members = chain.from_iterable(request.family for request in listed)
+    def of(cls, listed: Sequence[Request], families: Families | None = None) -> "Requests":
+        words, members, sizes = families or Families.none(len(listed))
         targets, numbers = Pairs.numbered(
-            chain((r.constituent for r in listed), (r.expression for r in listed), members)
+            [*(r.constituent for r in listed), *(r.expression for r in listed), *words]
         )
-        constituents, expressions = np.split(numbers, [len(listed)])
+        constituents, expressions, of_words = np.split(numbers, [len(listed), 2 * len(listed)])
         # Each member of a family is paired with its request's constituent.
+        expressions = np.append(expressions, of_words[members])
         constituents = np.append(constituents, np.repeat(constituents, sizes))
         keys = expressions * len(targets) + constituents
         _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
         # Every request keeps its pair, and a member's is kept only where it first stands.
         kept = np.union1d(np.arange(len(listed)), firsts)
         of_members = np.searchsorted(kept, firsts)[inverse[len(listed) :]]
-        entries = np.ones(len(of_members)), of_members, np.cumsum([0, *sizes])
+        entries = np.ones(len(of_members)), of_members, np.append(0, sizes.cumsum())
         pairs = Pairs(targets, *np.divmod(keys[kept], len(targets)))
         return cls(listed, pairs, sparse.csr_array(entries, shape=(len(listed), len(kept))))
 

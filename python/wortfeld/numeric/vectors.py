@@ -54,17 +54,25 @@ def paired_dots(left: Floats, rows: Ints, right: Floats, other_rows: Ints) -> Fl
     return np.concatenate([np.zeros(0), *dots])
 
 
-def project(matrix: Csr, basis: Floats) -> Floats:
+class Projection:
+    """Onto a basis that is copied to the core once, however many matrices follow."""
+
+    def __init__(self, basis: Floats) -> None:
+        self._basis, self._dimensions = _core.Dense(_single(basis)), basis.shape[1]
+
+    def of(self, matrix: Csr | _core.Sparse) -> Floats:
+        """`matrix @ basis`"""
+        own = matrix if isinstance(matrix, _core.Sparse) else _in_core(matrix)
+        return own.times(job(), self._basis).reshape(-1, self._dimensions)
+
+
+def project(matrix: Csr | _core.Sparse, basis: Floats) -> Floats:
     """`matrix @ basis`"""
-    return _times(_in_core(matrix), basis)
+    return Projection(basis).of(matrix)
 
 
 def _in_core(matrix: Csr) -> _core.Sparse:
     return _core.Sparse(pattern(matrix), _single(matrix.data))
-
-
-def _times(matrix: _core.Sparse, basis: Floats) -> Floats:
-    return matrix.times(job(), _single(basis)).reshape(-1, basis.shape[1])
 
 
 def nearest(vectors: Floats, queries: Floats, count: int) -> tuple[Ints, Floats]:
@@ -112,12 +120,12 @@ def svd_basis(matrix: Csr, dimensions: int, seed: int, power: float = 0.5) -> Fl
     """
     own, shape = _in_core(matrix), (matrix.shape[1], dimensions + _SPARE_DIMENSIONS)
     with beside(own.transposed) as awaited:
-        rows = _orthonormal(_times(own, _random(shape, seed)))
+        rows = _orthonormal(project(own, _random(shape, seed)))
         transposed = awaited()
     for _ in range(_ITERATIONS):
-        rows = _orthonormal(_times(own, _times(transposed, rows)))
-    columns = _times(transposed, rows)
-    axes, lengths = _principal_axes(dot_rows(_single(rows.T), _times(own, columns).T))
+        rows = _orthonormal(project(own, project(transposed, rows)))
+    columns = project(transposed, rows)
+    axes, lengths = _principal_axes(dot_rows(_single(rows.T), project(own, columns).T))
     return dot_rows(columns, (axes * lengths[:, None] ** (power - 2))[:dimensions])
 
 

@@ -1,5 +1,6 @@
 """Dense vectors for any target, in a space that the corpus's frequent words span."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,7 +17,7 @@ from wortfeld.numeric.sparse import (
     weighted,
     where,
 )
-from wortfeld.numeric.vectors import project, svd_basis, unit
+from wortfeld.numeric.vectors import Projection, project, svd_basis, unit
 from wortfeld.space.contexts import Contexts, Window
 from wortfeld.space.genres import genre_bias
 from wortfeld.space.senses import Grouping
@@ -83,7 +84,11 @@ class Space:
 
     def vectors(self, weights: Csr) -> Floats:
         """Unit vectors, or zero for a row with no evidence."""
-        return self._centred(project(weights, self._basis))
+        return self._centred(self._projection.of(weights))
+
+    @functools.cached_property
+    def _projection(self) -> Projection:
+        return Projection(self._basis)
 
     def _centred(self, vectors: Floats) -> Floats:
         return unit(unit(vectors) - self._mean) * vectors.any(axis=-1, keepdims=True)
@@ -100,7 +105,7 @@ class Space:
         sums = sparse.csr_array(
             (weights, (senses, typical.indices)), (len(cells), len(self._basis))
         )
-        vectors = self._centred(project(sums, self._basis))
+        vectors = self.vectors(sums)
         shares = sums.sum(axis=1) / np.bincount(rows, weights)[cells // width]
         members = strongest_of_all(senses, weights, len(cells), Grouping.typical)
         for at in np.argsort(-shares, kind="stable").tolist():

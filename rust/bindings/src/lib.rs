@@ -45,7 +45,8 @@ mod _core {
     };
     #[pymodule_export]
     use crate::vectors::{
-        Sparse, average_linkage, compress, dot_rows, find_senses, mix_classes, nearest_vectors,
+        PyDense, Sparse, average_linkage, compress, dot_rows, find_senses, mix_classes,
+        nearest_vectors,
     };
 
     #[pymodule_export]

@@ -40,6 +40,18 @@ pub fn compress<'py>(
     Ok(csr_parts(py, job.run(py, |runtime| Matrix::from_entries(entries, shape, runtime))?))
 }
 
+/// Vectors that are copied once, for any number of products.
+#[pyclass(frozen, name = "Dense", module = "wortfeld._core")]
+pub struct PyDense(Dense);
+
+#[pymethods]
+impl PyDense {
+    #[new]
+    fn new(vectors: Vectors) -> PyResult<Self> {
+        dense(&vectors).map(Self)
+    }
+}
+
 /// A matrix that is copied and checked once, for any number of products.
 #[pyclass(frozen, module = "wortfeld._core")]
 pub struct Sparse(Matrix<f32>);
@@ -55,12 +67,9 @@ impl Sparse {
         Self(py.detach(|| self.0.transpose()))
     }
 
-    fn times<'py>(&self, py: Python<'py>, job: &Job, right: Vectors) -> PyResult<Array<'py, f32>> {
-        let right = dense(&right)?;
-        Ok(job
-            .run(py, |runtime| right.premultiply(&self.0, runtime))?
-            .into_cells()
-            .into_pyarray(py))
+    fn times<'py>(&self, py: Python<'py>, job: &Job, right: &PyDense) -> PyResult<Array<'py, f32>> {
+        let product = job.run(py, |runtime| right.0.premultiply(&self.0, runtime))?;
+        Ok(product.into_cells().into_pyarray(py))
     }
 }
 

@@ -116,10 +116,10 @@ impl Source {
     /// number of bad lines that were skipped.
     pub fn paragraphs(self) -> Result<impl Iterator<Item = Result<(Vec<String>, u64)>> + Send> {
         let mut chunks = self.file.open()?;
-        let mut plain = sinks::Plain::default();
+        let (mut plain, runtime) = (sinks::Plain::default(), Runtime::new(1)?);
         let mut next = move || {
             let Some(chunk) = chunks.next(|lines| self.format.cut(lines))? else { return Ok(None) };
-            let (skipped, runtime) = (AtomicU64::new(0), Runtime::new(1)?);
+            let skipped = AtomicU64::new(0);
             Piece::new(&self, &chunk, 0, &skipped, &runtime)?.plain_text(&mut plain)?;
             Ok(Some((plain.take_batch(), skipped.into_inner())))
         };
