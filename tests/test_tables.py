@@ -4,12 +4,12 @@ import json
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import wortfeld
 from toy import field_counts, pairs_of, random_matrix
-from wortfeld import InputError, Table
+from wortfeld import InputError, Table, _core
 from wortfeld.io import schemas
 from wortfeld.io.tables import writing
 from wortfeld.io.tables.parsing import as_table
@@ -269,3 +269,16 @@ def test_counts_are_written_as_their_table_is(scale, monkeypatch, tmp_path):
     counts.table().write("table.tsv")
     assert (tmp_path / "direct.tsv").read_bytes() == (tmp_path / "table.tsv").read_bytes()
     assert list(counts.table()["adjective"]) == [words[at] for at in counts.matrix.tocoo().row]
+
+
+DECIMALS = st.builds(
+    lambda n, places: n / 10**places, st.integers(-(10**9), 10**9), st.integers(0, 12)
+)
+TEXTS = st.text("aÄ1 \t\n\x85\u2028\"'=-@.", max_size=4)
+
+
+@given(st.lists(st.none() | st.booleans() | st.integers() | st.floats() | DECIMALS | TEXTS))
+@example([1.234, -1.234, 0.1234567, 0.12345678, 1234.567, 0.0001, 0.00001, 1e6, -0.0, 2**70])
+def test_the_core_writes_each_cell_as_python_would(values):
+    for as_cell in writing._tsv_cell, writing._csv_cell:
+        assert _core.Cells(values, as_cell).texts() == list(map(as_cell, values))

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from pickle import PickleBuffer
 from typing import Any, TypeAlias, final
@@ -130,7 +130,8 @@ class Annotator:
 
 @final
 class Cells:
-    def __new__(cls, cells: Sequence[str]) -> Cells: ...
+    def __new__(cls, values: Iterable[Any], as_cell: Callable[[Any], str]) -> Cells: ...
+    def texts(self) -> list[str]: ...
 
 @final
 class Paragraphs:
@@ -271,7 +272,7 @@ def fit_lsc(
 def mix_classes(
     job: Job, pattern: _Csr, weights: _F64, columns: _F32, mixing: Mixing, by_entry: bool
 ) -> _F32: ...
-def tabbed_lines(columns: Sequence[tuple[Cells, _U32]]) -> bytes: ...
+def tabbed_lines(columns: Sequence[tuple[Cells, _U32 | None]]) -> bytes: ...
 def dot_rows(job: Job, left: _F32, right: _F32) -> _F32: ...
 def compress(
     job: Job,

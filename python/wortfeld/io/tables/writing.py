@@ -5,10 +5,8 @@ import functools
 import io
 import itertools
 import json
-import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, Protocol
 
@@ -36,7 +34,7 @@ class Distinct:
 
     @functools.cached_property
     def cells(self) -> _core.Cells:
-        return _core.Cells(_texts(self.values, _tsv_cell))
+        return _core.Cells(self.values, _tsv_cell)
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,6 @@ class Coded:
 
 Columns = Mapping[str, Column]
 
-_BREAKS = "\t\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029"
-_ODD_START = re.compile("\0[\"'\\s=+\\-@]")
 _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL = 32_767
 _BATCH_ROWS = 10_000
@@ -62,8 +58,6 @@ _BATCH_ROWS = 10_000
 
 def as_text(value: Any) -> str:
     if isinstance(value, float):
-        if -1 < value < 1:  # Most are, and these cannot pass for thousands.
-            return f"{value:.7g}"
         return f"{value:.15g}" if abs(value) >= 1e6 else unmistakable(f"{value:.7g}")
     return "" if value is None else str(value)
 
@@ -115,21 +109,14 @@ def writer_for(path: StrPath) -> Callable[[Rows, IO[bytes]], None]:
     return writers.get(suffix, _write_tsv)
 
 
-def _texts(column: Iterable[Any], protect: Callable[[str], str]) -> list[str]:
-    """Words seldom need protection, which one look at all of them tells."""
-    values = ["" if value is None else value for value in column]
-    with suppress(TypeError):
-        joined = "\0".join(["", *values])
-        if not any(mark in joined for mark in _BREAKS):
-            if not _ODD_START.search(joined):
-                return values
-            return [protect(v) if _ODD_START.match("\0" + v[:1]) else v for v in values]
-    text = {v: protect(v) if isinstance(v, str) else as_text(v) for v in set(values)}
-    return list(map(text.__getitem__, values))
+def _csv_cell(value: Any) -> str:
+    return protected(value) if isinstance(value, str) else as_text(value)
 
 
-def _tsv_cell(text: str) -> str:
-    text = protected(" ".join(text.replace("\t", " ").splitlines()))
+def _tsv_cell(value: Any) -> str:
+    if not isinstance(value, str):
+        return as_text(value)
+    text = protected(" ".join(value.replace("\t", " ").splitlines()))
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
@@ -139,10 +126,13 @@ def _tsv_batches(rows: Rows) -> Iterator[bytes]:
 
 
 def _tsv_lines(batch: Sequence[Iterable[Any]]) -> bytes:
-    if len(coded := [own for own in batch if isinstance(own, Coded)]) == len(batch):
-        return _core.tabbed_lines([(c.distinct.cells, c.codes.astype("uint32")) for c in coded])
-    cells = (_texts(values, _tsv_cell) for values in batch)
-    return ("\n".join(map("\t".join, zip(*cells, strict=True))) + "\n").encode()
+    columns = [
+        (own.distinct.cells, own.codes.astype("uint32"))
+        if isinstance(own, Coded)
+        else (_core.Cells(own, _tsv_cell), None)
+        for own in batch
+    ]
+    return _core.tabbed_lines(columns)
 
 
 def _write_tsv(rows: Rows, file: IO[bytes]) -> None:
@@ -155,7 +145,8 @@ def write_csv(rows: Rows, file: IO[bytes], delimiter: str = ",") -> None:
     writer = csv.writer(text, delimiter=delimiter)
     writer.writerow(map(protected, rows.names))
     for batch in rows.batches:
-        writer.writerows(zip(*(_texts(values, protected) for values in batch), strict=True))
+        columns = (_core.Cells(values, _csv_cell).texts() for values in batch)
+        writer.writerows(zip(*columns, strict=True))
     text.detach()
 
 
