@@ -1,6 +1,7 @@
 """Searching, and the way from each count to its sentences."""
 
 import fnmatch
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 import wortfeld
 from wortfeld import InputError
+from wortfeld.corpus.documents import cited
 
 TEXT = """Der Kalte Krieg ist vorbei. Nach dem Ende des kalten Krieges kam ein „kalter“ Krieg.
 Sie hört mit dem Singen auf, und er sagt: "Das Messer ist schärfer" (wie immer).
@@ -157,3 +159,34 @@ def test_refusals(speeches, query, options, message):
 def test_guillemets_cling_to_their_quotation(sentence):
     [example] = wortfeld.index(wortfeld.texts(sentence), lang="de").examples("gut")
     assert example.before + example.match + example.after == sentence
+
+
+def test_an_adjective_in_a_phrase_is_found_though_its_form_is_mostly_a_noun():
+    parties = [[("die", "die", "ART"), ("Grünen", "Grüne", "NN")]] * 30
+    phrases = [[(form, "grün", "ADJA"), ("Ideen", "Idee", "NN")] for form in ("grüne", "grünen")]
+    corpus = wortfeld.index(wortfeld.texts(parties + phrases), lang="de")
+    assert matches(corpus, "grüne Idee") == ["grüne Ideen", "grünen Ideen"]
+    assert wortfeld.compositionality(corpus, ["grüne Idee"])["frequency"] == [2]
+
+
+def test_a_hyphen_finds_the_compound_that_the_corpus_writes_without(prose):
+    assert matches(prose, "Scharf-Richter") == ["Scharfrichter"]
+    assert wortfeld.profile(prose, "Scharf-Richter")["frequency"] == 1
+
+
+def test_a_class_of_nouns_has_its_sentences(speeches):
+    row = next(iter(wortfeld.model_of(speeches).class_table(side="nouns")))
+    assert wortfeld.concordance(speeches, "*", of_class=row["class"]).hits == row["frequency"]
+    with pytest.raises(InputError, match="class of nouns"):
+        wortfeld.concordance(speeches, "heiß", of_class=row["class"])
+
+
+def test_every_example_cites_its_document(speeches):
+    [example] = wortfeld.Corpus(speeches).examples("rote Fahne", 1)
+    assert example.source == "s0, A, 2018-01-01"
+    assert re.search(r"\(s\d+, [AB], ", wortfeld.senses(speeches, "heiß")["example"][0])
+
+
+def test_an_identifier_is_cited_whole_and_a_path_by_its_end():
+    assert cited("BT 19/23", {"id": "BT 19/23", "year": 2019}) == "BT 19/23, 2019"
+    assert cited("novels\\a.txt", {}) == cited("novels/a.txt", {}) == "a.txt"

@@ -144,3 +144,21 @@ def test_edits_are_read_rightly_by_the_next_run_with_the_same_encoding(sample_mo
         file.save([("adjectives", word, ["Wärme"])], sample_model)
     table = CurationFile(path, FileOptions(encoding="windows-1252")).read()
     assert (table["word"], set(table["class"])) == (["heiß", "kalt", "warm"], {"Wärme"})
+
+
+def test_a_table_without_a_header_may_begin_with_what_it_discards(model, write):
+    table = model.curated(write("mine.csv", "lau,\nrot,\nheiß,Hitze\nwarm,Hitze\n")).classes()
+    assert {row["word"] for row in table if row["reason"] == "discarded"} == {"lau", "rot"}
+
+
+def test_a_name_of_two_poles_takes_over_neither_of_their_classes(model):
+    table = model.curated({"lau": "heiß/laut", "schrill": "heiß/laut"}).classes()
+    assert frozenset(["lau", "schrill"]) in groups(table)
+
+
+def test_a_saved_model_keeps_its_curation_under_a_further_one(model, write):
+    curated = model.curated(write("mine.tsv", TABLE))
+    curated.save("model")
+    assert wortfeld.model_of("model").classes() == curated.classes()
+    table = wortfeld.model_of("model", curation={"warm": "Milde"}).classes()
+    assert [classes_of(table, word) for word in ("heiß", "warm")] == [["Hitze"], ["Milde"]]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
+import wortfeld
 from wortfeld import InputError, Table, evaluate
 
 
@@ -100,3 +101,10 @@ def test_word_pairs_with_an_unscored_one():
 def test_gold_classes_may_have_further_columns(write):
     gold = write("gold.tsv", "word\tclass\tpos\nrot\ta\tadj\nblau\ta\tadj\nlaut\tb\tadj\n")
     assert evaluate({"rot": 1, "blau": 1, "laut": 2}, gold)["ari"] == 1
+
+
+def test_an_index_stands_for_its_model(speeches):
+    gold = [("heiß", "a"), ("warm", "a"), ("laut", "b"), ("leise", "b")]
+    expected = wortfeld.evaluate(wortfeld.model_of(speeches), gold)
+    for index in speeches, wortfeld.Corpus(speeches):
+        assert wortfeld.evaluate(index, gold) == expected

@@ -37,7 +37,7 @@ def test_format_1_opens_whole():
     assert [len(words.split(", ")) for words in fit.classes()["targets"]] == [4, 4, 4]
     corpus = wortfeld.Corpus(SAVED / "index-1")
     assert pairs_of(corpus) == {"alt Haus": 1, "rot Tür": 1}
-    assert str(corpus.examples("aufhören")[0]) == "Sie [hört] auf. (texts)"
+    assert str(corpus.examples("aufhören")[0]) == "Sie [hört] auf. (a, 1900)"
 
 
 def damaged(data, draw):
@@ -140,7 +140,7 @@ def test_format_2_opens_whole():
         {"document": "b", "words": 5, "year": 2000},
     ]
     assert pairs_of(corpus, where="year>1950") == {"rot Tür": 1}
-    assert str(corpus.examples("Haus")[0]) == "Das ist ein altes [Haus]. (texts)"
+    assert str(corpus.examples("Haus")[0]) == "Das ist ein altes [Haus]. (a, 1900)"
 
 
 def test_a_model_of_format_2_opens_whole():

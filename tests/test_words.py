@@ -143,6 +143,28 @@ def test_a_corrected_lemma_tag_or_particle_is_what_counts(write):
     assert "aufhören" not in lemmas_of(corpus)
 
 
+def test_a_correction_is_not_undone_by_the_rules_that_it_corrects(write):
+    written = wortfeld.annotate(wortfeld.texts("Der alte Rath fängt heute an."), lang="de")
+    for old, new in [("\tRat\t", "\tRath\t"), ("anfangen", "fangen"), ("Role=Particle", "_")]:
+        assert old in written
+        written = written.replace(old, new)
+    assert lemmas_of(wortfeld.index(write("corrected", written), lang="de")) >= {"Rath", "fangen"}
+    assert pairs_of("corrected", lang="de") == {"alt Rath": 1}
+    with pytest.raises(wortfeld.InputError, match=r"line 6: Noun is no universal tag"):
+        wortfeld.pairs(write("mistyped", written.replace("NOUN", "Noun")), lang="de")
+
+
+def test_a_first_person_without_its_pronoun_is_an_adjective():
+    assert lemmas_in("Das wünschen wir uns, liebe Kolleginnen und Kollegen.")["liebe"] == "lieb"
+    assert lemmas_in("Ich liebe Kinder.")["liebe"] == "lieben"
+    assert lemmas_in("Das stimmt nicht, erklärte Müller.")["erklärte"] == "erklären"
+
+
+def test_the_adjective_of_a_phrase_is_not_taken_for_a_noun():
+    found = wortfeld.split(["fette Jahre", "rechte Hand", "Fett-Auge"], lang="de")
+    assert found["modifier"] == ["fett", "recht", "Fett"]
+
+
 def test_annotate_keeps_a_parse(write):
     parsed = conllu(
         "altes alt ADJ ADJA 3 amod", "Stein Stein NOUN NN 3 compound", "Haus Haus NOUN NN 0 root"

@@ -71,7 +71,7 @@ _U64: TypeAlias = NDArray[np.uint64]
 _Csr: TypeAlias = tuple[NDArray[np.uintp], _U32, int]
 _Merges: TypeAlias = list[tuple[list[int], int, float]]
 _Pairs: TypeAlias = tuple[_U32, _U32, _U64]
-_Example: TypeAlias = tuple[str, str, str, str]
+_Example: TypeAlias = tuple[str, str, str, int]
 _Spans: TypeAlias = tuple[NDArray[Any], NDArray[Any]]
 _Phrases: TypeAlias = Sequence[tuple[Sequence[Sequence[int]], int, int]]
 

@@ -113,5 +113,4 @@ def _named_by_words(fitted: Partition, name: str, assigned: Assignments) -> int:
     words, numbers = name.split(_NAME_JOINT), fitted.side.numbers
     free = [word for word in words if word in numbers and word not in assigned]
     votes = Counter(int(fitted.labels[numbers[word]]) for word in free)
-    del votes[NO_CLASS]
-    return votes.most_common(1)[0][0] if votes and len(words) > 1 else NO_CLASS
+    return next((label for label, n in votes.items() if n > max(len(words) / 2, 1)), NO_CLASS)

@@ -71,6 +71,7 @@ class Model:
         self._senses: dict[Partition, Senses] = {}
         self._saved_senses: dict[str, Array] = {}
         self._assigned: dict[str, Assignments] = {}
+        self._saved_assigned: dict[str, Assignments] = {side: {} for side in SIDES}
         self._curated: dict[Partition, Partition] = {}
 
     @keywords(FileOptions)
@@ -81,7 +82,8 @@ class Model:
         """
         found = self.curation_entries(read_curation(curation, FileOptions(**options)))
         model = copy.copy(self)
-        model._assigned, model._curated = {side: assignments(found, side) for side in SIDES}, {}
+        model._assigned = {s: self._saved_assigned[s] | assignments(found, s) for s in SIDES}
+        model._curated = {}
         model._senses = {c: s for c, s in self._senses.items() if c in self._partitions.values()}
         return model
 
@@ -305,6 +307,7 @@ class Model:
         return f"<pre>{html.escape(self.summary(0))}</pre>{about._repr_html_()}"
 
     def save(self, path: StrPath) -> None:
+        """With its curation, if it has one."""
         matrix = self.counts.matrix
         arrays = {"counts": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
         facts: dict[str, Any] = {"settings": self.settings}
@@ -312,6 +315,7 @@ class Model:
             arrays |= self.side(name).to_arrays(name)
             examples = {key: dict(getattr(self.side(name), key)) for key in _EXAMPLES}
             facts[name] = {"words": self.side(name).words, **examples}
+            facts[name] |= {"curation": self._assigned[name]} if self._assigned.get(name) else {}
         abstains = self.adjectives.reliabilities is not None
         if abstains:
             senses = self.senses(self._fitted("auto", "adjectives", 1.0)).to_arrays()
@@ -330,12 +334,17 @@ class Model:
             for (name, side), key in itertools.product(
                 zip(SIDES, (adjectives, nouns), strict=True), _EXAMPLES
             ):
-                saved = facts[name].get(key, {}).items()
-                setattr(side, key, {word: saved_words(found) for word, found in saved})
+                setattr(side, key, _saved_lists(facts[name], key))
             model = cls(adjectives, nouns, facts["settings"])
+            model._saved_assigned = {name: _saved_lists(facts[name], "curation") for name in SIDES}
+            model._assigned = model._saved_assigned
             model._saved_senses = {
                 name.removeprefix(_SENSES): array
                 for name, array in arrays.items()
                 if name.startswith(_SENSES)
             }
             return model
+
+
+def _saved_lists(facts: dict[str, Any], key: str) -> dict[str, list[str]]:
+    return {word: saved_words(found) for word, found in facts.get(key, {}).items()}

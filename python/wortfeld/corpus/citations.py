@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from wortfeld.corpus.documents import cited
 from wortfeld.corpus.hits import Hits
 from wortfeld.corpus.subcorpus import Subcorpus
 
 _CANDIDATES = 60
-_CITED_FIELDS, _LONGEST_CITED = 3, 40
 _IDEAL_WORDS = range(7, 19)
 _WHOLE = re.compile(r"[^\W\d_].*\w[.!?]")
 _CLUTTER = re.compile(r"[\d()\[\]|/*=_…:;–—\"„“”»«]")
@@ -21,8 +21,8 @@ def good_examples(within: Subcorpus, hits: Hits, count: int) -> list[dict[str, A
     left = sorted(zip(lines, documents, strict=True), key=lambda own: _flaws("".join(own[0])))
     chosen: list[tuple[tuple[str, str, str], int]] = []
     while left and len(chosen) < count:
-        cited = [document for _, document in chosen]
-        chosen.append(min(left, key=lambda own: cited.count(own[1])))
+        quoted = [document for _, document in chosen]
+        chosen.append(min(left, key=lambda own: quoted.count(own[1])))
         left = [own for own in left if "".join(own[0]) != "".join(chosen[-1][0])]
     return [_citation(within, *own) for own in chosen]
 
@@ -43,12 +43,8 @@ def _citation(within: Subcorpus, line: tuple[str, str, str], document: int) -> d
     fields = {name: values[document] for name, values in within.documents.columns.items()}
     name, _ = fields.pop("document"), fields.pop("words")
     known = {field: value for field, value in fields.items() if value not in (None, name)}
-    brief = [str(value) for value in known.values() if len(str(value)) <= _LONGEST_CITED]
-    # A year says nothing beside its date.
-    brief = [own for own in brief if not any(other.startswith(f"{own}-") for other in brief)]
-    source = ", ".join([name.rpartition("/")[2], *brief[:_CITED_FIELDS]])
     parts = dict(zip(("left", "match", "right"), line, strict=True))
-    return parts | {"document": name, "fields": known, "source": source}
+    return parts | {"document": name, "fields": known, "source": cited(name, fields)}
 
 
 def as_text(example: dict[str, Any]) -> str:

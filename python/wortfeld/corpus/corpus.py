@@ -1,5 +1,6 @@
 """An indexed corpus: its words, its counts and its sentences."""
 
+import bisect
 import functools
 import itertools
 import operator
@@ -16,7 +17,7 @@ from wortfeld.base.arrays import Csr, Flags, Floats, Ints
 from wortfeld.base.errors import InputError
 from wortfeld.base.postponed import np
 from wortfeld.base.runtime import distribute, job, worker_count
-from wortfeld.corpus.documents import Document, as_table
+from wortfeld.corpus.documents import Document, as_table, cited
 from wortfeld.corpus.opening import opened
 from wortfeld.io.paths import StrPath, is_index, real, scratch_path
 from wortfeld.io.tables.table import Table
@@ -60,6 +61,11 @@ def lemmas_among(matches: Sequence[Match]) -> list[str]:
     """The lemmas of one form, commonest first, without those that are the tagger's slips."""
     uses = uses_by_lemma(matches)
     return [lemma for lemma, n in uses.most_common() if n >= _USUAL_SHARE * max(uses.values())]
+
+
+def _lemmas_in_phrase(matches: Sequence[Match]) -> list[str]:
+    """However many *die Grünen* there are, *grüne Politik* has the adjective."""
+    return lemmas_among(matches) + lemmas_among([m for m in matches if m.pos == ADJECTIVE])
 
 
 class Example(NamedTuple):
@@ -222,7 +228,7 @@ class Corpus:
         """For each word of a phrase, the types of all its forms: *kalten* too for *kalter*."""
         found = self.find(words)
         lemmas = {
-            word: lemmas_among(matches) or self.spelling.lemmas_of(word)
+            word: _lemmas_in_phrase(matches) or self.spelling.lemmas_of(word)
             for word, matches in found.items()
             if not self.spelling.is_lemma(word)
         }
@@ -337,7 +343,7 @@ class Corpus:
 
     def sentences_with(self, phrases: Sequence[Phrase], limit: int) -> list[list[Example]]:
         found = self._index.examples(job("finding examples"), phrases, limit)
-        return [[_example(*hit) for hit in hits] for hits in found]
+        return [[self._example(*hit) for hit in hits] for hits in found]
 
     def pair_examples(self, relation: str, first: Ints, second: Ints) -> list[Example | None]:
         """A sentence in which each pair of words stands in this relation."""
@@ -345,7 +351,16 @@ class Corpus:
         words = (np.where(own < 0, len(self.pos), own).tolist() for own in (first, second))
         pairs = list(zip(*words, strict=True))
         found = self._index.pair_examples(job("finding examples"), relation, pairs)
-        return [hit and _example(*hit) for hit in found]
+        return [hit and self._example(*hit) for hit in found]
+
+    def _example(self, before: str, match: str, after: str, position: int) -> Example:
+        return Example(before, match, after, self._source_at(position))
+
+    @functools.cached_property
+    def _source_at(self) -> Callable[[int], str]:
+        documents, ends = self.document_list(), self.document_ends.tolist()
+        source = functools.cache(lambda at: cited(documents[at].name, documents[at].fields))
+        return lambda position: source(bisect.bisect_right(ends, position))
 
     def examples(self, text: str, limit: int = 5) -> list[Example]:
         """Sentences with a word, or with several adjacent ones, in any inflection."""
@@ -394,12 +409,3 @@ def _count_windows(task: Any) -> tuple[Any, ...]:
     corpus, request, share, label = task
     counts, *totals = corpus._index.count_windows(job(label), request, share)
     return from_parts(counts, len(request.features) * (2 if request.sided else 1)), *totals
-
-
-def _example(before: str, match: str, after: str, source: str) -> Example:
-    return Example(before, match, after, _file_name(source))
-
-
-@functools.lru_cache(maxsize=1024)
-def _file_name(source: str) -> str:
-    return Path(source).name

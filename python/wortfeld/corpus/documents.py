@@ -1,31 +1,20 @@
-"""The documents of a corpus: their table, a user's further fields, and the choice among them."""
+"""The documents of a corpus: their table, a user's further fields, and how they are cited."""
 
 import fnmatch
-import operator
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import log
+from wortfeld.corpus.fields import without_marks
 from wortfeld.io.tables.table import Table
 
 _OWN_COLUMNS = ("document", "words")
-_CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(==?|!=|<=|>=|<|>)\s*([^=<>].*?|)\s*")
-_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
-_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
-_DOTTED_DATE = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})")
-_UNCLEAR_DATE = re.compile(r"\d\d?([-/.])\d\d?\1\d\d(\d\d)?\b")
-_LISTED = 6
+_CITED_FIELDS, _LONGEST_CITED = 3, 40
 
 
 @dataclass
@@ -66,7 +55,7 @@ class Document:
 def as_table(documents: Sequence[Document]) -> Table:
     rows = [document.row() for document in documents]
     names = dict.fromkeys([*_OWN_COLUMNS, *(name for row in rows for name in row)])
-    return Table({name: [row.get(name) for row in rows] for name in names})
+    return Table({name: without_marks([row.get(name) for row in rows]) for name in names})
 
 
 def add_fields(documents: Sequence[Document], metadata: Table) -> None:
@@ -75,10 +64,10 @@ def add_fields(documents: Sequence[Document], metadata: Table) -> None:
     called = defaultdict(list)
     for document in documents:
         for name in {document.name, *_names_of(document.file)}:
-            called[name].append(document)
+            called[unicodedata.normalize("NFC", name)].append(document)
     unmatched = []
     for row in metadata:
-        pattern = str(row[key]).replace("\\", "/").removeprefix("./")
+        pattern = unicodedata.normalize("NFC", str(row[key])).replace("\\", "/").removeprefix("./")
         found = [pattern] if pattern in called else []
         if not found and not set(pattern).isdisjoint("*?["):
             found = [name for name in called if fnmatch.fnmatchcase(name, pattern)]
@@ -104,59 +93,6 @@ def _names_of(file: str) -> set[str]:
     return set(map(str, [*paths, *once, *(path.with_suffix("") for path in once if path.suffix)]))
 
 
-@dataclass(frozen=True)
-class Condition:
-    field: str
-    relation: str
-    value: str
-
-    @classmethod
-    def parse(cls, text: str) -> "Condition":
-        if not (isinstance(text, str) and (found := _CONDITION.fullmatch(text))):
-            raise InputError(f"--where {text!r} is no condition; write it as 'year>=2020'")
-        value = found[3][1:-1] if re.fullmatch(r"""(["']).*\1""", found[3]) else found[3]
-        return cls(found[1], found[2].replace("==", "="), value)
-
-    def __str__(self) -> str:
-        return self.field + self.relation + self.value
-
-    def holds(self, value: Any) -> bool:
-        """A document without the field has only the empty value, and is in no order."""
-        text = "" if value is None else field_text(value)
-        own: Any = year_first(text)
-        wanted: Any = self.value.lower() if isinstance(value, bool) else year_first(self.value)
-        if self.relation in _ORDERS and (
-            unclear := _UNCLEAR_DATE.match(own) or _UNCLEAR_DATE.match(wanted)
-        ):
-            raise InputError(
-                f"the date {unclear[0]} can be read in more than one way; "
-                "write dates as 2020-06-30, in the condition or with --metadata"
-            )
-        if NUMBER.fullmatch(own) and NUMBER.fullmatch(wanted):
-            own, wanted = (float(n) if "." in n else int(n) for n in (own, wanted))
-        elif _DATE.fullmatch(wanted) and re.match(r"\d{4}-\d\d", own):
-            own = own[: len(wanted)]
-        elif self.relation in _ORDERS and text and NUMBER.fullmatch(wanted):
-            raise InputError(
-                f"the {self.field} {text!r} is no number, and cannot be compared with {wanted}; "
-                "give it another with --metadata"
-            )
-        if self.relation in _ORDERS:
-            return bool(text) and _ORDERS[self.relation](own, wanted)
-        return bool(own == wanted) == (self.relation == "=")
-
-
-def field_text(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def year_first(text: str) -> str:
-    """With full stops, the day always comes before the month."""
-    if not (date := _DOTTED_DATE.match(text)):
-        return text
-    return f"{date[3]}-{date[2]:0>2}-{date[1]:0>2}{text[date.end() :]}"
-
-
 def require_field(documents: Table, field: str) -> None:
     if field not in documents.columns:
         raise InputError(
@@ -165,22 +101,11 @@ def require_field(documents: Table, field: str) -> None:
         )
 
 
-def chosen(table: Table, conditions: Sequence[Condition]) -> list[bool]:
-    """All conditions must hold, but of several with `=` on one field, any."""
-    groups = defaultdict(list)
-    for number, condition in enumerate(conditions):
-        require_field(table, condition.field)
-        groups[condition.field, None if condition.relation == "=" else number].append(condition)
-    kept = [True] * len(table)
-    for (field, _), group in groups.items():
-        fits = {value: any(c.holds(value) for c in group) for value in set(table[field])}
-        kept = [is_kept and fits[value] for is_kept, value in zip(kept, table[field], strict=True)]
-        if not any(kept):
-            common = Counter(value for value in table[field] if value is not None).most_common(
-                _LISTED
-            )
-            raise InputError(
-                f"--where leaves no document; the commonest values of {field} are "
-                + ", ".join(str(value) for value, _ in common)
-            )
-    return kept
+def cited(name: str, fields: Mapping[str, Any]) -> str:
+    """A document's name and its first short fields. Of a path, the end is enough."""
+    values = [str(value) for value in fields.values() if value is not None]
+    brief = [value for value in values if value != name and len(value) <= _LONGEST_CITED]
+    # A year says nothing beside its date.
+    brief = [own for own in brief if not any(other.startswith(f"{own}-") for other in brief)]
+    called = name if name in values else PureWindowsPath(name).name
+    return ", ".join([called, *brief[:_CITED_FIELDS]])

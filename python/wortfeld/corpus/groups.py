@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +9,14 @@ import numpy as np
 
 from wortfeld.base.arrays import Ints
 from wortfeld.base.errors import InputError
-from wortfeld.corpus.documents import NUMBER, field_text, require_field, year_first
+from wortfeld.corpus.documents import require_field
+from wortfeld.corpus.fields import DATE, as_number, comparable
 from wortfeld.corpus.subcorpus import Subcorpus
 
 NO_GROUP = -1
 MOST_GROUPS = 200
 
 _USUAL_BINS = 15
-_DATE = re.compile(r"(\d{4})-(\d\d)")
 
 
 @dataclass(frozen=True)
@@ -69,14 +68,15 @@ class Groups:
 
 def usual_bin(values: list[Any]) -> int | str | None:
     """One that makes a readable line of many distinct numbers or dates, and else `None`."""
-    texts = [year_first(str(value)) for value in values]
+    texts = list(map(comparable, values))
     if len(texts) <= _USUAL_BINS:
         return None
-    if all(map(_DATE.match, texts)):
+    if all(map(DATE.match, texts)):
         return "year" if len({text[:4] for text in texts}) > 2 else "month"
-    if not all(map(NUMBER.fullmatch, texts)):
+    numbers = [number for number in map(as_number, texts) if number is not None]
+    if len(numbers) < len(texts):
         return None
-    extent = max(map(float, texts)) - min(map(float, texts))
+    extent = max(numbers) - min(numbers)
     widths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     return next(width for width in widths if extent <= width * _USUAL_BINS)
 
@@ -84,15 +84,15 @@ def usual_bin(values: list[Any]) -> int | str | None:
 def _width(bin: float | str | None) -> float | str | None:
     if bin in (None, "year", "month"):
         return bin
-    if not (NUMBER.fullmatch(str(bin)) and (width := float(str(bin))) > 0):
+    if (width := float(as_number(str(bin)) or 0)) <= 0:
         raise InputError(f"a bin is a positive width, year or month, not {bin!r}")
     return width
 
 
 def _key(field: str, value: Any, width: float | str | None) -> tuple[float | None, Any]:
     """A value's place on an axis, and the name of its group."""
-    text = year_first(field_text(value))
-    number, date = float(text) if NUMBER.fullmatch(text) else None, _DATE.match(text)
+    text = comparable(value)
+    number, date = as_number(text), DATE.match(text)
     if width is None:
         return number, value if number is not None else text
     if width == "month" and date:

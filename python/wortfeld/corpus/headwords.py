@@ -16,6 +16,7 @@ from wortfeld.corpus.corpus import (
     Match,
     uses_by_lemma,
 )
+from wortfeld.languages.spelling import closed
 
 SURE_USES = 20
 """A lemma that occurs so often is no leftover of an old spelling."""
@@ -79,6 +80,7 @@ def _spellings(corpus: Corpus, text: str, is_sure: bool) -> Iterator[str]:
         yield text
     yield from (*corpus.spelling.normalise([text]), text)
     yield from corpus.spelling.lemmas_of(text)
+    yield from closed(text)
 
 
 def _lemma(corpus: Corpus, text: str, matches: Sequence[Match], is_exact: bool) -> str:

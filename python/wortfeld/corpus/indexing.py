@@ -17,8 +17,9 @@ from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle
 from wortfeld.base.runtime import distribute, job, log, worker_count
 from wortfeld.corpus import held, taggers
+from wortfeld.corpus.conditions import chosen
 from wortfeld.corpus.corpus import Corpus, read_manifest, set_aside_open
-from wortfeld.corpus.documents import add_fields, as_table, chosen
+from wortfeld.corpus.documents import add_fields, as_table
 from wortfeld.corpus.inputs import Inputs, gather, listed
 from wortfeld.corpus.reading import Reading, TextKeywords
 from wortfeld.corpus.sources import Source, note_skipped

@@ -45,6 +45,8 @@ def search(corpus: Corpus, query: str, *, as_written: bool = False) -> Hits:
         else []
         for word, types in zip(words, slots, strict=True)
     ]
+    for at, (word, following) in enumerate(zip(words, meant[1:], strict=False)):
+        meant[at] = _before(following, corpus, word, meant[at])
     hits = Hits.of(corpus, *map(_with_inflections, slots, meant))
     if len(words) == 2 and (adjectives := _lowest_types(meant[0], ADJECTIVE)):
         hits |= PairPlaces.of(corpus).between(adjectives, _lowest_types(meant[1], NOUN))
@@ -58,6 +60,16 @@ def _tokens(corpus: Corpus, word: str, as_written: bool) -> list[tuple[str, list
     parts = _core.tokenize(word.replace("*", _WILDCARD_AS_LETTER), corpus.spelling.lang)
     tokens = [part.replace(_WILDCARD_AS_LETTER, "*") for part in parts] or [word]
     return [(token, corpus.types_like(token, or_lemma=not as_written)) for token in tokens]
+
+
+def _before(
+    following: Sequence[Headword], corpus: Corpus, word: str, meant: list[Headword]
+) -> list[Headword]:
+    """Before a noun, *grüne* is the adjective too, though alone it may mean *die Grünen*."""
+    is_attribute = following and following[0].pos in (ADJECTIVE, NOUN)
+    if is_attribute and meant and meant[0].pos != OTHER and not _lowest_types(meant, ADJECTIVE):
+        return meant + headwords(corpus, word, "adjective")
+    return meant
 
 
 def _with_inflections(types: list[int], meant: Sequence[Headword]) -> list[int]:

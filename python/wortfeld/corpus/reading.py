@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from wortfeld.base.errors import InputError, require_choice
-from wortfeld.corpus.documents import Condition
+from wortfeld.corpus.conditions import Condition
 from wortfeld.corpus.tags import part_of_speech
 from wortfeld.io import schemas
 from wortfeld.io.files import FileKeywords, FileOptions

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from wortfeld.base.arrays import Flags, Ints
+from wortfeld.corpus.conditions import Condition, chosen
 from wortfeld.corpus.corpus import Corpus
-from wortfeld.corpus.documents import Condition, add_fields, as_table, chosen
+from wortfeld.corpus.documents import add_fields, as_table
 from wortfeld.corpus.hits import Hits
 from wortfeld.corpus.indexing import indexed, running_text
 from wortfeld.corpus.reading import Reading

@@ -28,7 +28,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Compare a result with gold classes, senses or ratings, with 95% bootstrap intervals.
 
-    `result` is a model, whose classes `cut`, `resolution` and `side` choose, or a table.
+    `result` is a table, a model or an index. `cut`, `resolution` and `side` choose the classes.
     `against` gives a second system's scores, for a paired test. Each may be a path or an object.
     """
     require_whole(seed=seed)

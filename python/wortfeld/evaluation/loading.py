@@ -7,15 +7,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wortfeld.attributes.curation import class_key
+from wortfeld.attributes.kept_model import model_of
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.base.errors import InputError
 from wortfeld.base.options import refuse_idle
+from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.reading import Reading
 from wortfeld.evaluation.classes import no_class
 from wortfeld.evaluation.senses import Phrases
 from wortfeld.io import schemas
 from wortfeld.io.files import TextFile
-from wortfeld.io.paths import is_model
+from wortfeld.io.paths import is_index, is_model
 from wortfeld.io.tables import layout
 from wortfeld.io.tables.parsing import as_table
 from wortfeld.io.tables.table import Table
@@ -156,8 +158,10 @@ def refuse_cut(cut: str, resolution: float, side: str | None = None) -> None:
 
 
 def _loaded(given: Any) -> Any:
-    """The model, if this is the path of one."""
-    return Model.load(given) if isinstance(given, str | os.PathLike) and is_model(given) else given
+    """The model, if this is the path of one, or an index."""
+    is_path = isinstance(given, str | os.PathLike)
+    has_model = isinstance(given, Corpus) or (is_path and (is_model(given) or is_index(given)))
+    return model_of(given) if has_model else given
 
 
 def _in_one_case(classes: Mapping[str, list[str]]) -> dict[str, list[str]]:

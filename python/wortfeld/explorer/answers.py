@@ -12,7 +12,7 @@ from wortfeld.attributes.kept_model import kept_model
 from wortfeld.attributes.model import SIDES, Model
 from wortfeld.base.errors import InputError
 from wortfeld.contrast.comparison import DISCOVERY, Comparison
-from wortfeld.corpus.documents import Condition
+from wortfeld.corpus.conditions import Condition
 from wortfeld.corpus.groups import MOST_GROUPS, Groups, usual_bin
 from wortfeld.corpus.headwords import headword, meant
 from wortfeld.corpus.subcorpus import Subcorpus

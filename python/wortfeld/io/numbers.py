@@ -12,9 +12,9 @@ Kind = Literal["count", "weight", "rating"]
 
 MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
-_MISSING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "#nv", "nan", "null", "none", "k.a."}
+MISSING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "#nv", "nan", "null", "none", "k.a."}
 _GROUPING_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(\D|$))")
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _OTHER_MARK = {".": ",", ",": "."}
 _WRITTEN_WITH = {
     mark: re.compile(rf"[+-]?(\d*|[1-9]\d{{0,2}}(\{other}\d{{3}})+)(\{mark}\d*)?([eE][+-]?\d+)?")
@@ -24,7 +24,7 @@ _WRITTEN_WITH = {
 
 def unmistakable(number: str) -> str:
     """With a fourth decimal, 1.2340 cannot be read as a thousand."""
-    return number + "0" if number[-4:-3] == "." and _EITHER_WAY.fullmatch(number) else number
+    return number + "0" if number[-4:-3] == "." and EITHER_WAY.fullmatch(number) else number
 
 
 def parse(
@@ -40,7 +40,7 @@ def parse(
     texts = {
         at: _GROUPING_SPACE.sub("", cell).replace("−", "-").removeprefix("'")
         for at, cell in enumerate(cells)
-        if cell.casefold() not in _MISSING
+        if cell.casefold() not in MISSING
     }
     mark = _decimal_mark(texts, kind, decimal, error)
     values = np.full(len(cells), np.nan)
@@ -63,7 +63,7 @@ def _decimal_mark(
 ) -> str:
     doubtful = []
     for at, text in texts.items():
-        if _EITHER_WAY.fullmatch(text):
+        if EITHER_WAY.fullmatch(text):
             doubtful.append(at)
         elif len(marks := [m for m, form in _WRITTEN_WITH.items() if form.fullmatch(text)]) == 1:
             return marks[0]

@@ -88,6 +88,7 @@ class Spelling:
         modern = self.normalise([word.strip()])[0]
         yield from (modern, modern.lower(), modern.capitalize())
         yield from self.lemmas_of(modern)
+        yield from closed(modern)
 
     def lemmas_of(self, form: str) -> list[str]:
         """What a form that a user typed may be an inflection, or an old spelling, of."""
@@ -98,6 +99,12 @@ class Spelling:
         endings = self.profile.declension["endings"] if self.profile.declension else []
         stems = [form.lower().removesuffix(end) for end in endings if form.lower().endswith(end)]
         return [lemma for lemma in (*stems, *map(self.annotator().lemma, forms)) if lemma]
+
+
+def closed(word: str) -> list[str]:
+    """How a hyphenated compound is written as one word, if it is one."""
+    first, *others = word.split("-")
+    return [first + "".join(others).lower()] if others and all([first, *others]) else []
 
 
 @functools.lru_cache(maxsize=8)

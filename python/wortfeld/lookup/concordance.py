@@ -12,7 +12,7 @@ from wortfeld.base.errors import InputError, require_choice
 from wortfeld.base.keywords import keywords
 from wortfeld.base.options import refuse_idle, require_whole
 from wortfeld.corpus import queries
-from wortfeld.corpus.corpus import ADJECTIVE, Corpus
+from wortfeld.corpus.corpus import Corpus
 from wortfeld.corpus.headwords import headword, headwords
 from wortfeld.corpus.hits import Hits
 from wortfeld.corpus.pair_places import PairPlaces
@@ -140,10 +140,9 @@ class Search:
 def _types_of_class(corpus: Corpus, model: "Model", name: str) -> list[int]:
     from wortfeld.lookup.pair_classes import members
 
-    found = corpus.find(members(model, name)).items()
-    return sorted(
-        m.type for word, own in found for m in own if (m.lemma, m.pos) == (word, ADJECTIVE)
-    )
+    words, pos = members(model, name)
+    found = corpus.find(words).items()
+    return sorted(m.type for word, own in found for m in own if (m.lemma, m.pos) == (word, pos))
 
 
 def lines(within: Subcorpus, hits: Hits, limit: int | None, sort: str, seed: int) -> Concordance:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wortfeld.attributes.model import Model
+from wortfeld.attributes.model import SIDES, Model
 from wortfeld.attributes.partition import NO_CLASS
 from wortfeld.attributes.senses import UNCLEAR
 from wortfeld.base.arrays import Flags, Ints
@@ -62,7 +62,8 @@ def pairs_that_fit(model: Model, uses: Uses, sense: int | None, name: str | None
     """For each partner, whether the pair has this sense of the adjective, and this class."""
     found, fits = pair_classes(model, uses), np.ones(len(uses.lemmas), dtype=bool)
     if name is not None:
-        members(model, name)
+        if members(model, name)[1] == NOUN:
+            raise InputError(f"{name} is a class of nouns, and no attribute; give the query '*'")
         fits &= np.array([own == name for own in found.names], dtype=bool)
     if sense is not None:
         own = senses_of(model, uses)
@@ -83,10 +84,11 @@ def senses_of(model: Model, uses: Uses) -> range:
     return model.senses().of_word(word)
 
 
-def members(model: Model, name: str) -> list[str]:
-    """The adjectives of a class."""
-    classes = model.partition()
-    strangers = [word for word, names in classes.strangers.items() if name in names]
-    if words := classes.words_in(name) + strangers:
-        return words
+def members(model: Model, name: str) -> tuple[list[str], int]:
+    """The words of a class, and their part of speech."""
+    for side, pos in zip(SIDES, (ADJECTIVE, NOUN), strict=True):
+        classes = model.partition(side=side)
+        strangers = [word for word, names in classes.strangers.items() if name in names]
+        if words := classes.words_in(name) + strangers:
+            return words, pos
     raise InputError(f"there is no class {name}; `wortfeld classes` lists them")

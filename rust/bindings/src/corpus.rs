@@ -294,7 +294,7 @@ impl PyIndex {
         job: &Job,
         wanted: Vec<PyPhrase>,
         limit: usize,
-    ) -> PyResult<Vec<Vec<PyExample<'_>>>> {
+    ) -> PyResult<Vec<Vec<PyExample>>> {
         let wanted = phrases(wanted);
         let found = job.run(py, |runtime| self.0.examples(&wanted, limit, runtime))?;
         Ok(found.into_iter().map(|own| own.into_iter().map(plain_example).collect()).collect())
@@ -306,7 +306,7 @@ impl PyIndex {
         job: &Job,
         relation: &str,
         pairs: Vec<(u32, u32)>,
-    ) -> PyResult<Vec<Option<PyExample<'_>>>> {
+    ) -> PyResult<Vec<Option<PyExample>>> {
         let relation: Relation = from_name(relation)?;
         job.run(py, |runtime| {
             let found = relation.examples(&self.0, &pairs, runtime)?;

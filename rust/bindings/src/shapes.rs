@@ -74,9 +74,9 @@ pub fn span_arrays<'py, 'a>(
 }
 
 /// What stands before the match, the match, the rest, and the source.
-pub type PyExample<'a> = (String, String, String, &'a str);
+pub type PyExample = (String, String, String, usize);
 
-pub fn plain_example(example: Example<'_>) -> PyExample<'_> {
+pub fn plain_example(example: Example<'_>) -> PyExample {
     let [before, focus, after] = example.text();
-    (before, focus, after, example.source)
+    (before, focus, after, example.position)
 }

@@ -143,6 +143,14 @@ pub(crate) fn noted(upos: &str, note: &str) -> Option<Tag> {
     NOTED.iter().find(|noted| noted.1 == upos && note.starts_with(noted.2)).map(|noted| noted.0)
 }
 
+/// Whether these lines are as `annotate` writes them, which has a note on nearly every sentence.
+pub(crate) fn has_notes(lines: &str) -> bool {
+    const SEARCHED_BYTES: usize = 1 << 14;
+    let start = &lines.as_bytes()[..lines.len().min(SEARCHED_BYTES)];
+    memchr::memmem::find_iter(start, "\tRole=")
+        .any(|at| NOTED.iter().any(|noted| lines[at + 1..].starts_with(noted.2)))
+}
+
 /// The tags of a corpus. The first three do not contradict each other, and may be mixed.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 pub enum TagSet {

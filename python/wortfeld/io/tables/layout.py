@@ -92,7 +92,7 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
         # *Blatt|salat* and *ivory tower* are one cell each.
         if width < max(schema.required, 2) or (schema.required == 1 and delimiter in "| "):
             continue
-        first = next((at for at, n in enumerate(filled) if n >= min(schema.required, 2)), 0)
+        first = next((at for at, cells in enumerate(rows) if _may_be_row(cells, schema)), 0)
         indent = min(
             next((at for at, cell in enumerate(cells) if cell), width) for cells in rows[first:]
         )
@@ -104,6 +104,14 @@ def without_header(head: str, schema: Schema, names: Mapping[str, str]) -> Layou
     return (
         Layout("\t", 1, 1, {next(iter(schema.columns)): 0}, None) if schema.required == 1 else None
     )
+
+
+def _may_be_row(cells: Sequence[str], schema: Schema) -> bool:
+    """A title has one cell. So has a row whose others may be blank, but that is one word."""
+    filled = list(filter(None, cells))
+    if len(filled) == 1 and len(schema.filled_roles) == 1 and filled[0].isalpha():
+        return True
+    return len(filled) >= min(schema.required, 2)
 
 
 def _usual_width(widths: Counter[int]) -> int:

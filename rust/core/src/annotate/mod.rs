@@ -171,6 +171,9 @@ impl Annotator {
             return lemma.clone();
         }
         let (form, lemma) = (composed(form), composed(lemma));
+        if era == Era::Settled && stated::lemma(&form, &lemma, tag).is_some() {
+            return self.mapped(lemma).into();
+        }
         let respelled = |word: &str| match tag {
             Tag::Name if self.modernise => self.mapped(spelling::retyped(word)).into_owned(),
             _ => self.normalise_in(word, era).into_owned(),

@@ -9,6 +9,7 @@ use super::known::Known;
 use super::readings::Reading;
 use super::tagger::Tagger;
 use super::{Annotator, Era};
+use crate::language::Verbs;
 use crate::token::{Token, capitalise, is_capitalised, is_highlighting};
 use crate::{Pos, Profile, Tag};
 
@@ -138,6 +139,9 @@ impl<'a> Tagging<'a> {
             }
         }
         retag_adjectives(&mut tokens, self.annotator.language);
+        if let Some(verbs) = &self.annotator.language.verbs {
+            retag_first_persons(&mut tokens, sentence, verbs);
+        }
         tokens
     }
 
@@ -188,6 +192,22 @@ fn retag_adjectives(tokens: &mut [Token], language: &Profile) {
             tokens[at] = Token::new(form, form, Tag::Attributive);
         } else if language.attributive_words.has(lemma) {
             tokens[at] = Token::new(form, lemma, Tag::Attributive);
+        }
+    }
+}
+
+/// A verb in the first person has its pronoun beside it. Between a comma and a noun, *reiche* is
+/// the adjective.
+fn retag_first_persons<'a>(tokens: &mut [Token<'a>], sentence: &[Met<'a>], verbs: &Verbs) {
+    for at in 0..tokens.len().saturating_sub(1) {
+        let Token { form, lemma, tag, .. } = tokens[at];
+        if tag == Tag::Finite
+            && matches!(tokens[at + 1].tag, Tag::Noun | Tag::Name | Tag::Attributive)
+            && tokens[..at].last().is_none_or(|before| before.tag.pos() == Pos::Punctuation)
+            && lemma.strip_suffix(&verbs.beyond_first_person) == Some(&form.to_lowercase())
+            && let Some(adjective) = sentence[at].lemma_as(|tag| tag == Tag::Attributive)
+        {
+            tokens[at] = Token::new(form, adjective, Tag::Attributive);
         }
     }
 }

@@ -14,6 +14,8 @@ pub(super) const MAX_EXAMPLE_TOKENS: usize = 80;
 pub struct Example<'a> {
     /// The file that it is from.
     pub source: &'a str,
+    /// A position of the text that lies in it.
+    pub position: usize,
     /// Its tokens.
     pub forms: Vec<&'a str>,
     /// Those that matched.
@@ -108,6 +110,6 @@ impl Index {
     ) -> Example<'_> {
         let source = self.source_ends.partition_point(|&end| end <= position);
         let forms = sentence.iter().map(|&id| self.type_of(id).form).collect();
-        Example { source: &self.manifest.sources[source].name, forms, focus }
+        Example { source: &self.manifest.sources[source].name, position, forms, focus }
     }
 }

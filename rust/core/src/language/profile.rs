@@ -150,6 +150,8 @@ pub struct Verbs {
     pub weak_participle: String,
     /// What makes a finite form of a participle that has lost its prefix, if anything does.
     pub finite_endings: Words,
+    /// What an infinitive has more than the first person.
+    pub beyond_first_person: String,
     /// What an infinitive may have before its stem.
     pub infinitive_marker: String,
     /// The auxiliaries of most participles, and the copula, which never takes a particle.

@@ -24,17 +24,24 @@ pub enum Era {
     Unknown,
     /// It is spelled as before 1901.
     Old,
+    /// Wortfeld wrote it, and a user may have corrected it, so its lemmas are final.
+    Settled,
 }
 
 impl Era {
     /// What follows the key of a token from this era, until its lemma is settled.
     pub(crate) fn mark(self) -> &'static str {
-        if self == Self::Old { "\n" } else { "" }
+        match self {
+            Self::Unknown => "",
+            Self::Old => "\n",
+            Self::Settled => "\n\n",
+        }
     }
 
     /// A key without its mark, and the era that this stood for.
     pub(crate) fn unmarked(key: &str) -> (&str, Self) {
-        key.strip_suffix('\n').map_or((key, Self::Unknown), |key| (key, Self::Old))
+        let without = |era: Self| Some((key.strip_suffix(era.mark())?, era));
+        without(Self::Settled).or(without(Self::Old)).unwrap_or((key, Self::Unknown))
     }
 }
 

@@ -6,7 +6,7 @@ use super::Piece;
 use super::documents::typed;
 use super::fields::{TabbedLine, for_each_line};
 use crate::annotate::Annotator;
-use crate::tagsets::{Short, TagReader, noted};
+use crate::tagsets::{Short, TagReader, has_notes, noted};
 use crate::token::{Link, Sink, Token};
 use crate::{Pos, Result, Tag, TagSet};
 
@@ -78,6 +78,7 @@ impl ConllColumns {
         let widths =
             self.width.0.max(used.into_iter().flatten().max().unwrap_or(0) + 1)..=self.width.1;
         let (mut sentence, mut tags) = (Sentence::default(), TagReader::new(self.tag_set));
+        let is_own = has_notes(piece.text);
         for_each_line(piece, |fields| {
             let columns = if IS_CONLLU { const { &Self::CONLLU } } else { self };
             let id = if widths.contains(&fields.len()) { columns.id(&fields) } else { None };
@@ -87,8 +88,15 @@ impl ConllColumns {
                     if id == FIRST {
                         sentence.flush(sink);
                     }
-                    if piece.admits(fields.get(columns.form), fields.line)? {
-                        let token = columns.token(&fields, &sentence.tokens, &mut tags, annotator);
+                    if piece.admits(fields.get(columns.form), fields.line)?
+                        && (!is_own || columns.has_known_tag(&fields, piece)?)
+                    {
+                        let mut token =
+                            columns.token(&fields, &sentence.tokens, &mut tags, annotator);
+                        // Its particles have been settled, and are not looked for again.
+                        if is_own && token.link == Link::Unparsed {
+                            token.link = Link::Other;
+                        }
                         sentence.tokens.push(token);
                     } else {
                         sentence.push_gap();
@@ -123,6 +131,15 @@ impl ConllColumns {
             Some(id) => id.starts_with_digit().then_some(id),
             None => (!fields.is_blank() && !fields.whole().starts_with("# ")).then_some(Short(0)),
         }
+    }
+
+    /// In a file that a user has corrected, any other is a slip, and its line counts as bad.
+    fn has_known_tag(&self, fields: &TabbedLine, piece: &Piece) -> Result<bool> {
+        let Some(at) = self.upos.filter(|&at| fields.short(at).role().is_none()) else {
+            return Ok(true);
+        };
+        let cause = format!("{} is no universal tag, as NOUN or X is", fields.get(at));
+        piece.bad_line(fields.line, &cause).map(|()| false)
     }
 
     /// Beside UD's comments, KorAP's `text_id` opens a document, and `meta::` gives it a field.
@@ -169,9 +186,7 @@ impl ConllColumns {
             && fields.short(NOTES).0.to_le_bytes().starts_with(b"Role=")
             && let Some(tag) = noted(fields.get(UPOS), fields.get(NOTES))
         {
-            // Its particles have been settled, and are not looked for again.
-            let link = Some(self.link(fields, tag)).filter(|&link| link != Link::Unparsed);
-            return Token { link: link.unwrap_or(Link::Other), ..Token::new(form, lemma, tag) };
+            return Token { link: self.link(fields, tag), ..Token::new(form, lemma, tag) };
         }
         let role = self.tag.and_then(|at| tags.role(fields.short(at), || fields.get(at)));
         let is_attributive = || {

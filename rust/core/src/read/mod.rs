@@ -28,6 +28,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::annotate::{Annotator, Era, Lexicon};
+use crate::tagsets::has_notes;
 use crate::token::Sink;
 use crate::{Error, Fields, Profile, Result, Runtime};
 pub use conll::ConllColumns;
@@ -173,7 +174,7 @@ impl<'a> Piece<'a> {
         }
         let era = annotator.era(self.text);
         if format.has_tags() {
-            sink.begin(era, 0);
+            sink.begin(if has_notes(self.text) { Era::Settled } else { era }, 0);
             return self.tokens(annotator, sink);
         }
         let tagging = annotator.tagging(era)?;

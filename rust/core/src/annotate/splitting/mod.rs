@@ -114,14 +114,15 @@ impl<'a> Splitter<'a> {
             let first = first.replace('|', "");
             let [first, last] =
                 [&first, last].map(|part| self.annotator.normalise(part.trim_matches(is_joint)));
-            // In a phrase, an adjective has its ending: *kalter Krieg*.
-            let adjective = self.annotator.uninflected(&first).filter(|_| text.contains(' '));
-            return self.at_cut(
-                adjective.as_deref().unwrap_or(&first),
-                &last,
-                pos,
-                request.pos.is_some(),
-            );
+            let mut split = self.at_cut(&first, &last, pos, request.pos.is_some());
+            // In a phrase, an adjective shows itself by its ending: *fette Jahre* has no *Fett*.
+            if let (Some((modifier, _)), Verdict::Compound) = (&mut split.parts, split.verdict)
+                && let Some(adjective) = self.annotator.uninflected(&first)
+                && text.contains(' ')
+            {
+                *modifier = adjective;
+            }
+            return split;
         }
         if word.chars().count() > MAX_LETTERS {
             return Split { pos, verdict: Verdict::Simple, parts: None, confidence: 0.0 };
