@@ -166,7 +166,7 @@ def test_an_adjective_in_a_phrase_is_found_though_its_form_is_mostly_a_noun():
     phrases = [[(form, "grün", "ADJA"), ("Ideen", "Idee", "NN")] for form in ("grüne", "grünen")]
     corpus = wortfeld.index(wortfeld.texts(parties + phrases), lang="de")
     assert matches(corpus, "grüne Idee") == ["grüne Ideen", "grünen Ideen"]
-    assert wortfeld.compositionality(corpus, ["grüne Idee"])["frequency"] == [2]
+    assert wortfeld.compositionality(corpus, ["grüne Idee", "Grüne Idee"])["frequency"] == [2, 2]
 
 
 def test_a_hyphen_finds_the_compound_that_the_corpus_writes_without(prose):

@@ -42,6 +42,12 @@ def kept(values, *conditions):
         (["a, b=c", "d"], ["x=a, b=c"], ["a, b=c"]),
         ([unicodedata.normalize("NFD", "Grüne"), "SPD"], ["x!=Grüne"], ["SPD"]),
         ([True, False], ["x=TRUE"], [True]),
+        (["True", "FALSE"], ["x!=false"], ["True"]),
+        (["2020.0", 2020, 2021], ["x=2020"], ["2020.0", 2020]),
+        ([0.00001, 0.5], ["x>0.1"], [0.5]),
+        (["06.2020", "11.2019"], ["x>=03.2020"], ["06.2020"]),
+        (["30.6.2020 9:15", "2020-06-30T18:00"], ["x>2020-06-30 12:00"], ["2020-06-30T18:00"]),
+        (["2020-06-30 10:00:00", "2020-07-01"], ["x<=2020-06-30T10:00"], ["2020-06-30 10:00:00"]),
     ],
 )
 def test_values_compare_as_what_they_are(values, conditions, expected):
@@ -56,6 +62,8 @@ def test_values_compare_as_what_they_are(values, conditions, expected):
         (["SPD", "FDP"], "x!=SPD,year>2020", "several conditions"),
         ([900, 1100], "x>1,000", "no clear number"),
         ([900, 1100], "x>1.000", "no clear number"),
+        (["1.000", 950], "x>900", "thousands separator"),
+        (["3. Mai 2020"], "x>2. Januar 2020", "no clear number or date"),
         (["2020-06-30"], "x>2020er", "no clear number or date"),
         (["2020-06-30", "unknown"], "x>2020-01-01", "'unknown' is no date"),
     ],
@@ -75,10 +83,23 @@ def test_dates_in_any_spelling_are_in_the_order_of_the_calendar(dates, limit, sp
 
 def test_a_mark_among_years_is_a_missing_year():
     records = pd.DataFrame({"year": ["2019", "2020", "NA"], "text": ["Ein altes Haus."] * 3})
-    assert set(wortfeld.documents(records, where="year=", lang="de")["year"]) == {None}
+    assert wortfeld.documents(records, lang="de")["year"] == ["2019", "2020", None]
 
 
 def test_metadata_names_a_file_whose_umlauts_are_decomposed(write):
     write(unicodedata.normalize("NFD", "texts/Müller.txt"), "Das ist ein altes Haus.")
     table = write("metadata.csv", "file,year\nMüller.txt,1900\n")
     assert wortfeld.documents("texts", metadata=table)["year"] == [1900]
+
+
+def test_metadata_may_have_whole_paths_and_name_its_rows(write):
+    path = write("texts/a.txt", "Das ist ein altes Haus.")
+    table = pd.DataFrame({"file": [str(path)], "year": [1900]}).set_index("file")
+    assert wortfeld.documents("texts", metadata=table)["year"] == [1900]
+
+
+def test_repeats_are_those_among_the_chosen_documents():
+    records = pd.DataFrame(
+        {"party": ["A", "B"], "text": ["Das ist ein sehr gutes Gesetz. " * 3] * 2}
+    )
+    assert wortfeld.concordance(records, "gut", deduplicate=True, where="party=B").hits == 3

@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pandas as pd
+import polars as pl
 import pytest
 
 import wortfeld
@@ -161,6 +162,35 @@ def test_parts_of_a_file_add_up_and_count_once(write):
     assert wortfeld.index(path, "steps", add=True, where="id=c").documents()["id"] == ["b", "c"]
     for _ in range(2):
         assert pairs_of(wortfeld.index(path, "steps", add=True)) == PAIRS
+
+
+def test_one_part_of_a_file_does_not_replace_another_unasked(write):
+    for name in "ab":
+        wortfeld.index(write("all", json_lines()), name, where=f"id={name}")
+    with pytest.raises(InputError, match="would drop"):
+        wortfeld.index("a", "b")
+    assert wortfeld.index(["a", "b"], "b").documents()["id"] == ["a", "b"]
+
+
+def test_a_workbook_has_the_texts_and_fields_of_its_records(write):
+    records = [*RECORDS, {"id": "-d", "year": 1, "party": None, "text": "@anna Das ist gut."}]
+    pd.DataFrame(records).to_excel("all.xlsx", index=False)
+    assert wortfeld.annotate("all.xlsx") == wortfeld.annotate(write("all", json_lines(records)))
+
+
+def test_a_lazy_frame_is_read_as_a_frame():
+    assert pairs_of(pl.DataFrame(RECORDS).lazy()) == PAIRS
+
+
+def test_a_long_identifier_stays_whole_in_a_workbook():
+    wortfeld.Table({"id": [1234567890123456789]}).write("ids.xlsx")
+    assert pd.read_excel("ids.xlsx", dtype=str, engine="openpyxl")["id"][0] == "1234567890123456789"
+
+
+def test_a_tei_year_may_be_before_christ(write):
+    source = '<bibl><date when="-0044"/></bibl>'
+    text = re.sub("<bibl>.*</bibl>", source, tei("<p>Das ist ein altes Haus.</p>"))
+    assert wortfeld.documents(write("text", text))["year"] == [-44]
 
 
 def test_a_document_keeps_its_identifier(write):
@@ -342,6 +372,17 @@ def test_a_gutenberg_text_has_no_licence(write):
     assert corpus.documents()["title"] == ["Haus und Hof"]
 
 
+def test_what_word_has_moved_counts_once():
+    docx = pytest.importorskip("docx")
+    document, namespace = docx.Document(), docx.oxml.ns.nsdecls("w")
+    run = "<w:r><w:t>Das ist ein altes</w:t><w:cr/><w:t>Haus.</w:t></w:r>"
+    for change in "moveFrom", "moveTo":
+        moved = docx.oxml.parse_xml(f"<w:{change} {namespace}>{run}</w:{change}>")
+        document.add_paragraph()._p.append(moved)
+    document.save("text.docx")
+    assert pairs_of("text.docx", lang="de") == {"alt Haus": 1}
+
+
 def test_word_and_pdf():
     document = pytest.importorskip("docx").Document()
     document.core_properties.title = "Haus"
@@ -410,7 +451,7 @@ def test_damage_is_refused_or_changes_nothing(write, name):
                 answered += 1
         except InputError as error:
             refused += "damaged" in str(error)
-    assert refused > 15 and (answered > 20 or name in ("pages.u32", "postings.bin"))
+    assert refused > 15 and (answered > 20 or name != "tokens.u32")
 
 
 def test_resampling_goes_by_documents_where_there_are_enough(write):

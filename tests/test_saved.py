@@ -37,7 +37,7 @@ def test_format_1_opens_whole():
     assert [len(words.split(", ")) for words in fit.classes()["targets"]] == [4, 4, 4]
     corpus = wortfeld.Corpus(SAVED / "index-1")
     assert pairs_of(corpus) == {"alt Haus": 1, "rot Tür": 1}
-    assert str(corpus.examples("aufhören")[0]) == "Sie [hört] auf. (a, 1900)"
+    assert str(corpus.examples("aufhören")[0]) == "Sie [hört] auf. (texts)"
 
 
 def damaged(data, draw):

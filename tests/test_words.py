@@ -144,20 +144,51 @@ def test_a_corrected_lemma_tag_or_particle_is_what_counts(write):
 
 
 def test_a_correction_is_not_undone_by_the_rules_that_it_corrects(write):
-    written = wortfeld.annotate(wortfeld.texts("Der alte Rath fängt heute an."), lang="de")
-    for old, new in [("\tRat\t", "\tRath\t"), ("anfangen", "fangen"), ("Role=Particle", "_")]:
+    written = wortfeld.annotate(wortfeld.texts("Der alte Rat fängt heute an."), lang="de")
+    for old, new in [("Rat\tN", "Rath\tN"), ("anfangen", "fangen"), ("Role=Particle", "_")]:
         assert old in written
         written = written.replace(old, new)
     assert lemmas_of(wortfeld.index(write("corrected", written), lang="de")) >= {"Rath", "fangen"}
     assert pairs_of("corrected", lang="de") == {"alt Rath": 1}
-    with pytest.raises(wortfeld.InputError, match=r"line 6: Noun is no universal tag"):
-        wortfeld.pairs(write("mistyped", written.replace("NOUN", "Noun")), lang="de")
+    with pytest.raises(wortfeld.InputError, match=r"line 7: Verb is no universal tag"):
+        wortfeld.pairs(write("mistyped", written.replace("VERB", "Verb")), lang="de")
 
 
 def test_a_first_person_without_its_pronoun_is_an_adjective():
     assert lemmas_in("Das wünschen wir uns, liebe Kolleginnen und Kollegen.")["liebe"] == "lieb"
     assert lemmas_in("Ich liebe Kinder.")["liebe"] == "lieben"
     assert lemmas_in("Das stimmt nicht, erklärte Müller.")["erklärte"] == "erklären"
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("en", "They have gone and are playing and thinking.", "go play think"),
+        ("en", "It was sited there, and he preserved it.", "site preserve"),
+        (
+            "en",
+            "The larger four-cylinder engine was second-best.",
+            "large four-cylinder second-best",
+        ),
+        ("de", "Du weißt, das fällt mir nicht ein.", "wissen einfallen"),
+        (
+            "de",
+            "Er kommt heut nicht, sodass wir bleiben. Das ist ungerecht.",
+            "heute sodass ungerecht",
+        ),
+        ("de", "Er ist herabgesprungen und lag schneeweiß da.", "herabspringen schneeweiß"),
+        ("de", "Er wurde bleich und schlang den Arm um sie.", "bleich schlingen"),
+    ],
+)
+def test_a_lemma_is_a_word_that_exists(lang, text, expected):
+    assert set(lemmas_in(text, lang).values()) >= set(expected.split())
+
+
+def test_an_english_prefix_is_no_particle():
+    found = wortfeld.split(
+        wortfeld.Table({"expression": ["inform", "outgrow"], "pos": ["verb"] * 2})
+    )
+    assert found["verdict"] == ["derived", "particle verb"]
 
 
 def test_the_adjective_of_a_phrase_is_not_taken_for_a_noun():

@@ -26,6 +26,7 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
 _UNCLEAR_DATE = re.compile(r"\d\d?([-/.])\d\d?\1\d\d(\d\d)?\b")
+_DATE_IN_WORDS = re.compile(r"(\d\d?\.? [^\W\d]+\.?|[^\W\d]+\.? \d\d?,) \d{4}")
 _LISTED = 6
 
 
@@ -55,17 +56,14 @@ class Condition:
         if self.relation == "!=":
             return values - self._equal(values)
         self._refuse_further_condition()
+        self._refuse_thousands(values)
         return {value for value in values if comparable(value) and self._is_in_order(value)}
 
     def _equal(self, values: Set[Any]) -> Set[Any]:
         """What is spelled so wins, since 1.10 and 1.1 may be two codes."""
         wanted, texts = comparable(self.value), {value: comparable(value) for value in values}
-        found = {
-            value
-            for value, text in texts.items()
-            if text == (wanted.lower() if isinstance(value, bool) else wanted)
-        }
-        if _PERIOD.fullmatch(wanted):
+        found = {value for value, text in texts.items() if text == wanted}
+        if _PERIOD.fullmatch(wanted) or DATE.match(wanted):
             found |= {
                 v for v, text in texts.items() if DATE.match(text) and text.startswith(wanted)
             }
@@ -79,6 +77,15 @@ class Condition:
     def _refuse_further_condition(self) -> None:
         if _FURTHER_CONDITION.search(self.value):
             raise InputError(f"--where '{self}' has several conditions; give --where for each")
+
+    def _refuse_thousands(self, values: Set[Any]) -> None:
+        """Decimals are seldom padded with zeros, so 1.000 may be a thousand."""
+        dotted = [own for own in map(str, values) if "." in own and is_number(own)]
+        if all(map(EITHER_WAY.fullmatch, dotted)) and any(own.endswith("0") for own in dotted):
+            raise InputError(
+                f"the {self.field} {min(dotted)} may have decimals or a thousands separator; "
+                "give it without one, with --metadata"
+            )
 
     def _is_in_order(self, value: Any) -> bool:
         own, wanted, order = comparable(value), comparable(self.value), _ORDERS[self.relation]
@@ -94,14 +101,15 @@ class Condition:
         if _PERIOD.fullmatch(wanted) and (DATE.match(own) or _PERIOD.fullmatch(own)):
             return self._is_period_in_order(own, wanted)
         if DATE.match(own) and DATE.match(wanted):
-            return order(own, wanted)
+            return order(own[: len(wanted)], wanted)
         if (limit is not None or DATE.match(wanted)) and not may_be_thousands:
             raise InputError(
                 f"the {self.field} {own!r} is no {'date' if limit is None else 'number'}, and "
                 f"cannot be compared with {wanted}; give it another with --metadata, or leave it "
                 "out with !="
             )
-        if is_number(wanted) or (wanted[:1].isdecimal() and (number or DATE.match(own))):
+        is_unclear = is_number(wanted) or _DATE_IN_WORDS.fullmatch(wanted)
+        if is_unclear or (wanted[:1].isdecimal() and (number or DATE.match(own))):
             raise InputError(
                 f"{wanted} is no clear number or date; write it as 1000, 2.5 or 2020-06-30"
             )

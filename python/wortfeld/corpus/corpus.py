@@ -63,11 +63,6 @@ def lemmas_among(matches: Sequence[Match]) -> list[str]:
     return [lemma for lemma, n in uses.most_common() if n >= _USUAL_SHARE * max(uses.values())]
 
 
-def _lemmas_in_phrase(matches: Sequence[Match]) -> list[str]:
-    """However many *die Grünen* there are, *grüne Politik* has the adjective."""
-    return lemmas_among(matches) + lemmas_among([m for m in matches if m.pos == ADJECTIVE])
-
-
 class Example(NamedTuple):
     before: str
     match: str
@@ -227,15 +222,20 @@ class Corpus:
     def inflections(self, words: Sequence[str]) -> dict[str, list[int]]:
         """For each word of a phrase, the types of all its forms: *kalten* too for *kalter*."""
         found = self.find(words)
-        lemmas = {
-            word: _lemmas_in_phrase(matches) or self.spelling.lemmas_of(word)
-            for word, matches in found.items()
-            if not self.spelling.is_lemma(word)
-        }
+        lemmas = {word: self._lemmas_in_phrase(word, own) for word, own in found.items()}
         others = self.find([lemma for own in lemmas.values() for lemma in own])
         for word, own in lemmas.items():
             found[word] += [m for lemma in own for m in others[lemma] if m.lemma == lemma]
         return {word: sorted({m.type for m in matches}) for word, matches in found.items()}
+
+    def _lemmas_in_phrase(self, word: str, matches: Sequence[Match]) -> list[str]:
+        lemmas = []
+        if not self.spelling.is_lemma(word):
+            lemmas = lemmas_among(matches) or self.spelling.lemmas_of(word)
+        # Whatever *die Große* and *die Grünen* are, *Große Koalition* has the adjective.
+        if self.spelling.profile.declension:
+            lemmas += lemmas_among([match for match in matches if match.pos == ADJECTIVE])
+        return lemmas
 
     def word_pairs(self, *relations: str) -> list[Csr]:
         """For each relation, words x words: how often two stand in it."""

@@ -3,7 +3,7 @@
 import fnmatch
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
@@ -65,10 +65,10 @@ def add_fields(documents: Sequence[Document], metadata: Table) -> None:
     for document in documents:
         for name in {document.name, *_names_of(document.file)}:
             called[unicodedata.normalize("NFC", name)].append(document)
-    unmatched = []
+    files, unmatched = {document.file.replace("\\", "/") for document in documents}, []
     for row in metadata:
         pattern = unicodedata.normalize("NFC", str(row[key])).replace("\\", "/").removeprefix("./")
-        found = [pattern] if pattern in called else []
+        found = [pattern] if pattern in called else _files_at_the_end(pattern, files)
         if not found and not set(pattern).isdisjoint("*?["):
             found = [name for name in called if fnmatch.fnmatchcase(name, pattern)]
         unmatched += [] if found else [pattern]
@@ -83,6 +83,12 @@ def add_fields(documents: Sequence[Document], metadata: Table) -> None:
         log.warning(
             "%d rows of the metadata name no file, such as %s", len(unmatched), unmatched[0]
         )
+
+
+def _files_at_the_end(path: str, files: Set[str]) -> list[str]:
+    """A table may have the whole path of a file that the corpus knows by its end."""
+    parts = path.split("/") if PureWindowsPath(path).anchor else []
+    return [end for at in range(len(parts)) if (end := "/".join(parts[at:])) in files][:1]
 
 
 def _names_of(file: str) -> set[str]:

@@ -94,7 +94,7 @@ def _key(field: str, value: Any, width: float | str | None) -> tuple[float | Non
     text = comparable(value)
     number, date = as_number(text), DATE.match(text)
     if width is None:
-        return number, value if number is not None else text
+        return number, value if number is not None and text == str(value) else text
     if width == "month" and date:
         return int(date[1]) + (int(date[2]) - 1) / 12, date[0]
     number = float(date[1]) if date else number

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from wortfeld import _core
 from wortfeld.base.errors import InputError
 from wortfeld.base.runtime import log
-from wortfeld.corpus.corpus import read_manifest
+from wortfeld.corpus.corpus import Corpus, read_manifest
 from wortfeld.corpus.inputs import Inputs, checksums
 from wortfeld.corpus.sources import Source
 from wortfeld.io.paths import printable, real
@@ -58,6 +58,10 @@ def require_nothing_lost(index: Path, given: Inputs, sources: Sequence[Source]) 
     kept = {id(entry) for source in sources for entry in held.at(source)}
     taken_whole = [] if given.reading.where else given.index_paths
     texts = {e.checksum for path in taken_whole for e in read_manifest(path).sources}
+    if partial := held_in_part(taken_whole):
+        taken = {d.identity for path in taken_whole for d in Corpus(path).document_list()}
+        dropped = (d for d in Corpus(index).document_list() if d.identity not in taken)
+        texts -= partial & {document.file_checksum for document in dropped}
     lost = [e for e in held.entries if id(e) not in kept and e.checksum not in texts]
     sizes = {entry.bytes for entry in lost}
     moved = set(checksums([s.file for s in sources if s.file.size in sizes]))

@@ -267,6 +267,8 @@ def listed(given: Any) -> list[Any]:
     def is_one_input(item: Any) -> bool:
         return isinstance(item, str | os.PathLike | Corpus | Texts) or hasattr(item, "columns")
 
+    if hasattr(type(given), "collect"):  # A lazy frame of Polars.
+        return [given.collect()]
     if is_one_input(given):
         return [given]
     if taggers.is_doc(given):

@@ -28,6 +28,9 @@ class Subcorpus:
     @classmethod
     def open(cls, inputs: Any, reading: Reading) -> "Subcorpus":
         given = running_text(inputs, reading)
+        if reading.deduplicate and reading.where:
+            # Which paragraphs are repeats depends on the documents that are chosen.
+            return cls.whole(indexed(given))
         whole = copy.copy(given)
         whole.reading = replace(reading, where=(), metadata=None)
         return cls.whole(indexed(whole), given.metadata).where(reading.conditions)

@@ -28,6 +28,12 @@ def as_text(content: bytes, name: str, sheet: str | None) -> str:
     return "".join("\t".join(map(_text, row)) + "\n" for row in sheets.get(chosen, []))
 
 
+def cells(content: bytes, name: str, sheet: str | None) -> Rows:
+    """Of that same sheet, as they are."""
+    sheets = _sheets(content, name, sheet)
+    return sheets.get(_chosen(sheets, name), [])
+
+
 def _sheets(content: bytes, name: str, wanted: str | None) -> dict[str, Rows]:
     """The wanted one, or else those that are visible and not empty."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -62,7 +68,7 @@ def _chosen(sheets: Mapping[str, Rows], name: str) -> str:
 
 def _has_header(rows: Rows) -> bool:
     names = ([str(cell) for cell in row if cell != ""] for row in rows[:_LINES_ABOVE_HEADER])
-    return any(sum(map(schemas.is_column_name, cells)) > 1 for cells in names)
+    return any(sum(map(schemas.is_column_name, own)) > 1 for own in names)
 
 
 def _has_columns(rows: Rows) -> bool:

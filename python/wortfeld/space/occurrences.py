@@ -8,6 +8,7 @@ from wortfeld.corpus.corpus import (
     NOUN,
     POS_NAMES,
     PUNCTUATION,
+    VERB,
     Corpus,
     Match,
     Phrase,
@@ -73,9 +74,9 @@ class TargetFinder:
     def _occurrences_of(self, target: Target, lemma: str) -> Occurrences:
         words = _words_in(target.text)
         if len(words) > 1:
-            joined = sorted(
-                {m.type for token in _single_tokens(target.text) for m in self._matches[token]}
-            )
+            matches = (m for token in _single_tokens(target.text) for m in self._matches[token])
+            # A *takeoff* is no use of the verb.
+            joined = sorted({m.type for m in matches if target.pos != "verb" or m.pos == VERB})
             return Occurrences([(self._slots(words), 0, len(words)), ([joined], 0, 1)], [])
         types = self._types(lemma, target.pos)
         slots = self._slots(_words_in(target.outside)) if target.outside else []
@@ -106,6 +107,9 @@ class TargetFinder:
                 m for m in matches if m.lemma[:1] == lemma[:1] or m.lemma.lower() != lemma.lower()
             ] or matches
         own = [m for m in matches if m.lemma.lower() == lemma.lower()]
+        if not self.spelling.profile.capitalises_nouns:
+            # There a capital marks a name, and *Robinson* is no use of *robinson*.
+            own = [m for m in own if m.lemma == lemma] or own
         others = [m for m in matches if m not in own and m.pos == NOUN and m.form[:1] == lemma[:1]]
         # A plural that is a word of its own (*Kosten*) may be counted under a singular. A noun that
         # only looks like a form of another (*Falle*) is not.

@@ -11,9 +11,9 @@ from wortfeld.corpus.formats.beginning import Beginning, Format
 from wortfeld.corpus.formats.lookalikes import TableError
 from wortfeld.corpus.reading import Reading
 from wortfeld.corpus.sources import Source
-from wortfeld.io import schemas
+from wortfeld.io import schemas, workbooks
 from wortfeld.io.tables.layout import roles_in
-from wortfeld.io.tables.parsing import plain
+from wortfeld.io.tables.parsing import plain, with_row_names
 
 _LINES_ABOVE_HEADER = 10
 _BATCH_ROWS = 50_000
@@ -78,8 +78,23 @@ def _open_csv(file: Beginning) -> Source:
     first = file.lines[0] if file.lines else ""
     delimiter = max("\t;,", key=first.count)
     delimiter, names = _header(file) or (delimiter, _core.split_line(first, delimiter))
-    conversion = {"text": _required(names, file), "delimiter": delimiter}
+    conversion = {"text": (column := _required(names, file)), "delimiter": delimiter}
+    if file.file.is_workbook:
+        return _open_json(file.rewritten(_lines_of_workbook(file, column)), "csv")
     return file.converted({"delimited": conversion}).marked_up("csv", "documents")
+
+
+def _lines_of_workbook(file: Beginning, column: str) -> Iterator[str]:
+    """From its cells, since as a table of text it would have lost their line breaks."""
+    content = file.raw.first_bytes(workbooks.MAX_BYTES)
+    rows = iter(workbooks.cells(content, file.raw.name, file.reading.sheet))
+    headers = ([" ".join(str(cell).split()) for cell in row] for row in rows)
+    names = next((own for own in headers if column in own), [])
+    for row in rows:
+        record = {name: cell for name, cell in zip(names, row, strict=True) if name}
+        if any(cell != "" for cell in record.values()):
+            fields = {name: None if cell == "" else plain(cell) for name, cell in record.items()}
+            yield json.dumps(fields | {column: str(record[column])}, ensure_ascii=False)
 
 
 def _open_parquet(file: Beginning) -> Source:
@@ -102,11 +117,7 @@ def has_texts(frame: Any, reading: Reading) -> bool:
 
 def frame_source(frame: Any, file: Beginning) -> Source:
     """For a DataFrame of pandas or Polars, or a `Table`."""
-    # pandas keeps a column that names the rows apart from the others.
-    labels = getattr(getattr(frame, "index", None), "names", ())
-    if named := [label for label in labels if label is not None and label not in frame.columns]:
-        frame = frame.reset_index(named)
-    return _open_json(file.rewritten(_lines(frame)), "records")
+    return _open_json(file.rewritten(_lines(with_row_names(frame))), "records")
 
 
 def _lines(frame: Any) -> Iterator[str]:

@@ -7,9 +7,12 @@ from wortfeld.base.errors import InputError, import_extra
 from wortfeld.corpus.formats.beginning import Beginning, Format
 from wortfeld.corpus.sources import Source
 
-_READ = ".//w:t[not(ancestor::w:txbxContent)] | .//w:r/w:tab | .//w:br | .//w:noBreakHyphen"
-"""Unlike a paragraph's `text`, this has what was inserted with changes tracked."""
-_STANDS_FOR = {"tab": " ", "br": " ", "noBreakHyphen": "-"}
+_READ = (
+    "(.//w:t | .//w:r/w:tab | .//w:br | .//w:cr | .//w:noBreakHyphen)"
+    "[not(ancestor::w:txbxContent or ancestor::w:moveFrom)]"
+)
+"""Unlike a paragraph's `text`, this has what was inserted or moved with changes tracked."""
+_STANDS_FOR = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 
 
 def _open(file: Beginning) -> Source:

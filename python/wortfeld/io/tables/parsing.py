@@ -239,6 +239,7 @@ def is_missing(value: Any) -> bool:
 def as_any_table(given: Any, options: FileOptions) -> Table:
     """A table with a header, whatever its columns are called. Whole numbers are read as such."""
     if hasattr(given, "columns"):
+        given = with_row_names(given)
         columns = {str(name): list(given[name]) for name in given.columns}
         return Table({name: [plain(value) for value in values] for name, values in columns.items()})
     file = TextFile.at(given, options)
@@ -251,6 +252,13 @@ def as_any_table(given: Any, options: FileOptions) -> Table:
     return Table(
         {name: [cells[at] for at in codes.tolist()] for name, (cells, codes) in values.items()}
     )
+
+
+def with_row_names(frame: Any) -> Any:
+    """pandas keeps a column that names the rows apart from the others."""
+    labels = getattr(getattr(frame, "index", None), "names", ())
+    named = [label for label in labels if label is not None and label not in frame.columns]
+    return frame.reset_index(named) if named else frame
 
 
 def _typed(cell: str) -> Any:

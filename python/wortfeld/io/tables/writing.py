@@ -52,6 +52,8 @@ Columns = Mapping[str, Column]
 
 _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL = 32_767
+_WORKBOOK_NUMBER = 10**15 - 1
+"""A spreadsheet rounds a longer one, such as the identifier of a tweet."""
 _BATCH_ROWS = 10_000
 """Few enough that Ctrl-C gets through while they are compressed."""
 
@@ -180,8 +182,8 @@ def _fill_sheet(rows: Rows, sheet: Any) -> None:
                     f"a workbook's cell holds at most {_WORKBOOK_CELL:,} characters, "
                     f"and row {row + 1} has a longer one; write .tsv or .csv"
                 )
-            if isinstance(value, str):
-                sheet.write_string(row, column, value)
+            if isinstance(value, str) or (isinstance(value, int) and abs(value) > _WORKBOOK_NUMBER):
+                sheet.write_string(row, column, str(value))
             elif value is not None:
                 sheet.write(row, column, value)
 

@@ -19,6 +19,7 @@ impl Annotator {
         let other = self.quiet(form).or_else(|| self.ungendered(form));
         other
             .or_else(|| self.unelided(form))
+            .or_else(|| self.with_last_vowel(form))
             .or_else(|| self.unsyncopated(form))
             .or_else(|| self.with_full_ending(form))
             .or_else(|| self.unswissed(form))
@@ -127,6 +128,14 @@ impl Annotator {
         // A bare *In* may end a name, such as *LinkedIn*, and so needs a known noun before it.
         let is_sure = form.contains(GENDER_MARKS) || form.len() - stem.len() > "In".len();
         nouns.max_by(|a, b| uses(a).total_cmp(&uses(b))).or_else(|| is_sure.then(|| stem.into()))
+    }
+
+    /// A common word that does not inflect, with the vowel that it has lost unmarked: *heut*.
+    fn with_last_vowel(&self, form: &str) -> Option<String> {
+        const COMMON: f32 = 1000.0;
+        let full = [form, self.language.elided_vowels.iter().next()?].concat();
+        let is_common = self.vocabulary.count(&full.to_lowercase(), Kind::Other) >= COMMON;
+        (is_common && form.len() > 2 && !self.lexicon.knows(form)).then_some(full)
     }
 
     /// With the vowel that an apostrophe stands for: *ew'gen*, *Blum'*.

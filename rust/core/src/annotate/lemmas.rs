@@ -29,11 +29,13 @@ pub(super) fn tagged(
         false => form.to_lowercase(),
     };
     let parsed = parsed.map(|lemma| if keeps_case { with_case_of(&cased, &lemma) } else { lemma });
-    let mut irregular = language.irregular_plurals.pairs();
-    if tag == Tag::Noun
-        && let Some((singular, _)) = irregular.find(|&(_, plural)| plural == cased)
-    {
-        return singular.into();
+    let irregular = match tag {
+        Tag::Noun => Some(&language.irregular_plurals),
+        Tag::Finite | Tag::NonFinite => Some(&language.irregular_verbs),
+        _ => None,
+    };
+    if let Some((lemma, _)) = irregular.and_then(|own| own.pairs().find(|pair| pair.1 == cased)) {
+        return lemma.into();
     }
     if let Some(lemma) = declined.and_then(|rules| cited_adjective(&cased, rules, annotator)) {
         return lemma;
@@ -66,6 +68,7 @@ impl<'a> Word<'a> {
         let (lexicon, language) = (&annotator.lexicon, annotator.language);
         let is_common_noun = keeps_case && tag == Tag::Noun;
         match (parsed, listed) {
+            (Some(parsed), None) if self.is_no_comparative(parsed) => form,
             (Some(parsed), Some(listed)) if self.is_misparsed(parsed, listed) => listed,
             (Some(parsed), _) if certain && (lexicon.has(parsed) || !lexicon.knows(form)) => parsed,
             // *das Herumsitzen*
@@ -106,6 +109,13 @@ impl<'a> Word<'a> {
             || has_lost_prefix
     }
 
+    /// The model cuts *-er* and *-est* off any adjective: *transgend*, *second-b*.
+    fn is_no_comparative(&self, parsed: &str) -> bool {
+        self.tag.pos() == Pos::Adjective
+            && !self.annotator.language.lists_adjectives
+            && (parsed.contains('-') || !self.annotator.lexicon.has(parsed))
+    }
+
     fn has_ending(&self, lemma: &str) -> bool {
         self.stem.is_some_and(|stem| lemma.len() > stem.len() && lemma.starts_with(stem))
     }
@@ -127,6 +137,25 @@ pub(super) fn is_other_verb(form: &str, parsed: Option<&str>, annotator: &Annota
         && listed != form
         && annotator.vocabulary.count(listed, Kind::Verb)
             > annotator.vocabulary.count(form, Kind::Adjective)
+}
+
+/// What a form is instead, where the model has made up a verb for it though the lexicon has it as a
+/// word of its own: *sodass*, *ungerecht*.
+pub(super) fn rather_than_verb(
+    form: &str,
+    tag: Tag,
+    verb: &str,
+    annotator: &Annotator,
+) -> Option<Tag> {
+    let (language, lexicon) = (annotator.language, &annotator.lexicon);
+    let verbs = language.verbs.as_ref()?;
+    let is_verb = |word: &str| language.infinitive_endings.ends(word) && lexicon.has(word);
+    let mut bases = language.particles.iter().filter_map(|particle| verb.strip_prefix(particle));
+    if !lexicon.is_lemma(form) || is_verb(form) || is_verb(verb) || bases.any(is_verb) {
+        return None;
+    }
+    let is_participle = tag == Tag::NonFinite && form.ends_with(&verbs.weak_participle);
+    Some(if is_participle || annotator.inflects(form) { Tag::Predicative } else { Tag::Other })
 }
 
 /// Whether a form has the stem of this infinitive, and no participle of a strong verb's.
@@ -226,9 +255,12 @@ fn cited_adjective(form: &str, declension: &Declension, annotator: &Annotator) -
     Some(with_double_s_of(form, lemma))
 }
 
-/// The lexicon takes many a right *ss* for Swiss, and has *ß* in the lemma. The form has been
-/// respelled already, and is the better witness.
+/// The lexicon takes many a right *ss* for Swiss, and has *ß* in the lemma, or the reverse. The
+/// form has been respelled already, and is the better witness.
 pub(super) fn with_double_s_of(form: &str, lemma: &str) -> String {
+    if form.contains('ß') && form.replace('ß', "ss") == lemma {
+        return form.into();
+    }
     let is_spurious = |&(at, _): &(usize, _)| {
         // *ausgesehen* shows that *außehen* has two words' *s*.
         !(form.contains('ß') || form.contains("ss"))

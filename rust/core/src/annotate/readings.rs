@@ -141,6 +141,11 @@ impl Analyser {
         self.frequent_words.contains_key(&Key::of(word))
     }
 
+    fn is_frequent_verb(&self, word: &str) -> bool {
+        let mut tags = self.frequent_words.get(&Key::of(word)).into_iter().flatten();
+        tags.any(|&(tag, _)| self.tags[tag as usize].name.starts_with('V'))
+    }
+
     fn is_noun(&self, tag: u8) -> bool {
         matches!(&*self.tags[tag as usize].name, "NN" | "NE")
     }
@@ -186,17 +191,8 @@ impl Analyser {
         if as_adjective > 0.0 && !is_capitalised(form) {
             joint.retain(|&(tag, _)| !self.is_noun(tag));
         }
-        // It guesses an adjective from the ending of a finite verb: *qualmt*.
-        let is_verb = |lemma: &str| lemma != form && words.count(lemma, Kind::Verb) > 0.0;
-        if annotator
-            .language
-            .verbs
-            .as_ref()
-            .is_some_and(|verbs| form.ends_with(&verbs.weak_participle))
-            && annotator.lexicon.lemma(form).is_some_and(is_verb)
-            && !(annotator.inflects(form) || annotator.language.may_be_participle(form))
-            && !self.is_frequent(form)
-        {
+        // It guesses an adjective from the ending of a finite verb: *qualmt*, *schlang*.
+        if !self.is_frequent(form) && is_only_finite(form, annotator) {
             joint.retain(|&(tag, _)| self.tags[tag as usize].name != "ADJD");
         }
         // A word in lower case is no noun, whatever the model has seen: *schritt*.
@@ -262,10 +258,10 @@ impl Analyser {
             let is_full_verb =
                 tag == Tag::Auxiliary && lemmas::is_other_verb(&word, parsed.as_deref(), annotator);
             let tag = if is_full_verb { Tag::Finite } else { tag };
-            let lemma = lemmas::tagged(form, tag, parsed, certain, annotator);
-            let (lemma, doubt) = match tag.pos() {
-                Pos::Verb => doubts::of_verb(form, lemma, annotator),
-                _ => (lemma.into(), None),
+            let lemma = lemmas::tagged(form, tag, parsed.clone(), certain, annotator);
+            let (tag, (lemma, doubt)) = match tag.pos() {
+                Pos::Verb => self.verb(&word, tag, lemma, parsed, annotator),
+                _ => (tag, (lemma.into(), None)),
             };
             let score = score - word_tag.prior;
             Reading {
@@ -279,6 +275,42 @@ impl Analyser {
         };
         joint.into_iter().map(reading).collect()
     }
+
+    /// The tag and the lemma of a lower-case form that the model takes for a verb.
+    fn verb(
+        &self,
+        form: &str,
+        tag: Tag,
+        lemma: String,
+        parsed: Option<String>,
+        annotator: &Annotator,
+    ) -> (Tag, doubts::Lemma) {
+        if let Some(other) = lemmas::rather_than_verb(form, tag, &lemma, annotator) {
+            return (other, (form.into(), None));
+        }
+        // Where no ending shows an infinitive, the lexicon has many that no one writes: *develope*.
+        let is_surer = |parsed: &String| {
+            annotator.language.infinitive_endings.is_empty()
+                && parsed != form
+                && self.is_frequent_verb(parsed)
+                && !self.is_frequent(&lemma)
+        };
+        (tag, doubts::of_verb(form, parsed.filter(is_surer).unwrap_or(lemma), annotator))
+    }
+}
+
+/// Whether the lexicon has a form as a verb's, and it can be no adjective or participle.
+fn is_only_finite(form: &str, annotator: &Annotator) -> bool {
+    let (language, words) = (annotator.language, &annotator.vocabulary);
+    let (Some(verbs), Some(lemma)) = (&language.verbs, annotator.lexicon.lemma(form)) else {
+        return false;
+    };
+    // A bare stem may be the adjective that its verb is made of: *bleich*.
+    let is_strong = || !lemma.starts_with(form) && words.count(form, Kind::Adjective) == 0.0;
+    lemma != form
+        && words.count(lemma, Kind::Verb) > 0.0
+        && (form.ends_with(&verbs.weak_participle) || is_strong())
+        && !(annotator.inflects(form) || language.may_be_participle(form))
 }
 
 /// Today a *Wirth* is likelier a name than a slip, so its modern spelling gets no head start.

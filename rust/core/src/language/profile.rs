@@ -67,6 +67,8 @@ pub struct Profile {
     pub stem_to_infinitive: Words,
     /// The plurals that are forms of a verb too, each as `singular>plural`.
     pub irregular_plurals: Words,
+    /// Likewise the forms of irregular verbs that the lexicon gives to a rare or made-up one.
+    pub irregular_verbs: Words,
     /// What derives a word and is no modifier.
     pub prefixes: Words,
     /// What derives a word and is no head.

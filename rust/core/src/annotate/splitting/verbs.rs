@@ -42,7 +42,11 @@ impl Splitter<'_> {
     fn separability(self, first: &str, base: &str) -> f64 {
         let (language, lexicon) = (self.annotator.language, &self.annotator.lexicon);
         let is_particle = language.particles.has(first);
-        let Some(verbs) = &language.verbs else { return if is_particle { 0.9 } else { 0.0 } };
+        let Some(verbs) = &language.verbs else {
+            // Where none ever parts, one that is a prefix too is rather that: *increase*.
+            let is_prefix = !language.separates_particles && language.prefixes.has(first);
+            return if is_particle && !is_prefix { 0.9 } else { 0.0 };
+        };
         let whole = [first, base].concat();
         let has_infix = lexicon.has(&[first, &verbs.infinitive_marker, base].concat());
         let is_either = verbs.inseparable_too.has(first);

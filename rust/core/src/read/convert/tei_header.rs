@@ -18,7 +18,7 @@ pub(super) struct Header {
     authors: Vec<String>,
     has_surname: bool,
     /// With how remote it is from the writing of the text.
-    year: Option<(u8, u16)>,
+    year: Option<(u8, i16)>,
 }
 
 impl Header {
@@ -77,10 +77,11 @@ impl Header {
             return;
         };
         let digits = text.split(|letter: char| !letter.is_ascii_digit()).find(|run| run.len() == 4);
-        if let Some(year) = digits.and_then(|digits| digits.parse().ok())
+        if let Some(year) = digits.and_then(|digits| digits.parse::<i16>().ok())
             && self.year.is_none_or(|(known, _)| remoteness < known)
         {
-            self.year = Some((remoteness, year));
+            // Before Christ, a year has a sign and leading zeros: `-0044`.
+            self.year = Some((remoteness, if text.starts_with("-0") { -year } else { year }));
         }
     }
 
