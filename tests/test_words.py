@@ -184,6 +184,12 @@ def test_a_lemma_is_a_word_that_exists(lang, text, expected):
     assert set(lemmas_in(text, lang).values()) >= set(expected.split())
 
 
+def test_a_verb_that_is_typed_apart_from_its_particle_is_that_particle_verb():
+    corpus = wortfeld.index(wortfeld.texts("Sie hört heute auf. Er will aufhören."), lang="de")
+    (row,) = wortfeld.compositionality(corpus, ["hört auf"])
+    assert (row["head"], row["pos"], row["frequency"]) == ("hören", "verb", 2)
+
+
 def test_an_english_prefix_is_no_particle():
     found = wortfeld.split(
         wortfeld.Table({"expression": ["inform", "outgrow"], "pos": ["verb"] * 2})

@@ -53,7 +53,8 @@ def resolve(table: Table, contexts: Contexts) -> list[Item]:
 
     items = []
     for row, found in zip(table, splits(table, spelling, contexts), strict=True):
-        text = spelling.annotator().recased(modern(row["expression"].replace("|", "")))
+        typed = spelling.unparted(row["expression"]).replace("|", "")
+        text = spelling.annotator().recased(modern(typed))
         outside = text if _JOINT.search(text) else None
         modifier = Target(modern(found.modifier), None, outside) if found.modifier else None
         head = Target(modern(found.head), found.pos, outside) if found.head else None

@@ -50,7 +50,7 @@ def split(items: Any, **reading: Unpack[TableKeywords]) -> Table:
 def splits(table: Table, spelling: Spelling, contexts: Contexts | None = None) -> list[Split]:
     """The parts that the table names stay as they are."""
     blank = [None] * len(table)
-    expressions = table["expression"]
+    expressions = map(spelling.unparted, table["expression"])
     pos, modifiers, heads = (table.columns.get(name, blank) for name in ("pos", "modifier", "head"))
     requests = [
         (text, kind and part_of_speech(kind, text), modifier or None, head or None)

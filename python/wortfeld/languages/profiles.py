@@ -17,6 +17,8 @@ class Profile:
     tag_sets: Sequence[str]
     capitalises_nouns: bool
     articles: Sequence[str]
+    separates_particles: bool
+    particles: Sequence[str]
     suffixes: Sequence[str]
     feminine_endings: Sequence[str]
     declension: Mapping[str, Any] | None

@@ -90,6 +90,14 @@ class Spelling:
         yield from self.lemmas_of(modern)
         yield from closed(modern)
 
+    def unparted(self, text: str) -> str:
+        """*aufhören* for *hört auf*. Any other text stays as it is."""
+        verb, _, particle = text.strip().partition(" ")
+        if particle and self.profile.separates_particles and particle in self.profile.particles:
+            wholes = (particle + lemma for lemma in self.lemmas_of(verb.lower()))
+            return next(filter(self.is_lemma, wholes), text)
+        return text
+
     def lemmas_of(self, form: str) -> list[str]:
         """What a form that a user typed may be an inflection, or an old spelling, of."""
         modern = self.normalise([form], old=True)[0]
