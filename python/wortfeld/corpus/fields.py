@@ -9,7 +9,7 @@ from wortfeld.io.numbers import MISSING
 DATE = re.compile(r"(\d{4})-(\d\d)")
 """How one begins, once it is `comparable`."""
 
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+(e[-+]\d\d)?|e[-+]\d\d|,(?!\d{3}$)\d+)?")
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+|,(?!\d{3}$)\d+)?([eE][-+]\d\d)?")
 """A comma before three digits may part thousands."""
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 """As pandas writes a year if another is missing."""
