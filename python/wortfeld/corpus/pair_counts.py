@@ -83,9 +83,9 @@ def require_relation(given: Inputs, relation: str) -> None:
 
 def _count_files(task: tuple[list[Source], str, Spelling, str]) -> tuple[Counts, int]:
     sources, annotator, spelling, relation = task
-    described, tagger = prepared(sources, annotator, spelling)
     # Only the counts need NumPy, so it loads while the core reads.
     with beside(functools.partial(importlib.import_module, "numpy")):
+        described, tagger = prepared(sources, annotator, spelling)
         lemmas, (adjectives, nouns, counts), skipped = _core.count_files(
             job("counting pairs"), described, tagger, relation
         )
