@@ -184,6 +184,12 @@ def test_a_lemma_is_a_word_that_exists(lang, text, expected):
     assert set(lemmas_in(text, lang).values()) >= set(expected.split())
 
 
+def test_a_strong_past_is_no_adjective():
+    text = wortfeld.texts("Er wurde bleich. Er schlang den Arm um sie.")
+    tags = {word[1]: word[3] for word in words_of(text, lang="de")}
+    assert (tags["bleich"], tags["schlang"]) == ("ADJ", "VERB")
+
+
 def test_a_verb_that_is_typed_apart_from_its_particle_is_that_particle_verb():
     corpus = wortfeld.index(wortfeld.texts("Sie hört heute auf. Er will aufhören."), lang="de")
     (row,) = wortfeld.compositionality(corpus, ["hört auf"])

@@ -73,7 +73,7 @@ pub fn span_arrays<'py, 'a>(
     (starts.into_pyarray(py), ends.into_pyarray(py))
 }
 
-/// What stands before the match, the match, the rest, and the source.
+/// What stands before the match, the match, the rest, and a position in that sentence.
 pub type PyExample = (String, String, String, usize);
 
 pub fn plain_example(example: Example<'_>) -> PyExample {

@@ -78,9 +78,10 @@ def _open_csv(file: Beginning) -> Source:
     first = file.lines[0] if file.lines else ""
     delimiter = max("\t;,", key=first.count)
     delimiter, names = _header(file) or (delimiter, _core.split_line(first, delimiter))
-    conversion = {"text": (column := _required(names, file)), "delimiter": delimiter}
+    column = _required(names, file)
     if file.file.is_workbook:
         return _open_json(file.rewritten(_lines_of_workbook(file, column)), "csv")
+    conversion = {"text": column, "delimiter": delimiter}
     return file.converted({"delimited": conversion}).marked_up("csv", "documents")
 
 
